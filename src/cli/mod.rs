@@ -1,0 +1,63 @@
+//! The command line. Each command has a module with its arguments and a `run`.
+
+mod list;
+mod replay;
+mod shared;
+mod speed;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use shared::Failure;
+
+/// Play, vary and playtest tabletop games whose rules are data.
+#[derive(Parser)]
+#[command(name = "rulebox", version, arg_required_else_help = true, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Replay(replay::Args),
+
+    List(list::Args),
+
+    Perft(speed::Perft),
+    Bench(speed::Bench),
+}
+
+impl Command {
+    fn run(self) -> Result<(), Failure> {
+        match self {
+            Self::Replay(args) => args.run(),
+
+            Self::List(args) => args.run(),
+
+            Self::Perft(args) => args.run(),
+            Self::Bench(args) => args.run(),
+        }
+    }
+}
+
+/// Scripts nest as deep as the limits allow, and rhai recurses on the stack.
+pub const STACK_BYTES: usize = 64 << 20;
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run());
+    let result = worker.map_err(Failure::from).and_then(|worker| worker.join().unwrap_or(Err(Failure::Reported)));
+    let message = match result {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Err(Failure::Output(error)) => crate::diagnostic::Diagnostic::error(format!("cannot write: {error}")).styled(),
+        Err(Failure::Refused(error)) => error.styled(),
+        Err(Failure::Reported) => return ExitCode::FAILURE,
+    };
+    let _ = writeln!(anstream::stderr(), "{message}");
+    ExitCode::FAILURE
+}

@@ -1,0 +1,49 @@
+//! Every bound on input, in one place. `docs/limits.md` states them for users.
+
+/// Bytes in one file of a ruleset.
+pub const RULES_BYTES: usize = 1 << 20;
+/// Bytes in a file of records.
+pub const RECORD_BYTES: usize = 32 << 20;
+/// Bytes in a typed line, or a line of a record.
+pub const LINE_BYTES: usize = 10_000;
+/// Lines in all scripts of a ruleset, and bytes in one of them: rhai counts both in 16 bits.
+pub const SCRIPT_LINES: usize = 60_000;
+pub const YAML_DEPTH: usize = 32;
+/// Values in a YAML file once its aliases are expanded.
+pub const YAML_VALUES: usize = 200_000;
+pub const EXTENDS_DEPTH: usize = 64;
+pub const SEATS: usize = 16;
+pub const KINDS: usize = 512;
+/// Zones, counting a seat's own once for each seat.
+pub const ZONES: usize = 256;
+/// Entries in any other section of a ruleset, and attributes and links in all.
+pub const NAMES: usize = 200;
+pub const GRID_SIDE: usize = 26;
+pub const CELLS: usize = 4096;
+pub const PIECES: usize = 100_000;
+/// Combinations of a piece's declared state.
+pub const PIECE_STATES: usize = 256;
+/// Items in a var that holds a list.
+pub const VAR_ITEMS: usize = 32;
+pub const ACTION_ARGS: usize = 4;
+pub const STEP_ARGS: usize = 3;
+/// Pending steps on the agenda.
+pub const AGENDA: usize = 1000;
+/// Script steps for one move, or for one listing of the legal moves.
+pub const SCRIPT_STEPS: i64 = 1_000_000;
+pub const CALL_DEPTH: usize = 32;
+pub const EXPRESSION_DEPTH: usize = 96;
+/// Variables in one script function.
+pub const VARIABLES: usize = 128;
+pub const LIST_ITEMS: usize = 4096;
+pub const TEXT_BYTES: usize = 10_000;
+/// Machine words of sets and lists that one move may make.
+pub const SCRATCH_WORDS: usize = 4 << 20;
+/// Lines that one move may say or print.
+pub const NARRATION: usize = 1000;
+/// Calls of `offer` in one position, counting one for each item of a list.
+pub const OFFERS: usize = 10_000;
+pub const OFFERED_MOVES: usize = 100_000;
+pub const GAME_MOVES: usize = 100_000;
+/// Faults reported at once.
+pub const FAULTS: usize = 30;

@@ -1,0 +1,157 @@
+//! Decoded sources, places in them, and the messages that point there.
+
+pub mod limits;
+pub mod prose;
+mod source;
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+pub use source::{Place, Source, printable};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// One fault: what is wrong, where, and what to do.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub message: String,
+    pub place: Option<Place>,
+    pub help: Option<String>,
+    pub notes: Vec<String>,
+}
+
+impl Diagnostic {
+    pub fn error(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, message: message.into(), place: None, help: None, notes: Vec::new() }
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(message) }
+    }
+
+    pub fn at(self, place: impl Into<Option<Place>>) -> Self {
+        Self { place: place.into(), ..self }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Adds "did you mean", or the choices, as the help.
+    pub fn suggest<S: AsRef<str>>(self, word: &str, candidates: impl IntoIterator<Item = S>) -> Self {
+        Self { help: prose::suggest(word, candidates).or(self.help), ..self }
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    /// The cause and the help on one line, for a fault in something that was just typed.
+    pub fn brief(&self) -> String {
+        let help = self.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+        printable(&format!("{}{help}", self.message)).into_owned()
+    }
+
+    /// With colour codes, which `anstream` strips where they are not wanted.
+    pub fn styled(&self) -> String {
+        self.render(&Renderer::styled())
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
+        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(shortened(&self.message)));
+        if let Some(place) = &self.place {
+            let (line, span) = place.in_line();
+            let snippet = Snippet::source(line).line_start(place.line()).path(&place.source.name);
+            group = group.element(snippet.annotation(AnnotationKind::Primary.span(span)));
+        }
+        let notes = self.notes.iter().map(|note| Level::NOTE.message(shortened(note)));
+        let help = self.help.iter().map(|help| Level::HELP.message(shortened(help)));
+        renderer.render(&[group.elements(notes.chain(help))])
+    }
+}
+
+/// Messages quote their input, which may be of any length.
+fn shortened(text: &str) -> String {
+    let end = text.floor_char_boundary(1000);
+    format!("{}{}", printable(&text[..end]), if end < text.len() { "…" } else { "" })
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(&Renderer::plain()))
+    }
+}
+
+/// Why a ruleset, record or move was refused. It displays each fault with its file, line and cure.
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub(crate) faults: Vec<Diagnostic>,
+}
+
+impl Error {
+    pub(crate) fn styled(&self) -> String {
+        self.faults.iter().map(Diagnostic::styled).collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// Points the faults that have no place of their own at `place`.
+    pub(crate) fn or_at(mut self, place: &Place) -> Self {
+        for fault in &mut self.faults {
+            fault.place.get_or_insert_with(|| place.clone());
+        }
+        self
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(fault: Diagnostic) -> Self {
+        Self { faults: vec![fault] }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.faults.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Gathers faults so that all are reported at once, each once, up to the limit.
+#[derive(Debug, Default)]
+pub struct Faults(Vec<Diagnostic>);
+
+impl Faults {
+    pub fn is_full(&self) -> bool {
+        self.0.len() >= limits::FAULTS
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
+    }
+
+    pub fn add(&mut self, fault: Diagnostic) {
+        let spot = |fault: &Diagnostic| fault.place.as_ref().map(|at| (at.source.name.clone(), at.span.start));
+        let repeated = self.0.iter().any(|old| old.message == fault.message && spot(old) == spot(&fault));
+        if !repeated && !self.is_full() {
+            self.0.push(fault);
+        }
+    }
+
+    /// Fails if there is any fault, listing those of each file from top to bottom.
+    pub fn finish(mut self) -> Result<(), Error> {
+        self.0.sort_by_key(|fault| fault.place.as_ref().map(|at| (at.source.name.clone(), at.span.start)));
+        if self.0.is_empty() { Ok(()) } else { Err(Error { faults: self.0 }) }
+    }
+}

@@ -1,0 +1,223 @@
+//! A real game: seeded chance, tracked knowledge, and a history to go back and forth in.
+
+use std::sync::Arc;
+
+use super::{Edit, PlayError, Rules, Runner};
+use crate::diagnostic::{Diagnostic, Source, limits};
+use crate::spec::{Seat, Seats, Spec};
+use crate::state::{Chance, Drawn, Event, Given, Move, Position, Recall, Rng, View, Viewer};
+
+/// Whether anyone will read what happens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// Each ply keeps its events and narration, for which effects run on rhai.
+    Story,
+    Quiet,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Act {
+    Setup,
+    Move(Seat, Move),
+    Edit(Edit),
+}
+
+/// One step of a game's history, with every secret in it.
+#[derive(Clone, Debug)]
+pub struct Ply {
+    pub act: Act,
+    pub drawn: Vec<Drawn>,
+    pub events: Vec<Event>,
+    /// It used chance, or let a seat see a piece.
+    pub reveals: bool,
+    /// Comments that a record had after it.
+    pub comments: Vec<String>,
+}
+
+/// The players stopped before the rules ended the game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stopped {
+    pub winners: Seats,
+    /// `resigned` or `agreed`.
+    pub how: String,
+}
+
+pub struct Game {
+    pub(super) runner: Runner,
+    /// The setup comes first.
+    plies: Vec<Ply>,
+    undone: Vec<Ply>,
+    legal: Vec<Move>,
+    pub stopped: Option<Stopped>,
+    /// The tags of the record that it came from.
+    pub tags: Vec<(String, String)>,
+}
+
+impl Game {
+    /// Sets a game up. Chance is `given` by a record, or else comes from the seed.
+    pub fn new(rules: &Rules, seed: u64, detail: Detail, given: Option<&[Given]>) -> Result<Self, PlayError> {
+        let mut runner = Runner::new(rules, Rng::new(seed, 0));
+        runner.context.table.chance = Chance::seeded(seed, rules.spec());
+        runner.context.table.log = (detail == Detail::Story).then(Vec::new);
+        runner.context.measures = Some(Vec::new());
+        let (plies, undone, legal, tags) = Default::default();
+        let mut game = Self { runner, plies, undone, legal, stopped: None, tags };
+        game.advance(Act::Setup, given)?;
+        Ok(game)
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.runner.rules
+    }
+
+    pub fn spec(&self) -> &Spec {
+        self.runner.spec()
+    }
+
+    /// With every secret. What a seat is shown must come from [`Self::view`].
+    pub fn position(&self) -> &Position {
+        self.runner.position()
+    }
+
+    pub fn view(&self, viewer: Viewer, recall: Recall) -> View {
+        View::of(self.spec(), self.position(), viewer, recall)
+    }
+
+    /// None once the rules have ended the game.
+    pub fn to_move(&self) -> Option<Seat> {
+        self.position().to_move()
+    }
+
+    /// In the order offered. Empty at the end, and where a referee's edit has left no move.
+    pub fn legal(&self) -> &[Move] {
+        &self.legal
+    }
+
+    /// The winners, once the game has ended or the players have stopped. Empty for a draw.
+    pub fn winners(&self) -> Option<Seats> {
+        self.position().ending.map(|ending| ending.winners).or(self.stopped.as_ref().map(|stopped| stopped.winners))
+    }
+
+    pub fn plies(&self) -> &[Ply] {
+        &self.plies
+    }
+
+    /// The moves so far, with who made each.
+    pub fn moves(&self) -> impl DoubleEndedIterator<Item = (Seat, Move)> {
+        self.plies.iter().filter_map(|ply| if let Act::Move(seat, made) = ply.act { Some((seat, made)) } else { None })
+    }
+
+    pub fn comment(&mut self, text: &str) {
+        self.plies.last_mut().into_iter().for_each(|ply| ply.comments.push(text.into()));
+    }
+
+    /// The totals of `g.measure` so far.
+    pub fn measures(&self) -> impl Iterator<Item = (&str, i64)> {
+        self.runner.measures().iter().map(|&(name, total)| (self.spec().words.text(name), total))
+    }
+
+    /// What the script has printed since this was last asked.
+    pub fn take_printed(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.runner.context.printed)
+    }
+
+    /// Tries a snippet of script without changing the game. Gives its value, and what it printed.
+    pub fn try_out(&self, snippet: &Arc<Source>) -> Result<(String, Vec<String>), Diagnostic> {
+        self.runner.try_out(snippet)
+    }
+
+    /// Makes a legal move, or changes nothing.
+    pub fn play(&mut self, made: Move, given: Option<&[Given]>) -> Result<(), PlayError> {
+        let refused = |message: String| PlayError::Script(Box::new(Diagnostic::error(message)));
+        let seat =
+            self.to_move().filter(|_| self.stopped.is_none()).ok_or_else(|| refused("the game has ended".into()))?;
+        if !self.legal.contains(&made) {
+            return Err(refused("this move is not legal here".into()));
+        }
+        self.advance(Act::Move(seat, made), given)?;
+        self.undone.clear();
+        Ok(())
+    }
+
+    /// Makes a referee's edit, or changes nothing.
+    pub fn edit(&mut self, edit: Edit, given: Option<&[Given]>) -> Result<(), PlayError> {
+        self.advance(Act::Edit(edit), given)?;
+        self.undone.clear();
+        Ok(())
+    }
+
+    fn advance(&mut self, act: Act, given: Option<&[Given]>) -> Result<(), PlayError> {
+        if self.plies.len() > limits::GAME_MOVES {
+            let message = format!("this game has reached the limit of {} moves", limits::GAME_MOVES);
+            return Err(PlayError::Script(Box::new(Diagnostic::error(message))));
+        }
+        run(&mut self.runner, &act, given)?;
+        let (drawn, events) = (std::mem::take(&mut self.runner.drawn), self.runner.take_events());
+        self.plies.push(Ply { act, drawn, events, reveals: self.runner.context.table.disclosed, comments: Vec::new() });
+        self.list();
+        Ok(())
+    }
+
+    fn list(&mut self) {
+        self.legal.clear();
+        self.legal.extend(self.runner.moves());
+    }
+
+    /// Takes back the last `count` moves or edits, or as many as there are, and gives them, latest first.
+    pub fn undo(&mut self, count: usize) -> Result<&[Ply], PlayError> {
+        let (kept, before) = (self.plies.len().saturating_sub(count).max(1), self.undone.len());
+        // Playing the rest again needs no copy of each position, and leaves the deal as it was.
+        let (log, printed) = (self.runner.context.table.log.take(), self.take_printed());
+        let replayed =
+            self.plies[..kept].iter().try_for_each(|ply| run(&mut self.runner, &ply.act, Some(&ply.given())));
+        (self.runner.context.table.log, self.runner.context.printed) = (log, printed);
+        replayed?;
+        self.undone.extend(self.plies.drain(kept..).rev());
+        self.stopped = None;
+        self.list();
+        Ok(&self.undone[before..])
+    }
+
+    /// Makes again what was last taken back. False if there is nothing.
+    pub fn redo(&mut self) -> Result<bool, PlayError> {
+        let Some(ply) = self.undone.last().cloned() else { return Ok(false) };
+        self.advance(ply.act.clone(), Some(&ply.given()))?;
+        self.undone.pop();
+        ply.comments.iter().for_each(|comment| self.comment(comment));
+        Ok(true)
+    }
+
+    /// Does all of `work` or none of it: for a line of several moves.
+    pub fn all_or_nothing<T, E: From<PlayError>>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let (length, undone) = (self.plies.len(), self.undone.clone());
+        let result = work(self);
+        if result.is_err() && self.plies.len() > length {
+            self.undo(self.plies.len() - length)?;
+            self.undone = undone;
+        }
+        result
+    }
+}
+
+impl Ply {
+    fn given(&self) -> Vec<Given> {
+        self.drawn.iter().map(|drawn| Given { origin: drawn.origin, value: drawn.value }).collect()
+    }
+}
+
+fn run(runner: &mut Runner, act: &Act, given: Option<&[Given]>) -> Result<(), PlayError> {
+    let table = &mut runner.context.table;
+    table.chance.begin(given);
+    match act {
+        Act::Setup => {
+            table.chance.restart();
+            table.position.clone_from(&runner.rules.fresh().table.position);
+            runner.set_up()
+        }
+        Act::Move(_, made) => runner.play(*made),
+        Act::Edit(edit) => runner.edit(edit),
+    }
+}

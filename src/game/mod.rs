@@ -1,0 +1,13 @@
+//! A loaded ruleset at work: legal moves, play, views and resampling.
+
+mod edit;
+mod history;
+mod refusal;
+mod resample;
+mod rules;
+mod runner;
+
+pub use edit::{EDITS, Edit};
+pub use history::{Act, Detail, Game, Ply, Stopped};
+pub use rules::Rules;
+pub use runner::{PlayError, Runner};

@@ -1,0 +1,212 @@
+//! From typed words to a legal move, or to the reason why they are none.
+
+use super::Game;
+use crate::diagnostic::{Diagnostic, prose};
+use crate::script::{Path, placeholders};
+use crate::spec::{Action, ActionSpec, Atom, Cell, Domain, Spec, Ty};
+use crate::state::{Move, Recall, Viewer};
+use crate::vocabulary::Struck;
+
+impl Game {
+    /// The action that a word names, in any letter case.
+    pub fn action_named(&self, word: &str) -> Option<Action> {
+        let word = word.to_lowercase();
+        self.spec().actions.iter().position(|action| action.name == word).map(Action::at)
+    }
+
+    /// Splits `flip 3 9` into `flip 3` and `flip 9`. Other words stay as they are.
+    pub fn repetitions<'a>(&self, words: &[&'a str]) -> Vec<Vec<&'a str>> {
+        let action = words.first().and_then(|verb| self.action_named(verb)).map(|action| self.spec().action(action));
+        match (action, words) {
+            (Some(action), [verb, args @ ..])
+                if action.required > 0 && args.len() > action.args.len() && args.len() % action.args.len() == 0 =>
+            {
+                args.chunks(action.args.len()).map(|args| [&[*verb], args].concat()).collect()
+            }
+            _ => vec![words.to_vec()],
+        }
+    }
+
+    /// The legal move that these words spell. A refusal says only what the seat to move may know.
+    pub fn interpret(&mut self, words: &[&str]) -> Result<Move, Diagnostic> {
+        let (Some(_), None) = (self.to_move(), &self.stopped) else {
+            return Err(Diagnostic::error("the game has ended"));
+        };
+        let words: Vec<String> = words.iter().map(|word| word.to_lowercase()).collect();
+        let (verb, args) = words.split_first().map_or(("", &[][..]), |(verb, args)| (verb.as_str(), args));
+        let Some(action) = self.action_named(verb) else { return Err(self.unknown_action(verb)) };
+        let mut found = self.legal().iter().filter(|made| is_spelt(self.spec(), made, action, args));
+        match (found.next().copied(), found.next().is_some()) {
+            (Some(made), false) => Ok(made),
+            (Some(made), true) => {
+                Err(Diagnostic::error(format!("two legal moves are spelt `{}`", made.spelt(self.spec()))).help(
+                    "the script offers cells of two zones that have the same names: give each zone its own action",
+                ))
+            }
+            (None, _) => Err(self.refusal(action, args)),
+        }
+    }
+
+    /// What the script tells the seat to move, with `g.prompt`.
+    pub fn prompt(&mut self) -> Option<String> {
+        self.explain().ok().and_then(|_| self.runner.context.prompt.take())
+    }
+
+    /// Every move that the script offered and then ruled out, with the reason as the mover would read it.
+    pub fn ruled_out(&mut self) -> Vec<(Move, String)> {
+        let struck = self.explain().unwrap_or_default();
+        let moves = struck.iter().flat_map(|struck| self.moves_of(struck).map(move |made| (made, struck)));
+        let view = self.to_move().map(|seat| self.view(Viewer::Seat(seat), Recall::Nothing));
+        moves.map(|(made, struck)| (made, self.fill(struck, made, view.as_ref()))).collect()
+    }
+
+    /// Offers the moves again on rhai, keeping the reasons.
+    fn explain(&mut self) -> Result<Vec<Struck>, Diagnostic> {
+        let context = &mut self.runner.context;
+        (context.struck, context.prompt) = (Some(Vec::new()), None);
+        let printed = context.printed.len();
+        let listed = self.runner.gather(Path::Rhai);
+        self.runner.context.printed.truncate(printed);
+        let struck = self.runner.context.struck.take().unwrap_or_default();
+        match listed {
+            Err(crate::script::Failure::Error(fault)) => Err(*fault),
+            _ => Ok(struck),
+        }
+    }
+
+    fn moves_of<'a>(&'a self, struck: &'a Struck) -> impl Iterator<Item = Move> {
+        struck.offer.moves(self.spec(), &self.runner.context.scratch)
+    }
+
+    /// "you may `end` or `place KIND CELL`"
+    fn choices(&self) -> String {
+        let offered = |&(index, _): &(usize, &ActionSpec)| self.legal().iter().any(|made| made.action.index() == index);
+        let usages: Vec<_> =
+            self.spec().actions.iter().enumerate().filter(offered).map(|(_, it)| format!("`{}`", it.usage())).collect();
+        if usages.is_empty() { "no move is legal here".into() } else { format!("you may {}", prose::either(usages)) }
+    }
+
+    fn unknown_action(&self, verb: &str) -> Diagnostic {
+        let help = match prose::nearest(verb, self.spec().actions.iter().map(|action| &action.name)) {
+            Some(name) => format!("did you mean `{name}`?"),
+            None => self.choices(),
+        };
+        Diagnostic::error(format!("there is no move `{verb}`")).help(help)
+    }
+
+    fn refusal(&mut self, id: Action, args: &[String]) -> Diagnostic {
+        let struck = match self.explain() {
+            Ok(struck) => struck,
+            Err(fault) => return fault,
+        };
+        let (spec, mover) = (self.spec(), self.to_move().unwrap_or_default());
+        let (action, name) = (spec.action(id), spec.seat_name(mover));
+        let struck: Vec<&Struck> = struck.iter().filter(|struck| struck.offer.base.action == id).collect();
+        let mut fitting: Vec<Move> = self.legal().iter().copied().filter(|made| made.action == id).collect();
+        let example =
+            fitting.first().copied().or_else(|| struck.iter().find_map(|struck| self.moves_of(struck).next()));
+        let Some(example) = example else {
+            return Diagnostic::error(format!("{name} cannot {} now", action.name)).help(self.choices());
+        };
+        if let Err(fault) = check_words(spec, action, args, example) {
+            return fault;
+        }
+        let matching = |struck: &&Struck| {
+            let last = usize::from(struck.offer.base.arity).saturating_sub(1);
+            let has_last = |made: &Move| args.get(last).is_some_and(|word| is_argument(spec, made, last, word));
+            self.moves_of(struck)
+                .find(|made| if struck.only_last { has_last(made) } else { is_spelt(spec, made, id, args) })
+        };
+        if let Some((made, struck)) = struck.iter().find_map(|struck| Some((matching(struck)?, struck))) {
+            let view = self.view(Viewer::Seat(mover), Recall::Nothing);
+            return Diagnostic::error(self.fill(struck, made, Some(&view)));
+        }
+        // With no reason from the script, name the first word that leaves the legal moves.
+        let typed = |count: usize| [std::slice::from_ref(&action.name), &args[..count]].concat().join(" ");
+        let refused = Diagnostic::error(format!("{name} cannot {} now", typed(args.len())));
+        for at in 0..=args.len() {
+            let next = |made: &Move| made.words(spec).into_iter().nth(at + 1);
+            let choices: indexmap::IndexSet<String> = fitting.iter().filter_map(next).collect();
+            fitting.retain(|made| next(made).as_ref() == args.get(at));
+            if fitting.is_empty() && !choices.is_empty() {
+                return refused.help(format!("after `{}` may come {}", typed(at), prose::either(choices)));
+            }
+        }
+        refused.help(self.choices())
+    }
+
+    /// A reason with its placeholders filled in.
+    fn fill(&self, Struck { reason, only_last, .. }: &Struck, made: Move, view: Option<&crate::state::View>) -> String {
+        let (spec, action) = (self.spec(), self.spec().action(made.action));
+        let value = |name: &str, at: Option<usize>| match at {
+            None => spec.seat_name(self.to_move().unwrap_or_default()).to_owned(),
+            Some(at) if at >= made.arity.into() => "none".into(),
+            Some(at) if name == "piece" && action.args[at].name != name => {
+                let top = view.and_then(|view| view.position.top(Cell::at(made.args[at] as usize)));
+                top.map_or("nothing", |piece| piece.kind().map_or("a hidden piece", |kind| spec.kind_name(kind))).into()
+            }
+            Some(at) if *only_last && at + 1 != usize::from(made.arity) => {
+                format!("that {}", action.args[at].atom.name())
+            }
+            Some(at) => spec.spell(action.args[at].atom, made.args[at].into()),
+        };
+        placeholders(action)
+            .into_iter()
+            .fold(reason.to_owned(), |text, (name, at)| text.replace(&format!("{{{name}}}"), &value(name, at)))
+    }
+}
+
+/// `args` are in lower case.
+fn is_spelt(spec: &Spec, made: &Move, action: Action, args: &[String]) -> bool {
+    made.action == action
+        && usize::from(made.arity) == args.len()
+        && args.iter().enumerate().all(|(at, word)| is_argument(spec, made, at, word))
+}
+
+fn is_argument(spec: &Spec, made: &Move, at: usize, word: &str) -> bool {
+    match (spec.action(made.action).args[at].atom, made.args[at]) {
+        (Atom::Cell, cell) => spec.cell_name(Cell::at(cell as usize)) == word,
+        (atom @ (Atom::Number | Atom::Boolean), bits) => {
+            spec.read(atom, word).is_ok_and(|value| value == i64::from(bits))
+        }
+        (atom, bits) => spec.spell(atom, bits.into()) == word,
+    }
+}
+
+/// Refuses words that could make no move at any time. `example` shows which zones the cells are in.
+fn check_words(spec: &Spec, action: &ActionSpec, args: &[String], example: Move) -> Result<(), Diagnostic> {
+    let usage = || format!("write `{}`", action.usage());
+    for (at, (word, arg)) in args.iter().zip(&action.args).enumerate() {
+        match (arg.atom, &arg.domain) {
+            (_, Domain::Listed(values)) => {
+                let choices: Vec<String> = values.iter().map(|&value| spec.spell(arg.atom, value)).collect();
+                if !choices.contains(word) {
+                    return Err(
+                        Diagnostic::error(format!("`{}` cannot take `{word}`", action.name)).suggest(word, choices)
+                    );
+                }
+            }
+            (Atom::Word, _) => {}
+            (Atom::Cell, _) if at < example.arity.into() => {
+                let found = spec.find_cell_in(spec.zone_of(Cell::at(example.args[at] as usize)), word);
+                let elsewhere = || spec.zone_ids().any(|zone| spec.find_cell_in(zone, word).is_ok());
+                found.map(drop).or_else(|fault| if elsewhere() { Ok(()) } else { Err(fault) })?;
+            }
+            (Atom::Cell, _) => {}
+            (atom, _) => {
+                let is_swapped =
+                    || action.args.iter().any(|other| other.atom != atom && spec.read(other.atom, word).is_ok());
+                spec.read(atom, word)
+                    .map_err(|fault| if is_swapped() || atom == Atom::Number { fault.help(usage()) } else { fault })?;
+            }
+        }
+    }
+    if args.len() < action.required {
+        let missing = action.args[args.len()..action.required].iter().map(|arg| Ty::One(arg.atom).described());
+        return Err(Diagnostic::error(format!("`{}` needs {}", action.name, prose::all_of(missing))).help(usage()));
+    }
+    match args.get(action.args.len()) {
+        Some(extra) => Err(Diagnostic::error(format!("`{extra}` is one word too many")).help(usage())),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,118 @@
+//! A ruleset, loaded for one number of players and one choice of options.
+
+use std::path::Path as FilePath;
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Error, limits};
+use crate::script::{Failure, Hook, Path, Script};
+use crate::spec::{Atom, Files, Home, Kind, Settings, Spec, Ty, Value};
+use crate::state::bits;
+use crate::vocabulary::Context;
+
+/// Immutable and cheap to clone: one serves many positions and threads.
+#[derive(Clone)]
+pub struct Rules {
+    loaded: Arc<Loaded>,
+    pub(super) path: Path,
+}
+
+struct Loaded {
+    files: Files,
+    fingerprint: String,
+    script: Script,
+    /// The constants, and the pieces before `setup`.
+    fresh: Box<Context>,
+}
+
+impl Rules {
+    /// `game` is a built-in name, or the path of a ruleset's folder or YAML file.
+    pub fn open(game: &str, settings: &Settings) -> Result<Self, Error> {
+        Self::load(Files::open(Home::find(game, FilePath::new(""))?)?, settings)
+    }
+
+    pub fn load(files: Files, settings: &Settings) -> Result<Self, Error> {
+        let spec = Spec::load(&files, settings).map_err(|mut error| {
+            if error.faults.iter().any(|fault| fault.place.is_some()) {
+                error.faults.extend(Script::syntax_faults(&files));
+            }
+            error
+        })?;
+        let (script, mut fresh) = Script::load(&files, spec)?;
+        if script.has(Hook::Captures) {
+            fresh.prey = prey(&script, &mut fresh)?;
+        }
+        let loaded = Loaded { fingerprint: files.fingerprint(), files, script, fresh };
+        Ok(Self { loaded: Arc::new(loaded), path: Path::Compiled })
+    }
+
+    /// The same rules, read from their files again.
+    pub fn reload(&self) -> Result<Self, Error> {
+        let rules = Self::load(Files::open(self.files().top().home.clone())?, &self.spec().settings)?;
+        Ok(Self { path: self.path, ..rules })
+    }
+
+    /// The same rules, run on rhai alone.
+    pub fn interpreted(self) -> Self {
+        Self { path: Path::Rhai, ..self }
+    }
+
+    #[inline]
+    pub fn spec(&self) -> &Spec {
+        self.loaded.fresh.spec()
+    }
+
+    #[inline]
+    pub fn script(&self) -> &Script {
+        &self.loaded.script
+    }
+
+    pub fn files(&self) -> &Files {
+        &self.loaded.files
+    }
+
+    pub fn fingerprint(&self) -> &str {
+        &self.loaded.fingerprint
+    }
+
+    #[inline]
+    pub(super) fn fresh(&self) -> &Context {
+        &self.loaded.fresh
+    }
+
+    /// None if the script has no `captures`.
+    pub fn captures(&self, attacker: Kind, defender: Kind) -> Option<bool> {
+        let fresh = self.fresh();
+        let prey = fresh.prey.get(attacker.index())?;
+        Some(bits::contains(fresh.scratch.words(prey, self.spec().width(Atom::Kinds)), defender.index()))
+    }
+}
+
+/// Asks `captures` once for each pair of kinds.
+fn prey(script: &Script, context: &mut Box<Context>) -> Result<Arc<[u64]>, Diagnostic> {
+    let kinds = context.spec().kinds.len() as i64;
+    // Compiled steps are charged many times over, and cost far less.
+    let (mut compiled, mut interpreted) = (200 * limits::SCRIPT_STEPS, limits::SCRIPT_STEPS);
+    let mut sets = Vec::new();
+    for attacker in 0..kinds {
+        let mut prey = Vec::new();
+        for defender in 0..kinds {
+            let (args, floor) = ([attacker, defender].map(|kind| Value::one(Atom::Kind, kind)), context.scratch.len());
+            let mut ask = |path, budget: &mut i64| {
+                context.fuel = limits::SCRIPT_STEPS.min(*budget);
+                let (before, answer) = (context.fuel, script.call(context, Hook::Captures, &args, path));
+                *budget -= before - context.fuel;
+                context.scratch.truncate(floor);
+                answer
+            };
+            let first =
+                script.obstacles().iter().all(|it| it.hook != "captures").then(|| ask(Path::Compiled, &mut compiled));
+            match first.filter(Result::is_ok).unwrap_or_else(|| ask(Path::Rhai, &mut interpreted)) {
+                Ok(captures) => prey.extend((captures != 0).then_some(defender)),
+                Err(Failure::Error(fault)) => return Err(*fault),
+                Err(Failure::Bailed) => {}
+            }
+        }
+        sets.push(context.pack(Ty::One(Atom::Kinds), &prey) as u64);
+    }
+    Ok(sets.into())
+}

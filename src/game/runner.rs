@@ -1,0 +1,411 @@
+//! Plays moves on one position. Real games, bots and benchmarks all go through here.
+
+use std::sync::Arc;
+
+use super::Rules;
+use crate::diagnostic::{Diagnostic, Source, limits};
+use crate::script::{Failure, Hook, Path};
+use crate::spec::{Atom, Seat, Seats, Spec, Value, Word};
+use crate::state::{Chance, Drawn, Event, Flight, Mismatch, Move, Position, Rng, Step, Table};
+use crate::vocabulary::{Context, Ranking};
+
+/// Why an offered move could not be made.
+#[derive(Debug)]
+pub enum PlayError {
+    /// The script failed, or left a seat with no legal move.
+    Script(Box<Diagnostic>),
+    /// The outcomes that a record dictates do not fit.
+    Chance(Mismatch),
+}
+
+impl From<PlayError> for Diagnostic {
+    fn from(error: PlayError) -> Self {
+        match error {
+            PlayError::Script(fault) => *fault,
+            PlayError::Chance(_) => Self::error("the chance that was recorded does not fit this move"),
+        }
+    }
+}
+
+/// How many secret moves in a row are replayed when a position is resampled.
+const LONGEST_FLIGHT: usize = 64;
+
+/// A position and the memory to play on it. Reuse one: after its first game it allocates nothing.
+pub struct Runner {
+    pub(super) rules: Rules,
+    pub(super) context: Box<Context>,
+    backup: Position,
+    /// Where the constants end in scratch memory.
+    floor: usize,
+    hasty: bool,
+    /// The outcomes of the last move, if chance is seeded.
+    pub(super) drawn: Vec<Drawn>,
+}
+
+impl Runner {
+    /// A runner for playouts, whose chance comes from `rng`. It has no game until [`Self::start`],
+    /// [`Self::load`] or [`Self::resample`].
+    pub fn new(rules: &Rules, rng: Rng) -> Self {
+        let mut context = Box::new(rules.fresh().clone());
+        context.table.chance = Chance::quick(rng);
+        let (backup, floor) = (context.table.position.clone(), context.scratch.len());
+        Self { rules: rules.clone(), context, backup, floor, hasty: false, drawn: Vec::new() }
+    }
+
+    #[inline]
+    pub fn spec(&self) -> &Spec {
+        self.context.spec()
+    }
+
+    #[inline]
+    pub fn position(&self) -> &Position {
+        &self.context.table.position
+    }
+
+    /// The stream from which this runner draws chance, samples and random moves.
+    #[inline]
+    pub fn rng(&mut self) -> &mut Rng {
+        &mut self.context.table.chance.rng
+    }
+
+    /// Runs `work` without the copy of the position that makes each move atomic. If it fails, it is run
+    /// again from the same chance with those copies, so it must begin by starting, loading or resampling,
+    /// and must change nothing else until it succeeds.
+    #[inline]
+    pub fn hastily<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T, PlayError>) -> Result<T, PlayError> {
+        let (rng, was) = (self.rng().clone(), std::mem::replace(&mut self.hasty, true));
+        let result = work(self);
+        self.hasty = false;
+        let result = result.or_else(|_| {
+            *self.rng() = rng;
+            work(self)
+        });
+        self.hasty = was;
+        result
+    }
+
+    /// Does `work` whole or not at all: compiled if it can, and on rhai where that gives up.
+    #[inline]
+    pub(super) fn transact<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self, Path) -> Result<T, Failure>,
+    ) -> Result<T, PlayError> {
+        if self.hasty {
+            return work(self, self.rules.path).map_err(unexplained);
+        }
+        self.carefully(&mut work)
+    }
+
+    #[inline(never)]
+    fn carefully<T>(&mut self, work: &mut dyn FnMut(&mut Self, Path) -> Result<T, Failure>) -> Result<T, PlayError> {
+        self.backup.clone_from(&self.context.table.position);
+        let (mark, measures) = (self.context.table.chance.mark(), self.context.measures.clone());
+        let printed = self.context.printed.len();
+        // Narration is written by rhai alone.
+        let mut path = if self.context.table.log.is_some() { Path::Rhai } else { self.rules.path };
+        loop {
+            let result = work(self, path);
+            let retry = path == Path::Compiled && result.is_err();
+            let error = match (result, self.context.table.chance.finish()) {
+                (Ok(value), Ok(drawn)) => {
+                    self.drawn = drawn;
+                    return Ok(value);
+                }
+                (Err(failure), Ok(_) | Err(Mismatch::LeftOver { .. })) => unexplained(failure),
+                (_, Err(mismatch)) => PlayError::Chance(mismatch),
+            };
+            let Context { table, measures: kept, .. } = &mut *self.context;
+            table.position.clone_from(&self.backup);
+            table.chance.rewind(&mark);
+            table.log.iter_mut().for_each(Vec::clear);
+            kept.clone_from(&measures);
+            self.context.offers.clear();
+            if !retry {
+                return Err(error);
+            }
+            self.context.printed.truncate(printed);
+            path = Path::Rhai;
+        }
+    }
+
+    /// Sets up a new game in which nobody's knowledge is tracked, and lists its moves.
+    #[inline]
+    pub fn start(&mut self) -> Result<(), PlayError> {
+        self.context.table.position.copy_untracked(&self.rules.fresh().table.position);
+        self.set_up()
+    }
+
+    pub(super) fn set_up(&mut self) -> Result<(), PlayError> {
+        self.context.measures.iter_mut().for_each(Vec::clear);
+        self.transact(|runner, path| {
+            runner.begin(Seat(0));
+            if runner.rules.script().has(Hook::Setup) {
+                runner.call(Hook::Setup, &[], path)?;
+            }
+            runner.settle(Seat(0), None, path)?;
+            runner.list(path)
+        })
+    }
+
+    /// Takes a copy of a position, without what the seats know. [`Self::offer`] then lists its moves.
+    #[inline]
+    pub fn load(&mut self, position: &Position) {
+        self.context.table.position.copy_untracked(position);
+        self.context.offers.clear();
+    }
+
+    /// Lists the legal moves. A seat that is left with none is an error.
+    #[inline]
+    pub fn offer(&mut self) -> Result<(), PlayError> {
+        self.transact(Self::list)
+    }
+
+    /// Makes a move that was offered, and lists the next ones. On an error the position stays as it was,
+    /// with no moves listed.
+    #[inline]
+    pub fn play(&mut self, made: Move) -> Result<(), PlayError> {
+        self.transact(|runner, path| runner.make(made, path).and_then(|()| runner.list(path)))
+    }
+
+    /// Like [`Self::play`], without listing the next moves.
+    #[inline]
+    pub fn apply(&mut self, made: Move) -> Result<(), PlayError> {
+        self.context.offers.clear();
+        self.transact(|runner, path| runner.make(made, path))
+    }
+
+    /// How many moves are listed.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.context.offers.count()
+    }
+
+    /// One of the listed moves; `n` is less than [`Self::count`].
+    #[inline]
+    pub fn nth(&self, n: usize) -> Move {
+        self.context.offers.nth(n, self.spec(), &self.context.scratch)
+    }
+
+    pub fn moves(&self) -> impl Iterator<Item = Move> {
+        self.context.offers.moves(self.spec(), &self.context.scratch)
+    }
+
+    /// Uniform among the listed moves; None if there are none, as at the end.
+    #[inline]
+    pub fn random_move(&mut self) -> Option<Move> {
+        let count = Some(self.count()).filter(|&count| count > 0)?;
+        let index = self.rng().below(count);
+        Some(self.nth(index))
+    }
+
+    /// Plays random moves to the end, or until `limit` are made. Gives how many were.
+    #[inline]
+    pub fn playout(&mut self, limit: usize) -> Result<usize, PlayError> {
+        for made in 0..limit {
+            let Some(next) = self.random_move() else { return Ok(made) };
+            self.play(next)?;
+        }
+        Ok(limit)
+    }
+
+    /// The ruleset's `evaluate`: higher is better for `seat`. None if it has none.
+    #[inline]
+    pub fn evaluate(&mut self, seat: Seat) -> Result<Option<i64>, PlayError> {
+        if !self.rules.script().has(Hook::Evaluate) {
+            return Ok(None);
+        }
+        // It cannot change the position, so there is nothing to restore.
+        let (top, first) = (self.context.scratch.len(), self.rules.path);
+        let mut ask = |path| {
+            self.context.fuel = limits::SCRIPT_STEPS;
+            let value = self.read(Hook::Evaluate, seat, path);
+            self.context.scratch.truncate(top);
+            value
+        };
+        ask(first).or_else(|_| ask(Path::Rhai)).map(Some).map_err(unexplained)
+    }
+
+    /// Tries a snippet of script on a copy of the position, and shows its value.
+    pub fn try_out(&self, snippet: &Arc<Source>) -> Result<(String, Vec<String>), Diagnostic> {
+        let mut context = self.context.clone();
+        context.table.chance = Chance::quick(Rng::new(Rng::fresh_seed(), 0));
+        context.set_me(self.position().to_move().unwrap_or(self.position().turn));
+        context.printed.clear();
+        let value = self.rules.script().evaluate(&mut context, snippet)?;
+        Ok((value, context.printed))
+    }
+
+    #[inline]
+    pub(super) fn begin(&mut self, me: Seat) {
+        let context = &mut *self.context;
+        context.scratch.truncate(self.floor);
+        context.queued.clear();
+        (context.fuel, context.table.disclosed) = (limits::SCRIPT_STEPS, false);
+        context.set_me(me);
+    }
+
+    #[inline(always)]
+    pub(super) fn call(&mut self, hook: Hook, args: &[Value], path: Path) -> Result<i64, Failure> {
+        self.rules.script().call(&mut self.context, hook, args, path)
+    }
+
+    #[inline]
+    fn read(&mut self, hook: Hook, seat: Seat, path: Path) -> Result<i64, Failure> {
+        self.context.set_me(seat);
+        self.call(hook, &[Value::one(Atom::Seat, seat.0.into())], path)
+    }
+
+    #[inline]
+    fn make(&mut self, made: Move, path: Path) -> Result<(), Failure> {
+        let position = &mut self.context.table.position;
+        let Some(mover) = position.to_move() else { return Err(Diagnostic::error("the game has ended").into()) };
+        let action = self.rules.spec().action(made.action);
+        let (secret, arity) = (action.secret, action.args.len());
+        let flight = position.is_tracked().then(|| take_off(position, secret)).flatten();
+        position.agenda.pop();
+        self.begin(mover);
+        self.call(Hook::Action(made.action), &made.values(self.rules.spec())[..arity], path)?;
+        self.settle(mover, secret.then_some(made), path)?;
+        if let Some(flight) = flight {
+            fly_on(&mut self.context.table, *flight, mover, made);
+        }
+        Ok(())
+    }
+
+    /// Runs the agenda up to its next question, then judges the outcome.
+    #[inline]
+    pub(super) fn settle(&mut self, mover: Seat, secret: Option<Move>, path: Path) -> Result<(), Failure> {
+        if !self.context.queued.is_empty() || !self.position().agenda.is_empty() {
+            self.run_agenda(mover, secret, path)?;
+        }
+        if self.position().ending.is_none() && self.rules.script().has(Hook::Outcome) {
+            self.context.set_me(mover);
+            self.call(Hook::Outcome, &[], path)?;
+        }
+        if self.position().ending.is_some() {
+            return self.conclude(path);
+        }
+        let position = &mut self.context.table.position;
+        if !position.playing.contains(position.turn) {
+            position.turn = position.playing.after(position.turn).unwrap_or(position.turn);
+        }
+        Ok(())
+    }
+
+    fn run_agenda(&mut self, mover: Seat, secret: Option<Move>, path: Path) -> Result<(), Failure> {
+        loop {
+            let Context { queued, table: Table { position, spec, .. }, .. } = &mut *self.context;
+            while let Some(step) = queued.pop() {
+                position.agenda.push(secret.map_or(step, |made| sealed(step, made, mover, spec)));
+            }
+            let over = position.ending.is_some();
+            let Some(step) = position.agenda.pop_if(|step| !step.asks && !over) else { return Ok(()) };
+            self.context.set_me(step.seat);
+            self.context.fuel -= 100;
+            self.call(Hook::Step(step.name), &step.values()[..step.arity.into()], path)?;
+        }
+    }
+
+    fn conclude(&mut self, path: Path) -> Result<(), Failure> {
+        self.context.table.position.agenda.clear();
+        let seats = self.spec().everyone();
+        if self.rules.script().has(Hook::Score) {
+            for seat in seats.iter() {
+                let score = self.read(Hook::Score, seat, path)?;
+                self.context.table.position.scores.push(score);
+            }
+        }
+        let Context { ranking, table: Table { position, .. }, .. } = &mut *self.context;
+        let Some((ranking, ending)) = ranking.take().zip(position.ending.as_mut()) else { return Ok(()) };
+        let scores = || position.playing.iter().filter_map(|seat| position.scores.get(seat.index()).copied());
+        let best = if ranking == Ranking::Highest { scores().max() } else { scores().min() };
+        let winners: Seats =
+            position.playing.iter().filter(|seat| position.scores.get(seat.index()) == best.as_ref()).collect();
+        ending.winners = if winners == seats && seats.len() > 1 { Seats::NONE } else { winners };
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn list(&mut self, path: Path) -> Result<(), Failure> {
+        self.gather(path)?;
+        match self.position().to_move() {
+            Some(seat) if self.count() == 0 => Err(self.stuck(seat).into()),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    pub(super) fn gather(&mut self, path: Path) -> Result<(), Failure> {
+        self.context.offers.clear();
+        let Some(seat) = self.position().to_move() else { return Ok(()) };
+        let disclosed = self.context.table.disclosed;
+        self.begin(seat);
+        self.context.table.disclosed = disclosed;
+        match self.position().agenda.last().copied() {
+            None => self.call(Hook::Moves, &[], path)?,
+            Some(step) => self.call(Hook::Question(step.name), &step.values()[..step.arity.into()], path)?,
+        };
+        let Context { offers, table, scratch, .. } = &mut *self.context;
+        offers.close(&table.spec, scratch).map_err(|fault| fault.0.at(self.offering_place()).into())
+    }
+
+    #[cold]
+    fn offering_place(&self) -> Option<crate::diagnostic::Place> {
+        let hook = self.position().agenda.last().map_or(Hook::Moves, |step| Hook::Question(step.name));
+        self.rules.script().place_of(&hook.name(self.spec()))
+    }
+
+    #[cold]
+    fn stuck(&self, seat: Seat) -> Diagnostic {
+        Diagnostic::error(format!(
+            "{} is left with no legal move, and the game has not ended",
+            self.spec().seat_name(seat)
+        ))
+        .at(self.offering_place())
+        .help("offer a move such as `pass` for this case, or end the game in `outcome`")
+    }
+
+    pub(super) fn take_events(&mut self) -> Vec<Event> {
+        self.context.table.log.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    pub(super) fn measures(&self) -> &[(Word, i64)] {
+        self.context.measures.as_deref().unwrap_or_default()
+    }
+}
+
+#[cold]
+fn unexplained(failure: Failure) -> PlayError {
+    PlayError::Script(match failure {
+        Failure::Error(fault) => fault,
+        Failure::Bailed => Box::new(Diagnostic::error("the script failed")),
+    })
+}
+
+/// Marks the arguments of a step that could repeat those of a secret move. It goes by type, since going
+/// by value would itself tell.
+fn sealed(step: Step, made: Move, mover: Seat, spec: &Spec) -> Step {
+    let secret = |atom: Option<Atom>| spec.action(made.action).args.iter().any(|arg| Some(arg.atom) == atom);
+    match step.types.iter().enumerate().fold(0, |bits, (at, &atom)| bits | u8::from(secret(atom)) << at) {
+        0 => step,
+        bits => Step { secret: (bits, mover), ..step },
+    }
+}
+
+/// Begins a move in a tracked position, and gives the flight that a secret move starts or joins.
+fn take_off(position: &mut Position, secret: bool) -> Option<Box<Flight>> {
+    let flight = position.take_flight().filter(|_| secret);
+    let flight = flight.or_else(|| secret.then(|| Flight { before: position.clone(), moves: Vec::new() }));
+    position.end_glimpses();
+    flight.map(Box::new)
+}
+
+/// Secret moves stay in flight until something comes to light, or the round of choices comes back to a seat.
+fn fly_on(table: &mut Table, mut flight: Flight, mover: Seat, made: Move) {
+    flight.moves.push((mover, made));
+    let Some(next) = table.position.to_move() else { return };
+    let comes_back = next != mover && flight.moves.iter().any(|&(seat, _)| seat == next);
+    if !table.disclosed && !comes_back && flight.moves.len() <= LONGEST_FLIGHT {
+        table.position.set_flight(flight);
+    }
+}

@@ -1,0 +1,15 @@
+//! An engine for tabletop games whose rules are data.
+
+mod bots;
+mod cli;
+mod diagnostic;
+mod game;
+mod notation;
+mod record;
+mod script;
+mod spec;
+mod state;
+mod vocabulary;
+
+#[doc(hidden)]
+pub use cli::main as run_command_line;

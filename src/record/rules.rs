@@ -1,0 +1,111 @@
+//! Finds the rules that a record was played by.
+
+use std::path::{Path, PathBuf};
+
+use super::{Record, Tag};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::game::Rules;
+use crate::spec::format::FORMAT;
+use crate::spec::{Files, Home, Settings};
+
+/// The rules loaded last, since records that come together are mostly of one game.
+#[derive(Default)]
+pub struct RulesCache(Vec<((Home, Settings), Rules)>);
+
+impl Record {
+    /// The rules in `instead` if given; else the copy kept beside the record; else those that `Game` names.
+    pub fn rules(&self, instead: Option<&str>, cache: &mut RulesCache) -> Result<Rules, Error> {
+        if let Some(fault) = &self.fault {
+            return Err(fault.clone().into());
+        }
+        self.check_format()?;
+        let Some(game) = self.tag("Game") else {
+            let names = self.tags.iter().map(|tag| &tag.name);
+            let misspelt = crate::diagnostic::prose::nearest("Game", names).and_then(|name| self.tag(name));
+            let place = misspelt.or(self.tags.first()).map(|tag| tag.place.clone());
+            return Err(Diagnostic::error("this record has no `Game` tag")
+                .at(place)
+                .help("add `[Game \"NAME\"]`")
+                .into());
+        };
+        let home = match (instead, self.pack()) {
+            (Some(rules), _) => Home::find(rules, Path::new(""))?,
+            (_, Some(pack)) => Home::File(pack),
+            _ => Home::find(&game.value, &self.folder)
+                .or_else(|fault| Home::find(&game.value, Path::new("")).map_err(|_| fault.at(game.place.clone())))?,
+        };
+        let key = (home, self.settings()?);
+        if let Some((_, rules)) = cache.0.iter().find(|(known, _)| *known == key) {
+            return Ok(rules.clone());
+        }
+        let files = Files::open(key.0.clone()).map_err(|fault| Error::from(fault).or_at(&game.place))?;
+        let rules = Rules::load(files, &key.1).map_err(|error| self.blame(error, game))?;
+        cache.0.truncate(15);
+        cache.0.insert(0, (key, rules.clone()));
+        Ok(rules)
+    }
+
+    /// A warning, if the record was made under other rules than these.
+    pub fn changed_rules(&self, rules: &Rules) -> Option<Diagnostic> {
+        let tag = self.tag("Fingerprint").filter(|tag| !tag.value.eq_ignore_ascii_case(rules.fingerprint()))?;
+        let warning = Diagnostic::warning("the rules have changed since this game was recorded").at(tag.place.clone());
+        Some(warning.note("it is replayed as far as it stays legal"))
+    }
+
+    fn pack(&self) -> Option<PathBuf> {
+        let name = Path::new(&self.tag("Pack")?.value).file_name()?.to_owned();
+        Some(self.folder.join(name)).filter(|path| path.is_file())
+    }
+
+    fn check_format(&self) -> Result<(), Diagnostic> {
+        let Some(tag) = self.tag("Format") else { return Ok(()) };
+        let (message, help) = match tag.value.trim_end_matches(".0").parse::<i64>() {
+            Ok(FORMAT) => return Ok(()),
+            Ok(format) if format > FORMAT => (
+                format!("this record is of format {format}, newer than the format {FORMAT} that this version reads"),
+                "install a newer rulebox".into(),
+            ),
+            _ => (format!("there is no format `{}`", tag.value), format!("write `[Format \"{FORMAT}\"]`")),
+        };
+        Err(Diagnostic::error(message).at(tag.place.clone()).help(help))
+    }
+
+    pub fn settings(&self) -> Result<Settings, Diagnostic> {
+        let refused = |tag: &Tag, message: String| Diagnostic::error(message).at(tag.place.clone());
+        let count = |tag: &Tag| {
+            tag.value.parse().map_err(|_| refused(tag, format!("`{}` is not a number of players", tag.value)))
+        };
+        let players = self.tag("Players").filter(|tag| !tag.value.is_empty()).map(count).transpose()?;
+        let pairs = self.tag("Options").map(|tag| {
+            let pair = |text: &String| Settings::pair(text).map_err(|message| refused(tag, message));
+            split_options(&tag.value).iter().map(pair).collect::<Result<Vec<_>, _>>()
+        });
+        Ok(Settings { players, set: pairs.transpose()?.unwrap_or_default() })
+    }
+
+    /// Points faults in the settings at the tag that holds them.
+    fn blame(&self, mut error: Error, game: &Tag) -> Error {
+        for fault in &mut error.faults {
+            if fault.place.as_ref().is_none_or(|place| place.source.name == "--set") {
+                let tag =
+                    if fault.message.contains(" players, not ") { self.tag("Players") } else { self.tag("Options") };
+                fault.place = Some(tag.unwrap_or(game).place.clone());
+            }
+        }
+        error
+    }
+}
+
+/// Splits `size=5 beats=[a, b]` into its settings: a new one starts only at a word with `=` outside brackets.
+fn split_options(text: &str) -> Vec<String> {
+    let tight = text.split('=').map(str::trim).collect::<Vec<_>>().join("=").replace(';', " ");
+    let (mut settings, mut depth) = (Vec::<String>::new(), 0usize);
+    for word in tight.split_whitespace().flat_map(|word| word.split_inclusive(',')) {
+        match settings.last_mut() {
+            Some(last) if depth > 0 || !word.contains('=') => *last = format!("{last} {word}"),
+            _ => settings.push(word.into()),
+        }
+        depth = (depth + word.matches(['[', '{']).count()).saturating_sub(word.matches([']', '}']).count());
+    }
+    settings.iter().map(|setting| setting.trim_end_matches([',', ' ']).to_owned()).collect()
+}

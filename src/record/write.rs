@@ -1,0 +1,132 @@
+//! Writes a game as a record, and saves it without ever leaving half a file.
+
+use std::fmt::Write as _;
+use std::io::{self, Write as _};
+use std::path::{Component, Path, PathBuf};
+
+use crate::diagnostic::Diagnostic;
+use crate::game::{Act, Game, Ply, Rules};
+use crate::spec::format::FORMAT;
+use crate::spec::{Home, Seats, Spec};
+
+/// Outcomes on one line.
+const PER_LINE: usize = 52;
+
+/// Whether the engine writes this tag itself.
+pub(super) fn is_own_tag(name: &str) -> bool {
+    let own = ["Format", "Game", "Players", "Options", "Fingerprint", "Pack", "Result", "Termination"];
+    own.iter().any(|own| own.eq_ignore_ascii_case(name))
+}
+
+/// The record of a game, for a file in `folder`: a ruleset that is not built in is named from there.
+pub fn text(game: &Game, folder: &Path) -> String {
+    let (rules, spec) = (game.rules(), game.spec());
+    let named = game.tags.iter().find(|(name, _)| name.eq_ignore_ascii_case("Game")).map(|(_, value)| value.clone());
+    let name = match &rules.files().top().home {
+        Home::BuiltIn(name) => name.clone(),
+        Home::Pack(path) => named.unwrap_or_else(|| relative(path, folder)),
+        Home::File(path) => relative(path, folder),
+    };
+    let options: Vec<String> = spec.settings.set.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    let result = match game.winners() {
+        None => "*".into(),
+        Some(Seats::NONE) => "draw".into(),
+        Some(seats) => seats.iter().map(|seat| spec.seat_name(seat)).collect::<Vec<_>>().join(" "),
+    };
+    let own = [
+        ("Format", Some(FORMAT.to_string())),
+        ("Game", Some(name)),
+        ("Players", Some(spec.seats.len().to_string())),
+        ("Options", (!options.is_empty()).then(|| options.join(" "))),
+        ("Fingerprint", Some(rules.fingerprint().into())),
+        ("Pack", pack_name(rules)),
+        ("Result", Some(result)),
+        ("Termination", game.stopped.as_ref().map(|stopped| stopped.how.clone())),
+    ];
+    let kept =
+        game.tags.iter().filter(|(name, _)| !is_own_tag(name)).map(|(name, value)| (name.as_str(), value.clone()));
+    let mut out = String::new();
+    for (name, value) in own.into_iter().filter_map(|(name, value)| Some((name, value?))).chain(kept) {
+        let _ = writeln!(out, "[{name} \"{}\"]", value.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', " "));
+    }
+    out.push('\n');
+    game.plies().iter().for_each(|ply| write_ply(&mut out, spec, ply));
+    out
+}
+
+fn write_ply(out: &mut String, spec: &Spec, ply: &Ply) {
+    let _ = match &ply.act {
+        Act::Setup => Ok(()),
+        Act::Move(seat, made) => writeln!(out, "{}: {}", spec.seat_name(*seat), made.spelt(spec)),
+        Act::Edit(edit) => writeln!(out, "! {}", edit.text),
+    };
+    for run in ply.drawn.chunk_by(|a, b| a.origin == b.origin).flat_map(|run| run.chunks(PER_LINE)) {
+        let outcomes: Vec<String> = run.iter().map(|drawn| spec.spell(drawn.origin.atom(spec), drawn.value)).collect();
+        let _ = writeln!(out, "* {}: {}", run[0].origin.name(spec), outcomes.join(" "));
+    }
+    for comment in &ply.comments {
+        let _ = writeln!(out, "# {comment}");
+    }
+}
+
+/// The name of the copy that is kept beside a record, unless the ruleset is built in.
+fn pack_name(rules: &Rules) -> Option<String> {
+    let top = rules.files().top();
+    let name: String = top.name.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+    (!matches!(top.home, Home::BuiltIn(_))).then(|| format!("{name}.{}.pack.yaml", rules.fingerprint()))
+}
+
+/// A ruleset's path from a folder, with `/` on every platform.
+fn relative(yaml: &Path, folder: &Path) -> String {
+    let absolute = |path: &Path| Path::new(".").join(path).canonicalize().unwrap_or_else(|_| path.to_owned());
+    let (mut target, folder) = (absolute(yaml), absolute(folder));
+    if target.file_name().is_some_and(|name| name == "game.yaml") {
+        target.pop();
+    }
+    let shared = target.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    let ups = folder.components().skip(shared).map(|_| Component::ParentDir);
+    let path: PathBuf = if shared == 0 { target } else { ups.chain(target.components().skip(shared)).collect() };
+    let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    // A bare name could be taken for a built-in.
+    if text.contains('/') || text == ".." { text } else { format!("./{text}") }
+}
+
+/// Saves a game, with a copy of its rules beside it if they are not built in: once for each fingerprint.
+pub fn save(game: &Game, path: &Path) -> Result<(), Diagnostic> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    write_atomically(path, &text(game, folder))?;
+    match pack_name(game.rules()).map(|name| folder.join(name)) {
+        Some(pack) if path.is_file() && !pack.exists() => write_atomically(&pack, &game.rules().files().pack()?),
+        _ => Ok(()),
+    }
+}
+
+/// Replaces a file whole, or leaves it as it was.
+pub fn write_atomically(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    replace(path, text).map_err(|error| {
+        // The error names the temporary file, which would only confuse.
+        let cause = error.to_string();
+        let cause = cause.split(" at path").next().unwrap_or_default().split(" (os error").next().unwrap_or_default();
+        Diagnostic::error(format!("cannot write {}: {}", path.display(), cause.to_lowercase()))
+    })
+}
+
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let existing = path.metadata().ok();
+    if existing.as_ref().is_some_and(|it| !it.is_file()) {
+        // A pipe or a device is written to, never replaced.
+        return std::fs::write(path, text);
+    }
+    if existing.as_ref().is_some_and(|it| it.permissions().readonly()) {
+        return Err(io::Error::other("the file is read-only"));
+    }
+    let path = path.canonicalize().unwrap_or_else(|_| Path::new(".").join(path));
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut file = builder.prefix(".rulebox-").tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
+    file.write_all(text.as_bytes())?;
+    existing.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+    file.as_file().sync_all()?;
+    file.persist(&path).map(drop).map_err(|error| error.error)
+}

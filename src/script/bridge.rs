@@ -1,0 +1,258 @@
+//! Between rhai's values and ours, and from rhai's calls to the table's rows.
+
+use std::any::TypeId;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+use std::time::Instant;
+
+use rhai::{Array, Dynamic, EvalAltResult, FuncRegistration, ImmutableString, Module, Position, RhaiFunc};
+use smallvec::SmallVec;
+
+use super::sandbox::Outcome;
+use super::{calls, syntax};
+use crate::diagnostic::{Diagnostic, limits, printable};
+use crate::spec::{Atom, NONE, Ty, Value, Word};
+use crate::state::{Fault, fault};
+use crate::vocabulary::{self, Context, Vocabulary};
+
+thread_local! {
+    /// rhai's functions must be `'static`, so the context waits here while a script runs.
+    static LENT: RefCell<Option<Box<Context>>> = const { RefCell::new(None) };
+    /// The steps since they were last charged, and when that was.
+    static UNCHARGED: Cell<(i64, Option<Instant>)> = const { Cell::new((0, None)) };
+}
+
+pub fn lend(context: &mut Box<Context>, run: impl FnOnce() -> Outcome) -> Outcome {
+    let swap = |context: &mut Box<Context>| {
+        LENT.with_borrow_mut(|spare| std::mem::swap(spare.get_or_insert_with(|| context.clone()), context));
+    };
+    context.texts.clear();
+    UNCHARGED.set((0, Some(Instant::now())));
+    swap(context);
+    let outcome = run();
+    swap(context);
+    context.fuel -= uncharged();
+    match outcome {
+        Ok(_) if context.fuel < 0 => Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into()),
+        outcome => outcome,
+    }
+}
+
+/// One of rhai's steps may sort or copy a whole list, so a slow step is charged a step a microsecond.
+/// The cap keeps a process that was merely suspended from failing.
+fn uncharged() -> i64 {
+    let now = Instant::now();
+    let (steps, since) = UNCHARGED.replace((0, Some(now)));
+    let micros = since.map_or(0, |since| (now - since).as_micros().min(50_000) as i64);
+    if micros > 4 * steps { micros } else { steps }
+}
+
+/// Counts one of rhai's steps. True once they have run out.
+pub fn tick() -> bool {
+    let (steps, since) = UNCHARGED.get();
+    UNCHARGED.set((steps + 1, since));
+    steps >= 128 && with_context(|context| context.spend(uncharged() as usize)).is_err()
+}
+
+pub fn print(text: &str) {
+    let _ = with_context(|context| {
+        if context.printed.len() < limits::NARRATION {
+            context.printed.push(printable(text).into_owned());
+        }
+        Ok(())
+    });
+}
+
+fn with_context<T>(work: impl FnOnce(&mut Context) -> Result<T, Fault>) -> Result<T, Box<EvalAltResult>> {
+    let result =
+        LENT.with_borrow_mut(|lent| lent.as_deref_mut().map_or_else(|| Err(Fault::new("no game is running")), work));
+    result.map_err(|fault| EvalAltResult::ErrorRuntime(Dynamic::from::<Diagnostic>(*fault.0), Position::NONE).into())
+}
+
+pub fn to_dynamic(context: &Context, value: Value) -> Dynamic {
+    let value = value.settled();
+    match value.ty {
+        Ty::Nothing | Ty::Never | Ty::Any => Dynamic::UNIT,
+        Ty::NUMBER => value.bits.into(),
+        Ty::BOOLEAN => (value.bits != 0).into(),
+        Ty::WORD | Ty::Text => context.text(Word::at(value.bits as usize)).into(),
+        Ty::Range => Dynamic::from(vocabulary::Range::from_bits(value.bits).numbers()),
+        Ty::List(_) | Ty::EmptyList => members(context, value).into(),
+        Ty::One(_) | Ty::Optional(_) => Dynamic::from(value),
+    }
+}
+
+fn members(context: &Context, value: Value) -> Array {
+    let atom = value.ty.item().unwrap_or(Atom::Number);
+    context.items(value).into_iter().map(|item| to_dynamic(context, Value::one(atom, item))).collect()
+}
+
+pub fn to_value(context: &mut Context, dynamic: &Dynamic) -> Result<Value, Fault> {
+    if let Some(value) = dynamic.read_lock::<Value>() {
+        return Ok(*value);
+    }
+    if dynamic.is_unit() {
+        return Ok(Value::NOTHING);
+    }
+    if let Ok(flag) = dynamic.as_bool() {
+        return Ok(Value::one(Atom::Boolean, flag.into()));
+    }
+    if let Some(number) = dynamic.as_int().ok().filter(|&number| number != NONE) {
+        return Ok(Value::one(Atom::Number, number));
+    }
+    if let Some(text) = dynamic.read_lock::<ImmutableString>() {
+        if let Some(word) = context.spec().words.find(&text) {
+            return Ok(Value::one(Atom::Word, word.0.into()));
+        }
+        context.spend(text.len() / 32)?;
+        context.texts.push(printable(&text).into_owned());
+        return Ok(Value { ty: Ty::Text, bits: (context.spec().words.len() + context.texts.len() - 1) as i64 });
+    }
+    if let Some(array) = dynamic.read_lock::<Array>() {
+        let items = array.iter().map(|item| to_value(context, item)).collect::<Result<SmallVec<[Value; 16]>, _>>()?;
+        let ty = match items.first().map(|first| first.ty) {
+            None => Ty::EmptyList,
+            Some(Ty::One(atom)) if items.iter().all(|item| item.ty == Ty::One(atom)) => Ty::List(atom),
+            _ => fault!("a list here must hold single values, all of one type"),
+        };
+        return Ok(Value { ty, bits: context.scratch.list(items.iter().map(|item| item.bits)) as i64 });
+    }
+    let open = dynamic.read_lock::<Range<i64>>().map(|range| (range.start, range.end));
+    let closed = || dynamic.read_lock::<RangeInclusive<i64>>().map(|it| (*it.start(), it.end().saturating_add(1)));
+    match open.or_else(closed).and_then(|(start, end)| vocabulary::Range::new(start, end)) {
+        Some(range) => Ok(Value { ty: Ty::Range, bits: range.bits() }),
+        None => fault!("the game has no use for this {}", dynamic.type_name()),
+    }
+}
+
+pub fn describe(context: &mut Context, dynamic: &Dynamic) -> String {
+    to_value(context, dynamic).map_or_else(|_| format!("a {}", dynamic.type_name()), |value| value.ty.described())
+}
+
+/// A value for the designer to read.
+pub fn show(context: &Context, dynamic: &Dynamic) -> String {
+    let shown = if let Some(value) = dynamic.read_lock::<Value>() {
+        context.show(*value)
+    } else if let Some(array) = dynamic.read_lock::<Array>() {
+        format!("[{}]", array.iter().map(|item| show(context, item)).collect::<Vec<_>>().join(", "))
+    } else if dynamic.is_unit() {
+        "none".into()
+    } else {
+        dynamic.to_string()
+    };
+    printable(&shown).into_owned()
+}
+
+/// The rhai type that holds values of ours; that of [`Dynamic`] if it may be any of several.
+pub fn type_id(ty: Ty) -> TypeId {
+    match ty {
+        Ty::Nothing => TypeId::of::<()>(),
+        Ty::NUMBER => TypeId::of::<i64>(),
+        Ty::BOOLEAN => TypeId::of::<bool>(),
+        Ty::WORD | Ty::Text => TypeId::of::<ImmutableString>(),
+        Ty::List(_) | Ty::EmptyList => TypeId::of::<Array>(),
+        Ty::Range => TypeId::of::<Range<i64>>(),
+        Ty::Optional(atom) => type_id(Ty::One(atom)),
+        Ty::One(_) => TypeId::of::<Value>(),
+        Ty::Any | Ty::Never => TypeId::of::<Dynamic>(),
+    }
+}
+
+/// Registers each name of the table with rhai. The choice among its rows is ours: under its usual types,
+/// which rhai finds quickly, and under any others, so that the complaint is ours too.
+pub fn module(vocabulary: &Arc<Vocabulary>) -> Module {
+    let mut module = Module::new();
+    let any = TypeId::of::<Dynamic>();
+    let mut groups: BTreeMap<(&str, usize), Vec<usize>> = BTreeMap::new();
+    for (index, row) in vocabulary.rows.iter().enumerate().filter(|(_, row)| !row.native) {
+        groups.entry((&row.name, row.params.len())).or_default().push(index);
+    }
+    for ((name, arity), rows) in groups {
+        let usual = |&row: &usize| vocabulary.rows[row].params.iter().map(|&ty| type_id(ty)).collect();
+        let mut signatures: Vec<Vec<TypeId>> = rows.iter().map(usual).collect();
+        // rhai tries the indexer when a property is missing, and must be left to report that.
+        signatures.extend((name != syntax::INDEX).then(|| vec![any; arity]));
+        signatures.dedup();
+        let (vocabulary, owned) = (vocabulary.clone(), name.to_owned());
+        register(&mut module, name, &signatures, move |context, args| {
+            dispatch(context, &vocabulary, &owned, &rows, args)
+        });
+    }
+    let ours = TypeId::of::<Value>();
+    for (name, wanted) in [("==", true), ("!=", false)] {
+        let signatures = [vec![ours, ours], vec![ours, any], vec![any, ours]];
+        register(&mut module, name, &signatures, move |context, args| Ok((equal(context, args)? == wanted).into()));
+    }
+    for name in ["to_string", "to_debug"] {
+        register(&mut module, name, &[vec![ours]], |context, args| Ok(show(context, args[0]).into()));
+    }
+    module.set_iter_result(ours, |set| {
+        let items = with_context(|context| match to_value(context, &set)? {
+            value if value.ty.is_collection() => Ok(members(context, value)),
+            value => Err(calls::not_a_collection(value.ty).into()),
+        });
+        match items {
+            Ok(items) => Box::new(items.into_iter().map(Ok)),
+            Err(error) => Box::new(std::iter::once(Err(error))),
+        }
+    });
+    module.build_index();
+    module
+}
+
+/// As pure functions: rhai would write a method's receiver back through the chain that led to it.
+fn register(
+    module: &mut Module,
+    name: &str,
+    signatures: &[Vec<TypeId>],
+    body: impl Fn(&mut Context, &[&mut Dynamic]) -> Result<Dynamic, Fault> + Send + Sync + 'static,
+) {
+    let func = Arc::new(move |_: Option<rhai::NativeCallContext>, args: &mut [&mut Dynamic]| {
+        with_context(|context| body(context, args))
+    });
+    for signature in signatures {
+        let function = RhaiFunc::Pure { func: func.clone(), has_context: false, is_pure: true, is_volatile: true };
+        FuncRegistration::new(name).in_global_namespace().set_into_module_raw(module, signature, function);
+    }
+}
+
+fn dispatch(
+    context: &mut Context,
+    vocabulary: &Vocabulary,
+    name: &str,
+    rows: &[usize],
+    args: &[&mut Dynamic],
+) -> Result<Dynamic, Fault> {
+    context.check_memory()?;
+    let mut values = args.iter().map(|arg| to_value(context, arg)).collect::<Result<SmallVec<[Value; 6]>, _>>()?;
+    if is_write_back(context, vocabulary, name, &values) {
+        return Ok(Dynamic::UNIT);
+    }
+    let types: SmallVec<[Ty; 6]> = values.iter().map(|value| value.ty).collect();
+    let row =
+        vocabulary.closest(rows.iter().copied(), &types).ok_or_else(|| calls::misfit(vocabulary, name, &types))?;
+    let result = vocabulary.rows[row].invoke(context, &mut values)?;
+    Ok(to_dynamic(context, result))
+}
+
+/// After any of its own methods on a list or a text, even `len()`, rhai sets the property that held it.
+fn is_write_back(context: &mut Context, vocabulary: &Vocabulary, name: &str, args: &[Value]) -> bool {
+    let (Some(property), &[holder, new]) = (name.strip_prefix("set$"), args) else { return false };
+    if !matches!(new.ty, Ty::List(_) | Ty::EmptyList | Ty::WORD) {
+        return false;
+    }
+    let getter = vocabulary.closest(vocabulary.named(&format!("get${property}")).map(|(index, _)| index), &[holder.ty]);
+    let old = getter.and_then(|row| vocabulary.rows[row].invoke(context, &mut [holder]).ok()).map(Value::settled);
+    old.is_some_and(|old| old.ty.join(new.ty) == old.ty && context.items(old) == context.items(new))
+}
+
+fn equal(context: &mut Context, args: &[&mut Dynamic]) -> Result<bool, Fault> {
+    match (to_value(context, args[0])?, to_value(context, args[1])?) {
+        (a, b) if a.ty == Ty::Nothing || b.ty == Ty::Nothing => Ok(false),
+        (a, b) if a.ty != b.ty => Err(calls::incomparable(a.ty, b.ty).into()),
+        (a, b) if a.ty.is_collection() => Ok(context.items(a) == context.items(b)),
+        (a, b) => Ok(a.bits == b.bits),
+    }
+}

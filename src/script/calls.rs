@@ -1,0 +1,457 @@
+//! Typing calls, chains and assignments, and saying why one does not fit.
+
+use std::any::TypeId;
+
+use rhai::Position;
+
+use super::bridge::type_id;
+use super::infer::Checker;
+use super::parse::shown;
+use super::sandbox::NATIVES;
+use super::syntax::{Form, INDEX, Link, Syntax};
+use super::tree::{Expr, Impact, Node};
+use crate::diagnostic::{Diagnostic, limits, prose};
+use crate::spec::{Atom, Ty, Value};
+use crate::vocabulary::{Coercion, Mark, Row, Vocabulary};
+
+impl Checker<'_> {
+    pub fn call(&mut self, name: &str, args: &[Syntax], at: Position) -> Node {
+        let args = self.values(args);
+        if let Some(function) = self.program.find(name, args.len()) {
+            return self.script_call(function, args, at);
+        }
+        if let Some(function) = self.program.named(name).next().filter(|_| self.vocabulary.named(name).next().is_none())
+        {
+            let (name, wanted) = (shown(name), prose::counted(function.params.len(), "argument"));
+            let fault = Diagnostic::error(format!("`{name}` takes {wanted}, and this gives {}", args.len()));
+            return self.fault(at, fault.help(format!("call it as `{name}({})`", function.params.join(", "))));
+        }
+        match name {
+            "==" | "!=" => self.equal(name == "==", args, at),
+            "print" | "debug" => Node { ty: Ty::Nothing, ..self.obstacle(at, "`print` needs rhai") },
+            "push" | "type_of" | "call" | "curry" => self.obstacle(at, &format!("`{name}(...)` is not compiled")),
+            // rhai reads a variable in first place only after it has worked out the other arguments.
+            _ if matches!(args.first(), Some(Node { expr: Expr::Local(_), .. }))
+                && name.starts_with(char::is_alphabetic)
+                && args.iter().any(|arg| arg.impact == Impact::Change) =>
+            {
+                self.apply_after_rest(args, |checker, args| checker.apply(name, args, at))
+            }
+            _ => self.apply(name, args, at),
+        }
+    }
+
+    fn apply_after_rest(&mut self, args: Vec<Node>, apply: impl FnOnce(&mut Self, Vec<Node>) -> Node) -> Node {
+        let mut before = Vec::new();
+        let held = |(at, arg)| if at == 0 { arg } else { self.hold(arg, &mut before) };
+        let args = args.into_iter().enumerate().map(held).collect();
+        apply(self, args).after(before)
+    }
+
+    fn script_call(&mut self, function: usize, args: Vec<Node>, at: Position) -> Node {
+        let types: Vec<Ty> = args.iter().map(|arg| arg.ty).collect();
+        if types.contains(&Ty::Never) {
+            return Node::never();
+        }
+        let Some(index) = self.instance(function, &types, self.frame.mode) else {
+            return self.obstacle(at, "a function that calls itself is not compiled");
+        };
+        let callee = &self.instances[index];
+        let (ty, impact) = (callee.result, callee.body.impact);
+        self.frame.obstacle = self.frame.obstacle.take().or(callee.obstacle.clone());
+        self.frame.callees.push(index);
+        let call = |_: &mut Self, args| {
+            let node = Node::new(ty, Expr::Call(index, args));
+            Node { impact: node.impact.max(impact), ..node }
+        };
+        let first_waits = matches!(args.first(), Some(Node { expr: Expr::Local(_), .. }));
+        if first_waits && args.iter().any(|arg| arg.impact == Impact::Change) {
+            return self.apply_after_rest(args, call);
+        }
+        call(self, args)
+    }
+
+    fn equal(&mut self, wanted: bool, args: Vec<Node>, at: Position) -> Node {
+        let Ok([a, b]) = <[Node; 2]>::try_from(args) else { return Node::never() };
+        let is_set = |ty: Ty| matches!(ty, Ty::One(atom) if atom.member().is_some());
+        match a.ty.join(b.ty) {
+            _ if a.ty == Ty::Never || b.ty == Ty::Never => return Node::never(),
+            Ty::One(_) | Ty::Optional(_) | Ty::Nothing => {}
+            Ty::Any
+                if a.ty != Ty::Any
+                    && b.ty != Ty::Any
+                    && (is_set(a.ty) || is_set(b.ty) || ![a.ty, b.ty].contains(&Ty::Nothing)) =>
+            {
+                return self.fault(at, incomparable(a.ty, b.ty));
+            }
+            _ => return Node { ty: Ty::BOOLEAN, ..self.obstacle(at, "comparing lists or texts is not compiled") },
+        }
+        self.check_word(&a.note, &b, at);
+        self.check_word(&b.note, &a, at);
+        match (a.bits(), b.bits()) {
+            (Some(x), Some(y)) if !is_set(a.ty) => Node::constant(Ty::BOOLEAN, ((x == y) == wanted).into()),
+            _ => Node::new(Ty::BOOLEAN, Expr::Equal(wanted, Box::new([a, b]))),
+        }
+    }
+
+    pub fn convert(&mut self, node: Node, wanted: Ty) -> Node {
+        match Coercion::between(node.ty, wanted) {
+            None | Some((Coercion::Same, _)) => node,
+            Some((coercion, _)) => match node.bits().map(|bits| coercion.apply(self.context, bits)) {
+                Some(Ok(bits)) => Node::constant(wanted, bits),
+                _ => Node::new(wanted, Expr::Convert(coercion, Box::new(node))),
+            },
+        }
+    }
+
+    /// Calls one of the table's rows, or failing that one of rhai's own functions.
+    fn apply(&mut self, name: &str, args: Vec<Node>, at: Position) -> Node {
+        let types: Vec<Ty> = args.iter().map(|arg| arg.ty).collect();
+        if types.contains(&Ty::Never) || (name == INDEX && types[0] == Ty::EmptyList) {
+            return Node::never();
+        }
+        let vocabulary = self.vocabulary;
+        let Some(index) = vocabulary.closest(vocabulary.named(name).map(|(index, _)| index), &types) else {
+            return self.apply_native(name, &types, at);
+        };
+        let row = &vocabulary.rows[index];
+        if types[0] == Ty::Any && (NATIVES.contains_key(name) || name.contains('$')) {
+            return self.obstacle(at, "the type of this is not known");
+        }
+        if let Some(refusal) = self.frame.mode.and_then(|mode| row.refusal(mode)) {
+            return self.fault(at, *refusal.0);
+        }
+        let note = self.check_words(row, &args, at);
+        if types.contains(&Ty::Any) {
+            let fitting = vocabulary.named(name).filter(|(_, row)| row.cost(types.iter().copied()).is_some());
+            let ty = fitting.map(|(_, row)| row.result).reduce(|a, b| if a == b { a } else { Ty::Any });
+            let ty = ty.filter(|_| !row.native).unwrap_or(Ty::Any);
+            return Node { ty, note, ..self.obstacle(at, "the type of an argument is not known") };
+        }
+        let args: Vec<Node> =
+            args.into_iter().zip(&row.params).map(|(arg, &wanted)| self.convert(arg, wanted)).collect();
+        if let Some(folded) = self.fold(row, &args, at) {
+            return Node { note, ..folded };
+        }
+        let node = Node::new(row.result, Expr::Row(index, args));
+        let impact = match row.mark {
+            Mark::Fixed | Mark::Pure => Impact::None,
+            Mark::Offer | Mark::Report => Impact::Output,
+            Mark::Effect | Mark::Guess => Impact::Change,
+        };
+        Node { impact: node.impact.max(impact), note, ..node }
+    }
+
+    /// Works out at load what depends on the rules alone. That also finds a misspelt `cell("z9")`.
+    fn fold(&mut self, row: &Row, args: &[Node], at: Position) -> Option<Node> {
+        if row.mark != Mark::Fixed || self.context.scratch.len() > limits::SCRATCH_WORDS / 8 {
+            return None;
+        }
+        let values =
+            args.iter().map(|arg| Some(Value { ty: arg.ty, bits: arg.bits()? })).collect::<Option<Vec<_>>>()?;
+        self.context.fuel = limits::SCRIPT_STEPS / 100;
+        match row.call(self.context, &values) {
+            Ok(bits) => Some(Node::constant(row.result, bits)),
+            Err(fault) if !self.frame.dead && !row.native && self.context.fuel >= 0 => {
+                let help = fault.0.help.clone().unwrap_or_else(|| "name one that the YAML declares".into());
+                Some(self.fault(at, fault.0.help(help)))
+            }
+            Err(_) => None,
+        }
+    }
+
+    fn apply_native(&mut self, name: &str, types: &[Ty], at: Position) -> Node {
+        let anything = TypeId::of::<rhai::Dynamic>();
+        let fits = |params: &Vec<TypeId>| {
+            let each = |(&ty, &param): (&Ty, &TypeId)| [type_id(ty), param].contains(&anything) || type_id(ty) == param;
+            params.len() == types.len() && types.iter().zip(params).all(each)
+        };
+        let is_operator = !name.starts_with(|c: char| c.is_alphabetic() || c == '_');
+        let is_ours = |ty: &Ty| type_id(*ty) == type_id(Ty::KIND);
+        let built_in = match types {
+            [Ty::Any, ..] if name.contains('$') || name == "call" => true,
+            [Ty::WORD | Ty::Text, Ty::NUMBER] if name == INDEX => true,
+            [a, b] if is_operator => types.contains(&Ty::Any) || (type_id(*a) == type_id(*b) && !is_ours(a)),
+            _ => false,
+        };
+        if built_in || NATIVES.get(name).is_some_and(|overloads| overloads.iter().any(fits)) {
+            return self.obstacle(at, &format!("`{}` is not compiled for these types", bare(name)));
+        }
+        if self.frame.faults.len() >= limits::FAULTS {
+            return Node::never();
+        }
+        let unknown = self.vocabulary.named(name).next().is_none() && !is_operator;
+        let fault = match self.program.named(name).next() {
+            Some(function) => Diagnostic::error(format!("`{}` is a function of the script, not a method", shown(name)))
+                .help(format!("call it as `{}({})`", shown(name), function.params.join(", "))),
+            None if unknown && !name.contains('$') => match prose::nearest(name, self.program.names()) {
+                Some(other) => {
+                    Diagnostic::error(format!("there is no function `{}`", shown(name))).suggest(name, [other])
+                }
+                None if name.starts_with("base_") || name.contains("__") => {
+                    Diagnostic::error(format!("there is no function `{}`", shown(name)))
+                        .help("`base_NAME` is the function that this variant's own `fn NAME` replaces")
+                }
+                None => *misfit(self.vocabulary, name, types).0,
+            },
+            None => *misfit(self.vocabulary, name, types).0,
+        };
+        self.fault(at, fault)
+    }
+
+    /// The receiver and each link's arguments. rhai works out all the arguments first, so where the
+    /// order could show, they are held in variables.
+    fn operands(&mut self, root: &Syntax, links: &[Link], before: &mut Vec<Node>) -> (Node, Vec<Vec<Node>>) {
+        let mut args: Vec<Vec<Node>> = links.iter().map(|link| self.values(&link.args)).collect();
+        let root = self.value(root);
+        let changes = |link: &Link| {
+            self.vocabulary.named(&link.name).any(|(_, row)| matches!(row.mark, Mark::Effect | Mark::Guess))
+        };
+        if root.impact == Impact::Change
+            || args.iter().flatten().any(|arg| arg.impact != Impact::None)
+            || links.iter().any(|link| link.optional)
+            || links.iter().rev().skip(1).any(changes)
+        {
+            args = args.into_iter().map(|args| args.into_iter().map(|arg| self.hold(arg, before)).collect()).collect();
+        }
+        (root, args)
+    }
+
+    pub fn chain(&mut self, root: &Syntax, links: &[Link]) -> Node {
+        if let [path @ .., Link { name, args, at, optional: false }] = links
+            && let ("push", [item]) = (name.as_str(), &args[..])
+        {
+            let item = self.value(item);
+            return self.update(root, path, Some("push"), item, *at);
+        }
+        let mut before = Vec::new();
+        let (receiver, args) = self.operands(root, links, &mut before);
+        let list =
+            if let (Expr::Local(slot), Ty::EmptyList) = (&receiver.expr, receiver.ty) { Some(*slot) } else { None };
+        let node = self.links(receiver, links, &mut args.into_iter());
+        // One of rhai's own methods may have filled the list with anything.
+        list.filter(|_| node.ty == Ty::Any).into_iter().for_each(|slot| self.widen(slot, Ty::Any));
+        node.after(before)
+    }
+
+    fn links(&mut self, mut receiver: Node, links: &[Link], args: &mut dyn Iterator<Item = Vec<Node>>) -> Node {
+        let Some((link, rest)) = links.split_first() else { return receiver };
+        let mut before = Vec::new();
+        let skips = link.optional && matches!(receiver.ty, Ty::Optional(_));
+        if skips {
+            receiver = self.hold(receiver, &mut before);
+        }
+        let absent = Node::new(
+            Ty::BOOLEAN,
+            Expr::Equal(true, Box::new([if skips { receiver.clone() } else { Node::nothing() }, Node::nothing()])),
+        );
+        let operands = std::iter::once(receiver).chain(args.next().unwrap_or_default()).collect();
+        let mut next = self.apply(&link.name, operands, link.at);
+        if link.name == "push" {
+            next = self.obstacle(link.at, "`push` is compiled only at the end of a chain");
+        }
+        let node = self.links(next, rest, args);
+        if !skips {
+            return node;
+        }
+        Node::new(node.ty.join(Ty::Nothing), Expr::If(Box::new([absent, Node::nothing(), node]))).after(before)
+    }
+
+    pub fn assign(&mut self, target: &Syntax, operator: Option<&str>, value: &Syntax, at: Position) -> Node {
+        let value = self.value(value);
+        match &target.form {
+            Form::Chain(root, links) => self.update(root, links, operator, value, at),
+            _ => self.update(target, &[], operator, value, at),
+        }
+    }
+
+    /// Sets a variable, a property, or an item of a list in either. rhai works out the value first.
+    fn update(&mut self, root: &Syntax, links: &[Link], operator: Option<&str>, mut value: Node, at: Position) -> Node {
+        let mut before = Vec::new();
+        let (index, links) = match links {
+            [path @ .., last] if last.name == INDEX => (last.args.first(), path),
+            _ => (None, links),
+        };
+        let simple = links.iter().all(|link| link.args.is_empty()) && matches!(root.form, Form::Variable(_));
+        if value.impact != Impact::None || !simple || index.is_some() {
+            value = self.hold(value, &mut before);
+        }
+        if links.iter().any(|link| link.optional) || (index.is_some() && !simple) {
+            self.obstacle(at, "this form of assignment is not compiled");
+        }
+        let index = index.map(|index| self.value(index)).map(|index| self.hold(index, &mut before));
+        let combined = |checker: &mut Self, old: &dyn Fn(&mut Self) -> Node| {
+            let Some(index) = index else { return checker.combine(old, operator, value, at) };
+            let item = |checker: &mut Self| {
+                let list = old(checker);
+                checker.apply(INDEX, vec![list, index.clone()], at)
+            };
+            let (list, new) = (old(checker), checker.combine(&item, operator, value, at));
+            checker.apply("index$set$", vec![list, index, new], at)
+        };
+        let Some((last, path)) = links.split_last() else {
+            let slot = if let Form::Variable(name) = &root.form { self.lookup(name) } else { None };
+            let Some(slot) = slot.filter(|&slot| !self.frame.variables[slot].constant) else {
+                let fault =
+                    Diagnostic::error("this cannot be changed").help("copy it with `let`, or keep it under `vars`");
+                return if self.node(root).ty == Ty::Never { Node::never() } else { self.fault(root.at, fault) };
+            };
+            let new = combined(self, &|checker| checker.node(root));
+            return self.store(slot, new, at).after(before);
+        };
+        let (receiver, args) = self.operands(root, path, &mut before);
+        let mut holder = self.links(receiver, path, &mut args.into_iter());
+        let Some(property) = last.name.strip_prefix("get$") else {
+            return self.obstacle(at, "this changes a copy");
+        };
+        if holder.impact != Impact::None {
+            holder = self.hold(holder, &mut before);
+        }
+        let old = self.apply(&last.name, vec![holder.clone()], last.at);
+        if old.ty == Ty::Never {
+            return old;
+        }
+        let new = combined(self, &|_| old.clone());
+        self.check_word(&old.note, &new, at);
+        self.apply(&format!("set${property}"), vec![holder, new], last.at).after(before)
+    }
+
+    /// The new value that `old OPERATOR= value` stands for.
+    fn combine(&mut self, old: &dyn Fn(&mut Self) -> Node, operator: Option<&str>, value: Node, at: Position) -> Node {
+        let Some(mut operator) = operator else { return value };
+        let mut old = old(self);
+        let is_list = |ty| matches!(ty, Ty::List(_) | Ty::EmptyList);
+        if operator == "+" && is_list(old.ty) && !is_list(value.ty) {
+            operator = "push";
+        }
+        if let ("push", Ty::EmptyList, Ty::One(atom) | Ty::Optional(atom)) = (operator, old.ty, value.ty) {
+            old.ty = Ty::List(atom);
+        }
+        self.apply(operator, vec![old, value], at)
+    }
+}
+
+fn bare(name: &str) -> &str {
+    if name.starts_with("index$") { "[...]" } else { name.rsplit('$').next().unwrap_or(name) }
+}
+
+pub fn incomparable(a: Ty, b: Ty) -> Diagnostic {
+    let either = |test: &dyn Fn(Ty, Ty) -> bool| test(a, b) || test(b, a);
+    let help = if either(&|x, y| x == Ty::WORD && matches!(y.item(), Some(Atom::Kind | Atom::Seat))) {
+        "kinds and seats are written without quotes"
+    } else if either(&|x, y| x == Ty::WORD && y.item() == Some(Atom::Cell)) {
+        "name a cell with `g.ZONE.cell(\"a1\")`"
+    } else if either(&|x, y| x.is_collection() && x.item() == y.item()) {
+        "to ask whether one is in the other, write `one in set`"
+    } else if either(&|x, y| x.is_collection() && matches!(y, Ty::Nothing | Ty::NUMBER)) {
+        "ask `.is_empty`, or compare `.count`"
+    } else if either(&|x, y| x.item() == Some(Atom::Cell) && matches!(y.item(), Some(Atom::Kind | Atom::Seat))) {
+        "compare `cell.kind` or `cell.owner`"
+    } else {
+        "compare two values of the same type"
+    };
+    Diagnostic::error(format!("{} is never equal to {}", a.described(), b.described())).help(help)
+}
+
+pub fn not_a_collection(ty: Ty) -> Diagnostic {
+    let help = match ty {
+        Ty::ZONE => "walk its `.kinds` or its `.cells`",
+        Ty::NUMBER => "write a range, such as `0..3`",
+        _ => "`for` walks a set, a list or a range",
+    };
+    Diagnostic::error(format!("`for` cannot walk {}", ty.described())).help(help)
+}
+
+/// Where a bare name is a property of `g` or of a seat, says so.
+pub fn with_holder(vocabulary: &Vocabulary, name: &str, fault: Diagnostic) -> Diagnostic {
+    match vocabulary
+        .named(&format!("get${name}"))
+        .map(|(_, row)| row.params[0])
+        .find(|ty| [Ty::GAME, Ty::SEAT].contains(ty))
+    {
+        Some(Ty::GAME) => fault.help(format!("write `g.{name}`")),
+        Some(_) => fault.help(format!("it belongs to a seat: write `g.me.{name}`")),
+        None => fault,
+    }
+}
+
+/// Why no row of this name takes these types.
+pub fn misfit(vocabulary: &Vocabulary, name: &str, types: &[Ty]) -> crate::state::Fault {
+    let (word, Some(&receiver)) = (bare(name), types.first()) else {
+        return Diagnostic::error(format!("there is no function `{name}`")).help("define it with `fn`").into();
+    };
+    let takes_receiver = |row: &&Row| Coercion::between(receiver, row.params[0]).is_some() || receiver == Ty::Any;
+    let named = |name: &str| vocabulary.named(name).map(|(_, row)| row).filter(takes_receiver).collect::<Vec<_>>();
+    let (own, subject) = (named(name), receiver.described());
+    let given = prose::all_of(types.iter().skip(1).map(|ty| ty.described()));
+    let given = if given.is_empty() { "no arguments".into() } else { given };
+    let with = |message: String, help: String| Diagnostic::error(message).help(help);
+    let is_word = word.starts_with(char::is_alphabetic);
+    let fault = if receiver == Ty::Nothing
+        || (own.iter().any(|row| row.params.len() == types.len()) && types.contains(&Ty::Nothing))
+    {
+        with(
+            format!("`{word}` needs a value here, and there is none"),
+            "test it with `!= none`, or give a default with `??`".into(),
+        )
+    } else if !is_word {
+        let all = prose::all_of(types.iter().map(|ty| ty.described()));
+        let help = match types {
+            [Ty::ZONE, ..] | [_, Ty::ZONE] => "a zone is no set or number: use its `.cells`, `.kinds` or `.count`",
+            _ => "numbers take `+ - * / % < >`; sets of one sort take `|`, `&` and `-`, and have a `.count`",
+        };
+        with(format!("`{word}` does not work on {all}"), help.into())
+    } else if let (Some(row), true) = (own.first(), name.starts_with("set$")) {
+        with(
+            format!("`{word}` holds {}, not {given}", row.params[1].described()),
+            "give it a value of its declared type".into(),
+        )
+    } else if name.starts_with("set$") {
+        let help = if word == "turn" || word == "me" {
+            "use `g.end_turn()` or `g.give_turn(seat)`"
+        } else {
+            "only vars and piece state can be set"
+        };
+        with(format!("`{word}` cannot be set"), help.into())
+    } else if let Some(row) = own
+        .iter()
+        .find(|row| row.params.len() == types.len() && row.params.contains(&Ty::WORD) && types.contains(&Ty::Text))
+    {
+        with(
+            format!("`{}` needs a fixed word in quotes, not text put together in play", row.usage),
+            "tell the details with `g.say`".into(),
+        )
+    } else if !own.is_empty() && !name.starts_with("get$") {
+        let mut usages: Vec<String> = own.iter().map(|row| format!("`{}`", row.spelt_usage())).collect();
+        usages.dedup();
+        with(format!("`{word}` cannot take {given}"), format!("write {}", prose::either(usages)))
+    } else if let Some(row) = named(word).first().filter(|_| name.starts_with("get$")) {
+        with(format!("`{word}` is a function"), format!("call it with brackets: `{}`", row.spelt_usage()))
+    } else if !name.starts_with("get$") && !named(&format!("get${word}")).is_empty() {
+        with(format!("`{word}` is not a function"), format!("write it without brackets: `.{word}`"))
+    } else {
+        let words = vocabulary
+            .rows
+            .iter()
+            .filter(takes_receiver)
+            .map(Row::word)
+            .filter(|word| word.starts_with(char::is_alphabetic));
+        let others = vocabulary.named(name).map(|(_, row)| row).next();
+        let help = match (others, prose::nearest(word, words.filter(|other| *other != word))) {
+            (Some(row), _) if row.declared.is_some() && row.params[0] == Ty::SEAT => {
+                format!("each seat has its own: write `g.me.{word}`")
+            }
+            (Some(row), _) if row.declared.is_some() && row.params[0] == Ty::GAME => {
+                format!("it is shared: write `g.{word}`")
+            }
+            (Some(row), _) => format!("it belongs to {}, as in `{}`", row.params[0].described(), row.spelt_usage()),
+            (_, Some(other)) => format!("did you mean `{other}`?"),
+            _ if name.starts_with("get$") => {
+                "declare it in the YAML, or look in the reference of script functions".into()
+            }
+            _ => "define it with `fn`, or look in the reference of script functions".into(),
+        };
+        with(format!("{subject} has no `{word}`"), help)
+    };
+    fault.into()
+}

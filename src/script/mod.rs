@@ -1,0 +1,144 @@
+//! A ruleset's script: checked at load, compiled where it can be, and run on rhai otherwise.
+//! [`Script::call`] is the one seam above it.
+
+mod bridge;
+mod calls;
+mod errors;
+mod hooks;
+mod infer;
+mod lower;
+mod names;
+mod parse;
+mod sandbox;
+mod syntax;
+mod tree;
+mod words;
+
+use std::sync::Arc;
+
+pub use hooks::{Hook, Obstacle};
+pub use words::placeholders;
+
+use crate::diagnostic::{Diagnostic, Error, Faults, Source, limits};
+use crate::spec::{Files, Spec, Value};
+use crate::vocabulary::{Context, Mode, Vocabulary};
+use hooks::Hooks;
+use names::Constants;
+use parse::Program;
+use sandbox::Sandbox;
+
+/// Why a hook did not finish.
+#[derive(Debug)]
+pub enum Failure {
+    /// Compiled code gave up, and left the position half changed. Only rhai can say why.
+    Bailed,
+    Error(Box<Diagnostic>),
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(fault: Diagnostic) -> Self {
+        Self::Error(Box::new(fault))
+    }
+}
+
+/// Which of the two paths runs a hook.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Path {
+    /// Where the hook compiled; rhai elsewhere.
+    Compiled,
+    Rhai,
+}
+
+pub struct Script {
+    program: Program,
+    constants: Constants,
+    sandbox: Sandbox,
+    hooks: Hooks,
+    pub vocabulary: Arc<Vocabulary>,
+    /// What is probably a slip, and does not stop the game.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Script {
+    /// Gives the script, and a context that holds its constants and the pieces as the YAML lays them out.
+    pub fn load(files: &Files, mut spec: Spec) -> Result<(Self, Box<Context>), Error> {
+        let program = Program::parse(files)?;
+        program.declare_words(&mut spec);
+        let mut context = Box::new(Context::new(Arc::new(spec)));
+        let vocabulary = Arc::new(Vocabulary::new(&mut context));
+        let mut faults = Faults::default();
+        let mut constants = Constants::declared(&mut context, &mut faults);
+        names::check_clashes(&program, &vocabulary, context.spec(), &mut faults);
+        let mut sandbox = Sandbox::new(&vocabulary, &constants);
+        for constant in &program.constants {
+            match constants.evaluate(constant, &program, &sandbox, &mut context) {
+                Ok(()) => sandbox = sandbox.with(&constants),
+                Err(fault) => faults.add(fault),
+            }
+        }
+        let (hooks, warnings) = Hooks::build(files, &program, &vocabulary, &constants, &mut context, &mut faults);
+        faults.finish()?;
+        Ok((Self { program, constants, sandbox, hooks, vocabulary, warnings }, context))
+    }
+
+    /// The faults that show in the scripts whatever the YAML says.
+    pub fn syntax_faults(files: &Files) -> Vec<Diagnostic> {
+        Program::parse(files).err().map_or_else(Vec::new, |error| error.faults)
+    }
+
+    #[inline]
+    pub fn has(&self, hook: Hook) -> bool {
+        self.hooks.get(hook).is_some()
+    }
+
+    /// Runs a hook with `g` and these arguments, and gives its result if that is a number or a boolean.
+    #[inline]
+    pub fn call(&self, context: &mut Box<Context>, hook: Hook, args: &[Value], path: Path) -> Result<i64, Failure> {
+        match self.hooks.compiled(hook, args).filter(|_| path == Path::Compiled) {
+            Some(function) => function.run(context, args).map_err(|_| Failure::Bailed),
+            None => self.interpret(context, hook, args),
+        }
+    }
+
+    #[inline(never)]
+    fn interpret(&self, context: &mut Box<Context>, hook: Hook, args: &[Value]) -> Result<i64, Failure> {
+        let name = hook.name(context.spec());
+        let game = (hook != Hook::Captures).then_some(Value::one(crate::spec::Atom::Game, 0));
+        let args: Vec<_> = game.iter().chain(args).map(|&value| bridge::to_dynamic(context, value)).collect();
+        let place = || self.program.place_of(&name);
+        if self.program.find(&name, args.len()).is_none() {
+            let message = format!("there is no function `{name}` that takes `g` and {} more", args.len() - 1);
+            return Err(Diagnostic::error(message).at(place()).help("check the `ask` or `then` that names it").into());
+        }
+        context.mode = hook.mode();
+        let result = self.sandbox.call(context, &self.program.ast, &name, args).map_err(|error| {
+            let fault = errors::at_run(*error, &self.program.lines, &self.constants);
+            if fault.place.is_some() { fault } else { fault.at(place()) }
+        })?;
+        let Some(wanted) = hook.result() else { return Ok(0) };
+        match bridge::to_value(context, &result) {
+            Ok(value) if value.ty.join(wanted) == wanted => Ok(value.bits),
+            _ => Err(hooks::wrong_result(&name, wanted, &bridge::describe(context, &result)).at(place()).into()),
+        }
+    }
+
+    /// Runs a snippet with `g` and every function of the script, and shows its value.
+    pub fn evaluate(&self, context: &mut Box<Context>, source: &Arc<Source>) -> Result<String, Diagnostic> {
+        let mut lines = self.program.lines.clone();
+        let snippet = parse::snippet(source, &mut lines)?;
+        (context.mode, context.fuel) = (Mode::Acting, limits::SCRIPT_STEPS);
+        let value = self.sandbox.run(context, &self.program.ast.merge(&snippet), true);
+        let value = value.map_err(|error| errors::at_run(*error, &lines, &self.constants))?;
+        Ok(bridge::show(context, &value))
+    }
+
+    /// The hooks that stay on rhai, each with the line that keeps it there.
+    pub fn obstacles(&self) -> &[Obstacle] {
+        &self.hooks.obstacles
+    }
+
+    /// Where a script function is defined.
+    pub fn place_of(&self, name: &str) -> Option<crate::diagnostic::Place> {
+        self.program.place_of(name)
+    }
+}

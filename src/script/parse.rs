@@ -1,0 +1,220 @@
+//! Parses each layer's script and merges them: a variant's function replaces the base's, which it can
+//! still call as `base_NAME`.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use rhai::{AST, Module, Position, ScriptFuncDef, Stmt, Token};
+
+use super::syntax::{self, Form, Syntax};
+use super::{errors, sandbox};
+use crate::diagnostic::{Diagnostic, Error, Faults, Place, Source, limits};
+use crate::spec::{Files, Spec, identifier};
+
+/// The scripts' lines, numbered in one run so that a position also names its file.
+#[derive(Clone, Debug, Default)]
+pub struct Lines {
+    /// Each source, and the number of lines before it.
+    sources: Vec<(usize, Arc<Source>)>,
+    total: usize,
+}
+
+impl Lines {
+    /// Gives the text for rhai, which starts at its own line number.
+    fn add(&mut self, source: &Arc<Source>) -> Result<String, Diagnostic> {
+        let limit = limits::SCRIPT_LINES;
+        let too_much = |(index, line): &(usize, &str)| self.total + index >= limit || line.len() > limit;
+        if let Some((index, _)) = source.text.lines().enumerate().find(too_much) {
+            let message = format!("scripts are limited to {limit} lines in all, of {limit} characters each");
+            return Err(Diagnostic::error(message).at(source.token(index + 1, 1)));
+        }
+        let text = "\n".repeat(self.total) + source.text.as_str();
+        self.sources.push((self.total, source.clone()));
+        self.total += source.text.lines().count() + 1;
+        Ok(text)
+    }
+
+    pub fn place(&self, at: Position) -> Option<Place> {
+        let line = at.line()?;
+        let (before, source) = self.sources.iter().rfind(|(before, _)| *before < line)?;
+        Some(source.token(line - before, at.position().unwrap_or(1)))
+    }
+}
+
+pub struct Function {
+    pub name: String,
+    pub params: Vec<String>,
+    pub body: Syntax,
+    pub source: Arc<Source>,
+    /// It is written in the ruleset itself, and not in one that it extends.
+    pub is_own: bool,
+}
+
+impl Function {
+    /// rhai keeps no position for a function, so this looks for its header.
+    pub fn place(&self) -> Place {
+        let (name, text) = (self.name.split("__").next().unwrap_or_default(), &self.source.text);
+        let is_header = |&(at, _): &(usize, &str)| {
+            text[..at].trim_end().ends_with("fn") && text[at + name.len()..].trim_start().starts_with('(')
+        };
+        let start = text.match_indices(name).find(is_header).map_or(0, |(at, _)| at);
+        self.source.place(start..start + name.len())
+    }
+
+    pub fn is_closure(&self) -> bool {
+        self.name.starts_with("anon$")
+    }
+}
+
+/// A top-level `const`.
+pub struct Constant {
+    pub name: String,
+    pub value: Syntax,
+    pub at: Position,
+    pub statement: Stmt,
+}
+
+#[derive(Default)]
+pub struct Program {
+    /// The functions alone.
+    pub ast: AST,
+    pub functions: Vec<Function>,
+    pub constants: Vec<Constant>,
+    pub lines: Lines,
+    by_name: HashMap<String, Vec<usize>>,
+}
+
+/// A function's name as the designer wrote it: the one replaced by layer 2 is `NAME__2` inside.
+pub fn shown(name: &str) -> String {
+    match name.rsplit_once("__") {
+        Some((name, layer)) if layer.parse::<usize>().is_ok() => format!("base_{name}"),
+        _ => name.into(),
+    }
+}
+
+impl Program {
+    pub fn parse(files: &Files) -> Result<Self, Error> {
+        let (mut program, mut faults) = (Self::default(), Faults::default());
+        let mut definitions: indexmap::IndexMap<String, Vec<(Arc<ScriptFuncDef>, Function)>> = Default::default();
+        for (index, layer) in files.layers().enumerate() {
+            let Some(source) = &layer.script else { continue };
+            let known = definitions.keys().cloned().collect();
+            let ast = match compile(source, &mut program.lines, Some((index, known))) {
+                Ok(ast) => ast,
+                Err(fault) => {
+                    faults.add(fault);
+                    continue;
+                }
+            };
+            let mut own: Vec<_> = ast.iter_fn_def().map(|def| (def.clone(), syntax::body(def))).collect();
+            own.sort_by_key(|(def, body)| (body.at, def.name.clone()));
+            for (def, _) in &own {
+                if let Some(replaced) = definitions.shift_remove(def.name.as_str()) {
+                    definitions.insert(format!("{}__{index}", def.name), replaced);
+                }
+            }
+            for (def, body) in own {
+                let params = def.params.iter().map(ToString::to_string).collect();
+                let is_own = std::ptr::eq(layer, files.top());
+                let function = Function { name: String::new(), params, body, source: source.clone(), is_own };
+                definitions.entry(def.name.to_string()).or_default().push((def, function));
+            }
+            ast.statements().iter().for_each(|statement| program.top_level(statement, &mut faults));
+        }
+        faults.finish()?;
+        let mut module = Module::new();
+        for (name, overloads) in definitions {
+            for (def, function) in overloads {
+                let mut def = Arc::unwrap_or_clone(def);
+                def.name = name.as_str().into();
+                module.set_script_fn(def);
+                program.by_name.entry(name.clone()).or_default().push(program.functions.len());
+                program.functions.push(Function { name: name.clone(), ..function });
+            }
+        }
+        program.ast = AST::new_from_module(module);
+        Ok(program)
+    }
+
+    /// A variant's constant takes the place of the base's, so that those built on it follow.
+    fn top_level(&mut self, statement: &Stmt, faults: &mut Faults) {
+        let Syntax { at, form } = syntax::statement(statement);
+        let (message, help) = match form {
+            Form::Nothing => return,
+            Form::Let { .. } if self.constants.len() >= limits::NAMES => {
+                ("there are too many constants", "use the YAML")
+            }
+            Form::Let { name, constant: true, value } => {
+                let constant = Constant { name, value: *value, at, statement: statement.clone() };
+                return match self.constants.iter_mut().find(|old| old.name == constant.name) {
+                    Some(old) => *old = constant,
+                    None => self.constants.push(constant),
+                };
+            }
+            Form::Let { .. } => (
+                "a script cannot keep a variable between moves",
+                "declare it under `vars` in the YAML and write `g.NAME`; if it never changes, write `const`",
+            ),
+            _ => (
+                "this line is outside every function, so it would never run",
+                "move it into one, such as `fn setup(g)`",
+            ),
+        };
+        faults.add(Diagnostic::error(message).at(self.lines.place(at)).help(help));
+    }
+
+    /// Adds every text and function name to the ruleset's words, and gives each kind its effect.
+    pub fn declare_words(&self, spec: &mut Spec) {
+        let bodies = self.functions.iter().map(|it| &it.body).chain(self.constants.iter().map(|it| &it.value));
+        for body in bodies {
+            body.walk(&mut |part| {
+                if let Form::Word(text) = &part.form {
+                    spec.words.intern(text);
+                }
+            });
+        }
+        self.functions.iter().for_each(|function| _ = spec.words.intern(&function.name));
+        for kind in &mut spec.kinds {
+            let name = format!("effect_{}", identifier(&kind.written));
+            kind.effect = self.by_name.contains_key(&name).then(|| spec.words.intern(&name));
+        }
+    }
+
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &Function> + use<'_> {
+        self.by_name.get(name).into_iter().flatten().map(|&index| &self.functions[index])
+    }
+
+    pub fn find(&self, name: &str, arity: usize) -> Option<usize> {
+        self.by_name.get(name)?.iter().copied().find(|&index| self.functions[index].params.len() == arity)
+    }
+
+    pub fn place_of(&self, name: &str) -> Option<Place> {
+        self.named(name).next().map(Function::place)
+    }
+
+    /// The names that a designer could have meant.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.functions.iter().filter(|function| !function.is_closure()).map(|function| shown(&function.name))
+    }
+}
+
+pub fn snippet(source: &Arc<Source>, lines: &mut Lines) -> Result<AST, Diagnostic> {
+    compile(source, lines, None)
+}
+
+/// `layer` is the script's number, and the functions that it may replace.
+fn compile(source: &Arc<Source>, lines: &mut Lines, layer: Option<(usize, Vec<String>)>) -> Result<AST, Diagnostic> {
+    let text = lines.add(source)?;
+    let mut engine = sandbox::bare_engine();
+    #[expect(deprecated, reason = "rhai marks it so only because it may change, and the version is pinned")]
+    engine.on_parse_token(move |token, _, _| match (&token, &layer) {
+        (Token::Identifier(word), Some((index, known))) => match word.strip_prefix("base_") {
+            Some(name) if known.iter().any(|known| known == name) => {
+                Token::Identifier(Box::new(format!("{name}__{index}").into()))
+            }
+            _ => token,
+        },
+        _ => token,
+    });
+    engine.compile(text).map_err(|error| errors::at_parse(&error, lines))
+}

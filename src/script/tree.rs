@@ -1,0 +1,146 @@
+//! The typed tree: a script function for one list of argument types.
+
+use rhai::Position;
+
+use crate::diagnostic::Diagnostic;
+use crate::spec::{Action, NONE, Ty, Word};
+use crate::vocabulary::Coercion;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub ty: Ty,
+    pub expr: Expr,
+    pub impact: Impact,
+    pub note: Note,
+}
+
+#[derive(Clone, Debug)]
+pub enum Expr {
+    Constant(i64),
+    Local(usize),
+    Store(usize, Box<Node>),
+    Row(usize, Vec<Node>),
+    Convert(Coercion, Box<Node>),
+    /// Calls an [`Instance`].
+    Call(usize, Vec<Node>),
+    /// True if the two are equal, or with `false`, if they differ.
+    Equal(bool, Box<[Node; 2]>),
+    If(Box<[Node; 3]>),
+    Coalesce(Box<[Node; 2]>),
+    Block(Vec<Node>),
+    List(Vec<Node>),
+    While {
+        condition: Box<Node>,
+        body: Box<Node>,
+        steps: i64,
+    },
+    For {
+        item: usize,
+        counter: Option<usize>,
+        over: Box<Node>,
+        body: Box<Node>,
+        steps: i64,
+    },
+    Break,
+    Continue,
+    Return(Box<Node>),
+    /// Hands the move to rhai.
+    Bail,
+}
+
+/// How much it matters when a node runs, relative to its neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Impact {
+    None,
+    /// It offers, reports or jumps, which changes nothing that other nodes read.
+    Output,
+    /// It changes the position or a variable.
+    Change,
+}
+
+/// What is known of a value beyond its type.
+#[derive(Clone, Debug, Default)]
+pub enum Note {
+    #[default]
+    None,
+    /// The words that it can be.
+    Words(Vec<i64>),
+    /// It is an offer of this action.
+    Offers(Action),
+}
+
+impl Node {
+    pub fn new(ty: Ty, expr: Expr) -> Self {
+        let most = |nodes: &[Self]| nodes.iter().map(|node| node.impact).max().unwrap_or(Impact::None);
+        let impact = match &expr {
+            Expr::Constant(_) | Expr::Local(_) | Expr::Bail => Impact::None,
+            Expr::Store(..) | Expr::While { .. } | Expr::For { .. } => Impact::Change,
+            Expr::Break | Expr::Continue => Impact::Output,
+            Expr::Return(value) => value.impact.max(Impact::Output),
+            Expr::Convert(_, value) => value.impact,
+            Expr::Row(_, parts) | Expr::Call(_, parts) | Expr::Block(parts) | Expr::List(parts) => most(parts),
+            Expr::Equal(_, parts) | Expr::Coalesce(parts) => most(&parts[..]),
+            Expr::If(parts) => most(&parts[..]),
+        };
+        Self { ty, expr, impact, note: Note::None }
+    }
+
+    pub fn constant(ty: Ty, bits: i64) -> Self {
+        Self::new(ty, Expr::Constant(bits))
+    }
+
+    pub fn nothing() -> Self {
+        Self::constant(Ty::Nothing, NONE)
+    }
+
+    /// Stands for what has no value: a `throw`, or something already reported. It fits everywhere.
+    pub fn never() -> Self {
+        Self::new(Ty::Never, Expr::Bail)
+    }
+
+    pub fn bits(&self) -> Option<i64> {
+        if let Expr::Constant(bits) = self.expr { Some(bits) } else { None }
+    }
+
+    pub fn word(&self) -> Option<Word> {
+        self.bits().filter(|_| self.ty == Ty::WORD).map(|bits| Word::at(bits as usize))
+    }
+
+    /// Runs `before`, and then this.
+    pub fn after(self, mut before: Vec<Self>) -> Self {
+        if before.is_empty() {
+            return self;
+        }
+        let (ty, note) = (self.ty, self.note.clone());
+        before.push(self);
+        Self { note, ..Self::new(ty, Expr::Block(before)) }
+    }
+}
+
+/// A step that a function puts on the agenda.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StepUse {
+    pub name: Word,
+    pub asks: bool,
+    pub args: Vec<Ty>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Instance {
+    pub function: usize,
+    /// Its arguments are its first variables.
+    pub variables: usize,
+    /// Its first argument is `g`, which needs no passing.
+    pub takes_game: bool,
+    pub body: Node,
+    pub result: Ty,
+    /// What one call is charged.
+    pub steps: i64,
+    /// How deep its calls go, itself included.
+    pub depth: usize,
+    /// The first thing in it, or in what it calls, that keeps it on rhai.
+    pub obstacle: Option<(Position, String)>,
+    pub faults: Vec<Diagnostic>,
+    pub callees: Vec<usize>,
+    pub agenda: Vec<StepUse>,
+}

@@ -1,0 +1,187 @@
+//! The keys of `game.yaml`. This one table drives validation, the JSON Schema and the manual's reference.
+
+/// The newest format of rulesets and records that this version reads and writes.
+pub const FORMAT: i64 = 1;
+
+pub const COLOURS: &[&str] = &["red", "green", "yellow", "blue", "magenta", "cyan", "white", "grey"];
+
+/// What a value may look like.
+#[derive(Clone, Copy, Debug)]
+pub enum Shape {
+    /// Any single value.
+    Text,
+    Number,
+    Flag,
+    /// Checked by the section that reads it.
+    Free,
+    Choice(&'static [&'static str]),
+    List(&'static Shape),
+    /// Names of the designer's choosing.
+    Named(&'static Shape),
+    /// These keys and no others.
+    Keys(&'static [Key]),
+    /// These keys, and any of the designer's own.
+    OpenKeys(&'static [Key]),
+    /// The first of these that is of the value's sort: single, list or map.
+    Either(&'static [Shape]),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Key {
+    pub name: &'static str,
+    pub shape: Shape,
+    pub doc: &'static str,
+}
+
+const fn key(name: &'static str, shape: Shape, doc: &'static str) -> Key {
+    Key { name, shape, doc }
+}
+
+use Shape::{Choice, Either, Flag, Free, Keys, List, Named, Number, OpenKeys, Text};
+
+const TEXTS: Shape = List(&Text);
+const SIZE: Shape = Either(&[Text, List(&Number)]);
+const HELP: Key = key("help", Text, "A line for players. It is no part of the rules' fingerprint.");
+const COLOUR: Key = key("colour", Choice(COLOURS), "Its colour on the screen.");
+const PER_SEAT: Key = key("per_seat", Flag, "Gives each seat its own.");
+const MIN: Key = key("min", Number, "The lowest number allowed.");
+const MAX: Key = key("max", Number, "The highest number allowed.");
+const SEEN_BY: Shape = Choice(&["all", "owner", "others", "nobody"]);
+const DECLARATION: Shape = Either(&[Text, TEXTS, Keys(DECLARED)]);
+
+pub const GAME: &[Key] = &[
+    key("format", Number, "The version of this format: 1."),
+    key("extends", Text, "Makes this a variant of a built-in game, or of the ruleset at a path relative to this file."),
+    key(
+        "script",
+        Text,
+        "The script's file, if it is not `rules.rhai` beside `game.yaml`, or `NAME.rhai` beside `NAME.yaml`.",
+    ),
+    key("title", Text, "The game's name, for people."),
+    key("about", Text, "One line on the game."),
+    key("author", Text, "Who designed it."),
+    key("version", Text, "The designer's own version mark."),
+    key("seats", Either(&[TEXTS, Named(&Keys(SEAT))]), "The seats' names, in the order of play."),
+    key("players", Text, "How many may play, such as `2..4`; the lowest is the default. Without it, every seat plays."),
+    key(
+        "options",
+        Named(&Either(&[Text, TEXTS, Keys(OPTION)])),
+        "What players may choose with `--set`. `$name` stands for an option's value.",
+    ),
+    key(
+        "kinds",
+        Either(&[TEXTS, Named(&OpenKeys(KIND))]),
+        "The kinds of piece, card or tile, with any attributes of your own.",
+    ),
+    key(
+        "attributes",
+        Named(&DECLARATION),
+        "The type or default of an attribute, where the kinds' values do not make it plain.",
+    ),
+    key("piece_state", Named(&DECLARATION), "What each piece on a cell remembers, such as `rotation: [0, 1, 2, 3]`."),
+    key("zones", Named(&Keys(ZONE)), "The places where pieces lie."),
+    key("vars", Named(&Either(&[Text, TEXTS, Keys(VAR)])), "What the game remembers besides its pieces."),
+    key("dice", Named(&Either(&[Number, List(&Number)])), "Each die's number of sides, or its faces."),
+    key("lots", Named(&Either(&[Choice(&["seats"]), TEXTS])), "Each lot's words, or `seats` to draw a seat."),
+    key("actions", Named(&Either(&[Text, Keys(ACTION)])), "The verbs that players type."),
+];
+
+pub const SEAT: &[Key] = &[key("symbol", Text, "The mark of its pieces on a board."), COLOUR];
+
+pub const OPTION: &[Key] = &[
+    key("default", Text, "Its value unless set; otherwise the first of `values`."),
+    key(
+        "values",
+        Either(&[TEXTS, Named(&Named(&Free))]),
+        "The values allowed. As a map, each carries a patch that is merged like a variant.",
+    ),
+    MIN,
+    MAX,
+    key("aliases", Named(&Text), "Other names for values, such as `small: 5`."),
+    HELP,
+];
+
+pub const KIND: &[Key] = &[
+    key("symbol", Text, "How it is drawn on a board; otherwise the first letter of its name."),
+    COLOUR,
+    HELP,
+    key(
+        "each",
+        Named(&Either(&[Text, TEXTS, Named(&Named(&Free))])),
+        "Makes a family: a kind for each combination of these attributes' values. As a map, each value brings more attributes.",
+    ),
+    key("name", Text, "How a family's kinds are named, such as `\"{rank}{suit}\"`."),
+];
+
+pub const DECLARED: &[Key] = &[
+    key("type", Text, "As for a var."),
+    key("start", Either(&[Text, TEXTS]), "The value unless another is given."),
+    key("values", TEXTS, "The values allowed."),
+    MIN,
+    MAX,
+    HELP,
+];
+
+pub const ZONE: &[Key] = &[
+    key("seen_by", SEEN_BY, "Who sees what its pieces are. Required."),
+    PER_SEAT,
+    key("ordered", Flag, "Makes a pile with a top and a bottom. Any other pile is a hand or a bag."),
+    key("slots", Number, "Makes a row of cells numbered from 1."),
+    key("grid", SIZE, "Makes a square grid: `8`, or `[7, 6]` for files and ranks."),
+    key("hex", SIZE, "Makes a rhombus of hexagons, sized like `grid`."),
+    key("cells", TEXTS, "Makes cells with these names; `1..6` stands for six."),
+    key(
+        "links",
+        Named(&Either(&[TEXTS, Named(&Either(&[Text, TEXTS]))])),
+        "Named ways between cells: a path `[a, b, c]`, or a map from a cell to others. `next.a` is the next seat's cell.",
+    ),
+    key("two_way", TEXTS, "The links that also lead back."),
+    key("many", Flag, "Lets a cell hold a stack of pieces."),
+    key("touching", Choice(&["orthogonal", "all"]), "Whether diagonal cells of a grid are neighbours (`all`)."),
+    key("origin", Choice(&["bottom", "top"]), "Where rank 1 of a grid lies."),
+    key("screened", Flag, "Hides even which of a seat's cells are occupied."),
+    key(
+        "start",
+        Named(&Free),
+        "Its pieces at setup: each kind's count or cells, under a seat's name if that seat owns them.",
+    ),
+    key("shuffled", Flag, "Shuffles an ordered pile or the cells at setup."),
+    key("draw", Keys(DRAW), "How it is drawn."),
+    HELP,
+];
+
+pub const DRAW: &[Key] = &[
+    key("as", Choice(&["pieces", "count", "top", "nothing"]), "How much of it is drawn."),
+    key("label", Text, "Its name on the screen."),
+    key("columns", Number, "Slots in a row."),
+    key("files", Choice(&["letters", "numbers"]), "How a grid's files are headed."),
+    key("crop", Flag, "Draws a grid only around its pieces."),
+    key("layout", TEXTS, "Rows of cell names, with `.` for a gap and `SEAT.CELL` for a seat's own."),
+];
+
+pub const VAR: &[Key] = &[
+    key(
+        "type",
+        Text,
+        "`number`, `boolean`, `word`, `seat`, `kind` or `cell`; `optional seat`; `list of numbers`; a set: `seats`, `kinds` or `cells`.",
+    ),
+    key("start", Either(&[Text, TEXTS]), "Its value at setup."),
+    key("values", TEXTS, "The values allowed. Bots draw a secret var from them."),
+    MIN,
+    MAX,
+    PER_SEAT,
+    key("seen_by", SEEN_BY, "Who sees it; `all` unless said."),
+    key("label", Text, "Its name on the screen."),
+    key("show", Flag, "`false` keeps it off the screen."),
+    HELP,
+];
+
+pub const ACTION: &[Key] = &[
+    key(
+        "args",
+        List(&Either(&[Text, TEXTS, Named(&Either(&[Text, TEXTS]))])),
+        "Each argument's type or list of words, perhaps named: `[kind, to: cell, optional number]`.",
+    ),
+    key("secret", Flag, "Shows other seats only the verb."),
+    HELP,
+];

@@ -1,0 +1,248 @@
+//! The `kinds` section: single kinds, families of them, and their attributes.
+
+use indexmap::IndexMap;
+
+use super::format::KIND;
+use super::reader::{self, Reader};
+use super::vars::Declared;
+use super::yaml::{Entry, Node, Origin, Yaml};
+use super::{Atom, Domain, Kind, NONE, Ty, Word};
+use crate::diagnostic::{Diagnostic, limits, prose};
+
+#[derive(Clone, Debug)]
+pub struct KindSpec {
+    pub name: String,
+    /// The name as the YAML spells it, for scripts.
+    pub written: String,
+    pub symbol: Option<String>,
+    pub colour: Option<String>,
+    pub help: String,
+    /// The name of the script function that holds its effect, if there is one.
+    pub effect: Option<Word>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Attribute {
+    pub name: String,
+    pub ty: Ty,
+    /// For each kind: one value, or the items of a list or set.
+    pub values: Vec<Vec<i64>>,
+    pub origin: Origin,
+}
+
+/// Each kind's keys, by its name as written.
+pub(super) type Traits = IndexMap<String, Node>;
+
+impl Reader {
+    pub fn kinds(&mut self, tree: &Node) -> Result<Traits, Diagnostic> {
+        let mut traits = Traits::new();
+        let mut families = Vec::new();
+        // A single kind overrides its family wherever it is written.
+        let mut singles = Vec::new();
+        self.each(tree, "kinds", |_, name, entry| {
+            if entry.node.get("each").is_some() {
+                let members = family(name, entry)?;
+                families.push((name.to_owned(), members.keys().cloned().collect::<Vec<_>>()));
+                traits.extend(members);
+            } else {
+                traits.entry(name.into()).or_insert_with(|| entry.node.with(Yaml::Map(IndexMap::new())));
+                singles.push((name.to_owned(), entry.node.clone()));
+            }
+            if traits.len() > limits::KINDS {
+                traits.truncate(limits::KINDS);
+                return Err(entry.key.error(format!("this makes more kinds than the limit of {}", limits::KINDS)));
+            }
+            Ok(())
+        });
+        for (name, own) in singles.iter().filter(|(_, own)| own.is_map()) {
+            traits.entry(name.clone()).and_modify(|keys| keys.merge(own));
+        }
+        for (written, keys) in &traits {
+            let name = written.to_lowercase();
+            let is_seat = self.spec.seats.iter().any(|seat| seat.name == name);
+            if is_seat || self.spec.kinds.iter().any(|kind| kind.name == name) {
+                let other = if is_seat { "a seat" } else { "another kind" };
+                return Err(keys.error(format!("`{name}` names both a kind and {other}")).help("rename one of them"));
+            }
+            let (symbol, help) = (keys.text_of("symbol"), keys.text_of("help").unwrap_or_default());
+            let (written, colour) = (written.clone(), reader::colour(keys));
+            self.spec.kinds.push(KindSpec { name, written, symbol, colour, help, effect: None });
+        }
+        let ids =
+            |names: Vec<String>| names.iter().filter_map(|name| traits.get_index_of(name)).map(Kind::at).collect();
+        self.spec.families = families.into_iter().map(|(name, members)| (name, ids(members))).collect();
+        Ok(traits)
+    }
+
+    /// Gives every attribute one type, and every kind a value for it.
+    pub fn attributes(&mut self, tree: &Node, traits: &Traits) {
+        let mut found: IndexMap<String, (Origin, Option<Declared>)> = IndexMap::new();
+        self.each(tree, "attributes", |reader, name, entry| {
+            found.insert(name.into(), (entry.key.clone(), Some(reader.declared(name, entry)?)));
+            Ok(())
+        });
+        let own = traits.values().flat_map(Node::entries).filter(|(name, _)| KIND.iter().all(|key| key.name != *name));
+        for (name, entry) in own {
+            found.entry(name.into()).or_insert_with(|| (entry.key.clone(), None));
+        }
+        if let Some((_, (origin, _))) = found.get_index(limits::NAMES) {
+            return self
+                .faults
+                .add(origin.error(format!("there are more attributes than the limit of {}", limits::NAMES)));
+        }
+        for (name, (origin, declared)) in found {
+            if self.faults.is_full() {
+                return;
+            }
+            let is_factor = tree.section("kinds").any(|(_, kind)| kind.node.section("each").any(|(it, _)| it == name));
+            match self.attribute(name, origin, (declared, is_factor), traits) {
+                Ok(attribute) => self.spec.attributes.push(attribute),
+                Err(fault) => self.faults.add(fault),
+            }
+        }
+    }
+
+    fn attribute(
+        &mut self,
+        name: String,
+        origin: Origin,
+        (declared, is_factor): (Option<Declared>, bool),
+        traits: &Traits,
+    ) -> Result<Attribute, Diagnostic> {
+        if reader::check_name(&name, &origin).is_err() && name.contains(' ') {
+            let help = "inside `{ }` a comma ends a value: put quotes round text that holds one";
+            return Err(origin.error(format!("`{name}` cannot be the name of an attribute")).help(help));
+        }
+        reader::check_name(&name, &origin)?;
+        let given: Vec<&Node> = traits.values().filter_map(|keys| keys.get(&name)).collect();
+        let declared = match declared {
+            Some(declared) => declared,
+            None => self.inferred(&name, &given, is_factor)?,
+        };
+        let value = |keys: &Node| match keys.get(&name) {
+            Some(node) => self.datum(&name, declared.ty, &declared.domain, node),
+            None => Ok(declared.start.clone()),
+        };
+        let values = traits.values().map(value).collect::<Result<_, _>>()?;
+        Ok(Attribute { name, ty: declared.ty, values, origin })
+    }
+
+    /// An attribute's type, from the values that kinds give it. Only a family's factor, such as a
+    /// card's rank, mixes numbers and words on purpose.
+    fn inferred(&mut self, name: &str, given: &[&Node], is_factor: bool) -> Result<Declared, Diagnostic> {
+        let items: Vec<&Node> = given.iter().flat_map(|node| node.items()).collect();
+        let all = |test: fn(&Node) -> bool| !items.is_empty() && items.iter().all(|item| test(item));
+        let is_kind = |item: &Node| self.spec.kinds.iter().any(|kind| kind.name == item.to_string().to_lowercase());
+        let kinds = items.iter().filter(|item| is_kind(item)).count();
+        let many = given.iter().any(|node| node.is_list());
+        let as_words = format!(
+            "if it holds words, say so: `attributes: {{ {name}: {} }}`",
+            if many { "list of words" } else { "word" }
+        );
+        let atom = if all(|item| item.number().is_some()) {
+            Atom::Number
+        } else if all(|item| item.flag().is_some()) {
+            Atom::Boolean
+        } else if kinds == items.len() {
+            Atom::Kind
+        } else {
+            let odd = |test: fn(&Node) -> bool| {
+                let usual = items.iter().filter(|item| test(item)).count();
+                items.iter().find(|item| !test(item)).filter(|_| usual * 2 >= items.len() && !is_factor)
+            };
+            if let Some(item) = odd(|item| item.number().is_some()) {
+                let fault = item.error(format!("`{name}` is a number for other kinds, and `{item}` here"));
+                return Err(fault.help(format!("write a whole number; or, {as_words}")));
+            }
+            if let Some(item) = odd(|item| item.flag().is_some()) {
+                let fault = item.error(format!("`{name}` is true or false for other kinds, and `{item}` here"));
+                return Err(fault.help(format!("write `true` or `false`; or, {as_words}")));
+            }
+            if let Some(item) = items.iter().find(|item| !is_kind(item)).filter(|_| many && kinds * 2 >= items.len()) {
+                let names = self.spec.kinds.iter().map(|kind| &kind.name);
+                let fault = item.error(format!("`{name}` lists kinds, and there is no kind `{item}`"));
+                return Err(match prose::nearest(&item.to_string(), names) {
+                    Some(kind) => fault.help(format!("did you mean `{kind}`?")),
+                    None => fault.help(format!("declare the kind; or, {as_words}")),
+                });
+            }
+            Atom::Word
+        };
+        let (ty, start) = match atom {
+            Atom::Kind if many => (Ty::One(Atom::Kinds), Vec::new()),
+            _ if many => (Ty::List(atom), Vec::new()),
+            Atom::Number | Atom::Boolean => (Ty::One(atom), vec![0]),
+            _ => (Ty::Optional(atom), vec![NONE]),
+        };
+        Ok(Declared { ty, start, domain: Domain::Open })
+    }
+}
+
+/// The kinds of a product, the first factor changing slowest.
+fn family(name: &str, entry: &Entry) -> Result<Traits, Diagnostic> {
+    let mut shared = entry.node.clone();
+    shared.remove("each");
+    shared.remove("name");
+    let mut members = vec![shared];
+    let mut pattern = String::new();
+    for (factor, values) in entry.node.section("each") {
+        pattern.push_str(&format!("{{{factor}}}"));
+        let plain = |value: Node| (value.clone(), value.with(Yaml::Null));
+        let with_keys = |(value, keys): (&str, &Entry)| {
+            (Node { value: Yaml::Text(value.into()), origin: keys.key.clone() }, keys.node.clone())
+        };
+        let choices: Vec<(Node, Node)> = if values.node.is_map() {
+            values.node.entries().map(with_keys).collect()
+        } else {
+            reader::expanded(&values.node, limits::KINDS)?.into_iter().map(plain).collect()
+        };
+        let size = members.len() * choices.len();
+        if size > limits::KINDS || size * entry.node.size() > 4 * limits::YAML_VALUES {
+            return Err(values.key.error(format!("this family is larger than the limit of {} kinds", limits::KINDS)));
+        }
+        let extend = |member: &Node, (value, keys): &(Node, Node)| {
+            let mut member = member.clone();
+            let own = Entry { key: values.key.clone(), node: value.clone() };
+            member.merge(&value.with(Yaml::Map(IndexMap::from([(factor.to_owned(), own)]))));
+            if keys.is_map() {
+                member.merge(keys);
+            }
+            member
+        };
+        members = members.iter().flat_map(|member| choices.iter().map(|choice| extend(member, choice))).collect();
+    }
+    let written = entry.node.get("name");
+    let at = written.map_or(&entry.key, |node| &node.origin);
+    let pattern = written.and_then(Node::text).unwrap_or(pattern);
+    let mut kinds = Traits::new();
+    for mut member in members {
+        let keys = member.clone();
+        let kind = fill(&pattern, &keys, at)?;
+        reader::check_name(&kind, at)?;
+        if let Yaml::Map(map) = &mut member.value {
+            for (_, entry) in map.iter_mut().filter(|(key, _)| ["symbol", "help"].contains(&key.as_str())) {
+                entry.node.value = Yaml::Text(fill(&entry.node.to_string(), &keys, &entry.node.origin)?);
+            }
+        }
+        if kinds.insert(kind.clone(), member).is_some() {
+            let help = "use every attribute of `each` in `name`";
+            return Err(at.error(format!("two kinds of the family `{name}` are called `{kind}`")).help(help));
+        }
+    }
+    Ok(kinds)
+}
+
+/// Replaces each `{attribute}` with its value.
+fn fill(pattern: &str, keys: &Node, at: &Origin) -> Result<String, Diagnostic> {
+    let (mut text, mut rest) = (String::new(), pattern);
+    while let Some((before, (name, after))) = rest.split_once('{').and_then(|(a, b)| Some((a, b.split_once('}')?))) {
+        let unknown = || at.error(format!("this family has no attribute `{name}`"));
+        text += before;
+        text += &keys.text_of(name).ok_or_else(|| unknown().suggest(name, keys.entries().map(|(key, _)| key)))?;
+        if text.len() > limits::TEXT_BYTES {
+            return Err(at.error(format!("this text is longer than the limit of {} bytes", limits::TEXT_BYTES)));
+        }
+        rest = after;
+    }
+    Ok(text + rest)
+}

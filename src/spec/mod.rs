@@ -1,0 +1,126 @@
+//! From YAML to a validated description of what is in the box.
+
+mod actions;
+mod files;
+pub mod format;
+mod geometry;
+mod ids;
+mod kinds;
+mod names;
+mod options;
+mod pack;
+mod reader;
+pub mod shape;
+mod start;
+mod types;
+mod vars;
+pub mod yaml;
+mod zones;
+
+use std::ops::RangeInclusive;
+
+pub use actions::{ActionSpec, LotSpec};
+pub use files::{Files, Home, Layer, built_in_names};
+pub use geometry::{Geometry, Shifts};
+pub use ids::{Action, Cell, Direction, Kind, Lot, Seat, Seats, Word, Words, Zone};
+pub use kinds::{Attribute, KindSpec};
+pub use names::identifier;
+pub use options::{Choice, OptionSpec, Settings};
+pub use pack::stable_hash;
+pub use reader::is_name;
+pub use types::{Atom, Domain, NONE, Ty, Value};
+pub use vars::{StateSpec, VarSpec};
+pub use zones::{DrawAs, Form, SeenBy, ZoneSpec};
+
+/// The components of a game, for one number of players and one choice of options.
+#[derive(Clone, Debug)]
+pub struct Spec {
+    pub name: String,
+    pub title: String,
+    pub about: String,
+    pub author: String,
+    pub version: String,
+    /// The YAML after `extends`, options and `--set`.
+    pub tree: yaml::Node,
+    /// The seats that play.
+    pub seats: Vec<SeatSpec>,
+    pub players: RangeInclusive<usize>,
+    pub options: Vec<OptionSpec>,
+    /// What was set, in its plain spelling.
+    pub settings: Settings,
+    pub kinds: Vec<KindSpec>,
+    /// The kinds made by each product.
+    pub families: Vec<(String, Vec<Kind>)>,
+    pub attributes: Vec<Attribute>,
+    pub states: Vec<StateSpec>,
+    /// A seat's own zones follow each other in seat order. The last zone is the box.
+    pub zones: Vec<ZoneSpec>,
+    pub geometry: Geometry,
+    pub vars: Vec<VarSpec>,
+    pub lots: Vec<LotSpec>,
+    pub actions: Vec<ActionSpec>,
+    pub words: Words,
+}
+
+#[derive(Clone, Debug)]
+pub struct SeatSpec {
+    pub name: String,
+    /// The name as the YAML spells it, for scripts.
+    pub written: String,
+    pub symbol: Option<String>,
+    pub colour: Option<String>,
+}
+
+impl Spec {
+    #[inline]
+    pub fn everyone(&self) -> Seats {
+        Seats::first(self.seats.len())
+    }
+
+    #[inline]
+    pub fn zone(&self, zone: Zone) -> &ZoneSpec {
+        &self.zones[zone.index()]
+    }
+
+    #[inline]
+    pub fn zone_of(&self, cell: Cell) -> Zone {
+        self.geometry.cells[cell.index()].zone
+    }
+
+    /// Where removed pieces go. Nobody sees into it.
+    #[inline]
+    pub fn the_box(&self) -> Zone {
+        Zone::at(self.zones.len() - 1)
+    }
+
+    /// The declared zones.
+    pub fn zone_ids(&self) -> impl Iterator<Item = Zone> + use<> {
+        (0..self.the_box().index()).map(Zone::at)
+    }
+
+    pub fn kind_ids(&self) -> impl Iterator<Item = Kind> + Clone + use<> {
+        (0..self.kinds.len()).map(Kind::at)
+    }
+
+    #[inline]
+    pub fn action(&self, action: Action) -> &ActionSpec {
+        &self.actions[action.index()]
+    }
+
+    /// Machine words in a set of this type.
+    #[inline]
+    pub fn width(&self, set: Atom) -> usize {
+        match set {
+            Atom::Cells | Atom::Cell => self.geometry.width,
+            Atom::Kinds | Atom::Kind => self.kinds.len().div_ceil(64).max(1),
+            _ => 1,
+        }
+    }
+
+    /// The place in the YAML of an entry of a section, such as a zone.
+    pub fn place_of(&self, section: &str, name: &str) -> Option<crate::diagnostic::Place> {
+        let entry = self.tree.section(section).find(|(key, _)| key.to_lowercase() == name.to_lowercase());
+        let origin = entry.map_or(&self.tree.get(section).unwrap_or(&self.tree).origin, |(_, entry)| &entry.key);
+        Some(origin.place())
+    }
+}

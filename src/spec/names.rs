@@ -1,0 +1,124 @@
+//! From values to their spelling, and back. Names are matched in any letter case.
+
+use super::{Atom, Cell, Direction, Form, Kind, Lot, NONE, Seat, Spec, Word, Zone, yaml};
+use crate::diagnostic::{Diagnostic, prose};
+
+/// A name as scripts spell it.
+pub fn identifier(name: &str) -> String {
+    name.replace('-', "_")
+}
+
+fn position<'a>(mut names: impl Iterator<Item = &'a String>, text: &str) -> Option<usize> {
+    let text = text.to_lowercase();
+    names.position(|name| *name == text)
+}
+
+impl Spec {
+    pub fn seat_name(&self, seat: Seat) -> &str {
+        &self.seats[seat.index()].name
+    }
+
+    pub fn kind_name(&self, kind: Kind) -> &str {
+        &self.kinds[kind.index()].name
+    }
+
+    pub fn cell_name(&self, cell: Cell) -> &str {
+        &self.geometry.cells[cell.index()].name
+    }
+
+    /// A single value as it is written in moves and records.
+    pub fn spell(&self, atom: Atom, bits: i64) -> String {
+        let index = bits as usize;
+        match atom {
+            _ if bits == NONE => "none".into(),
+            Atom::Number => bits.to_string(),
+            Atom::Boolean => (bits != 0).to_string(),
+            Atom::Word => self.words.text(Word::at(index)).to_lowercase(),
+            Atom::Seat => self.seat_name(Seat::at(index)).into(),
+            Atom::Kind => self.kind_name(Kind::at(index)).into(),
+            Atom::Cell => self.cell_name(Cell::at(index)).into(),
+            Atom::Zone => self.zone(Zone::at(index)).title.clone(),
+            Atom::Direction => self.geometry.way(Direction::at(index)).name.clone(),
+            Atom::Die | Atom::SeatLot | Atom::WordLot => self.lots[Lot::at(index).index()].name.clone(),
+            _ => atom.name().into(),
+        }
+    }
+
+    pub fn find_seat(&self, text: &str) -> Result<Seat, Diagnostic> {
+        let names = || self.seats.iter().map(|seat| &seat.name);
+        let unknown = || Diagnostic::error(format!("there is no seat `{text}`")).suggest(text, names());
+        position(names(), text).map(Seat::at).ok_or_else(unknown)
+    }
+
+    pub fn find_kind(&self, text: &str) -> Result<Kind, Diagnostic> {
+        let names = || self.kinds.iter().map(|kind| &kind.name);
+        let unknown = || Diagnostic::error(format!("there is no kind `{text}`")).help("this game has no kinds");
+        position(names(), text).map(Kind::at).ok_or_else(|| unknown().suggest(text, names()))
+    }
+
+    /// A zone by its title: `board`, or `blue.hand`.
+    pub fn find_zone(&self, text: &str) -> Result<Zone, Diagnostic> {
+        let titles = || self.zones[..self.the_box().index()].iter().map(|zone| &zone.title);
+        let unknown = || Diagnostic::error(format!("there is no zone `{text}`")).suggest(text, titles());
+        position(titles(), text).map(Zone::at).ok_or_else(unknown)
+    }
+
+    pub fn find_cell_in(&self, zone: Zone, text: &str) -> Result<Cell, Diagnostic> {
+        let name = text.to_lowercase();
+        let cell = self.zone(zone).cells().find(|&cell| !name.is_empty() && self.cell_name(cell) == name);
+        cell.ok_or_else(|| Diagnostic::error(format!("there is no cell `{text}`: {}", self.extent(zone))))
+    }
+
+    /// A cell as `ZONE.CELL`, or by its name alone if only one zone has it.
+    pub fn find_cell(&self, text: &str) -> Result<Cell, Diagnostic> {
+        if let Some((zone, name)) = text.rsplit_once('.') {
+            return self.find_cell_in(self.find_zone(zone)?, name);
+        }
+        let boards: Vec<Zone> = self.zone_ids().filter(|&zone| self.zone(zone).has_cells()).collect();
+        let found: Vec<Cell> = boards.iter().filter_map(|&zone| self.find_cell_in(zone, text).ok()).collect();
+        match (&found[..], boards.first()) {
+            ([cell], _) => Ok(*cell),
+            ([], Some(&zone)) => self.find_cell_in(zone, text),
+            ([], None) => Err(Diagnostic::error(format!("there is no cell `{text}`: no zone has cells"))),
+            _ => Err(Diagnostic::error(format!("several zones have a cell `{text}`"))
+                .help(format!("write {}", prose::either(found.iter().map(|&cell| self.full_cell_name(cell)))))),
+        }
+    }
+
+    /// `board.a1`, `north.side.store`
+    pub fn full_cell_name(&self, cell: Cell) -> String {
+        format!("{}.{}", self.zone(self.zone_of(cell)).title, self.cell_name(cell))
+    }
+
+    /// "the board is a1 to e5"
+    pub fn extent(&self, zone: Zone) -> String {
+        let zone = self.zone(zone);
+        let names: Vec<&str> = zone.cells().map(|cell| self.cell_name(cell)).collect();
+        match (zone.form, names.first(), names.last()) {
+            (Form::Named, ..) => format!("the {} has {}", zone.name, prose::all_of(&names)),
+            (Form::Slots | Form::Grid { .. }, Some(first), Some(last)) => {
+                format!("the {} is {first} to {last}", zone.name)
+            }
+            _ => format!("`{}` is a pile, which has no cells", zone.name),
+        }
+    }
+
+    /// Reads a single value of a plain type. A word must be one that the rules spell out.
+    pub fn read(&self, atom: Atom, text: &str) -> Result<i64, Diagnostic> {
+        let expected = |what: &str| Diagnostic::error(format!("`{text}` is not {what}"));
+        match atom {
+            Atom::Number => text.parse().ok().filter(|&n| n != NONE).ok_or_else(|| expected("a whole number")),
+            Atom::Boolean => yaml::parse_flag(text).map(i64::from).ok_or_else(|| expected("`true` or `false`")),
+            Atom::Seat => Ok(self.find_seat(text)?.0.into()),
+            Atom::Kind => Ok(self.find_kind(text)?.0.into()),
+            Atom::Cell => Ok(self.find_cell(text)?.0.into()),
+            _ => {
+                let lower = text.to_lowercase();
+                let mut words = (0..self.words.len()).map(Word::at);
+                let word =
+                    self.words.find(text).or_else(|| words.find(|&w| self.words.text(w).to_lowercase() == lower));
+                word.map(|word| word.0.into()).ok_or_else(|| expected("a word of this game"))
+            }
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! The one door for chance. A position learns what a shuffled piece is only by asking here.
+
+use std::collections::{HashMap, VecDeque};
+
+use super::{Position, Rng, bits};
+use crate::diagnostic::Diagnostic;
+use crate::spec::{Atom, Cell, Kind, Lot, Seats, Spec, Zone, stable_hash};
+
+/// A source of chance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    Zone(Zone),
+    Lot(Lot),
+}
+
+impl Origin {
+    pub fn all(spec: &Spec) -> impl Iterator<Item = Self> + use<> {
+        spec.zone_ids().map(Self::Zone).chain((0..spec.lots.len()).map(|lot| Self::Lot(Lot::at(lot))))
+    }
+
+    pub fn name(self, spec: &Spec) -> &str {
+        match self {
+            Self::Zone(zone) => &spec.zone(zone).title,
+            Self::Lot(lot) => &spec.lots[lot.index()].name,
+        }
+    }
+
+    /// The type of its outcomes.
+    pub fn atom(self, spec: &Spec) -> Atom {
+        match self {
+            Self::Zone(_) => Atom::Kind,
+            Self::Lot(lot) => spec.lots[lot.index()].atom,
+        }
+    }
+
+    /// Reads one of its outcomes.
+    pub fn read(self, spec: &Spec, text: &str) -> Result<i64, Diagnostic> {
+        let Self::Lot(lot) = self else { return spec.read(Atom::Kind, text) };
+        let lot = &spec.lots[lot.index()];
+        let names = || lot.faces.iter().map(|&face| spec.spell(lot.atom, face));
+        let unknown = || Diagnostic::error(format!("`{}` cannot come up {text}", lot.name)).suggest(text, names());
+        names().position(|name| name == text.to_lowercase()).map(|at| lot.faces[at]).ok_or_else(unknown)
+    }
+
+    fn index(self, spec: &Spec) -> usize {
+        match self {
+            Self::Zone(zone) => zone.index(),
+            Self::Lot(lot) => spec.zones.len() + lot.index(),
+        }
+    }
+}
+
+/// An outcome, and who saw it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Drawn {
+    pub origin: Origin,
+    pub value: i64,
+    pub seen: Seats,
+    /// It names a piece that stays on its cell, which people must remember themselves.
+    pub in_place: bool,
+}
+
+/// An outcome that a record dictates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Given {
+    pub origin: Origin,
+    pub value: i64,
+}
+
+/// How dictated outcomes fail to fit a move. Outcomes are counted from 0, in the order given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mismatch {
+    Impossible { index: usize },
+    Missing { origin: Origin, needed: usize, given: usize },
+    LeftOver { index: usize, needed: usize },
+}
+
+#[derive(Clone, Debug)]
+pub struct Chance {
+    /// The only stream of a playout.
+    pub rng: Rng,
+    dealer: Option<Box<Dealer>>,
+}
+
+/// Deals a real game: each source has its own stream, and what was once dealt stays so after an undo.
+#[derive(Clone, Debug)]
+struct Dealer {
+    seed: u64,
+    /// For each source, how often it was drawn from or, if its pieces have places, shuffled.
+    rounds: Vec<u32>,
+    /// Outcomes by source, round, cell and level.
+    dealt: HashMap<Key, i64>,
+    given: Option<Vec<Given>>,
+    unused: HashMap<Origin, VecDeque<usize>>,
+    mismatch: Option<Mismatch>,
+    drawn: Vec<Drawn>,
+}
+
+type Key = (Origin, u32, Cell, usize);
+
+/// The state of chance before a move.
+#[derive(Debug)]
+pub struct Mark(Rng, Vec<u32>);
+
+impl Chance {
+    pub fn quick(rng: Rng) -> Self {
+        Self { rng, dealer: None }
+    }
+
+    pub fn seeded(seed: u64, spec: &Spec) -> Self {
+        let rounds = vec![0; spec.zones.len() + spec.lots.len()];
+        let (dealt, unused) = (HashMap::new(), HashMap::new());
+        let dealer = Dealer { seed, rounds, dealt, given: None, unused, mismatch: None, drawn: Vec::new() };
+        Self { rng: Rng::new(seed, 0), dealer: Some(Box::new(dealer)) }
+    }
+
+    /// Goes back to before the setup, with every card still where it was.
+    pub fn restart(&mut self) {
+        self.dealer.iter_mut().for_each(|dealer| dealer.rounds.fill(0));
+    }
+
+    /// Starts a move, whose outcomes are dictated or else come from the seed.
+    pub fn begin(&mut self, given: Option<&[Given]>) {
+        if let Some(dealer) = &mut self.dealer {
+            dealer.given = given.map(<[Given]>::to_vec);
+            dealer.restart_move();
+        }
+    }
+
+    /// Ends a move with its outcomes.
+    pub fn finish(&mut self) -> Result<Vec<Drawn>, Mismatch> {
+        let Some(dealer) = &mut self.dealer else { return Ok(Vec::new()) };
+        let count = |origin| dealer.drawn.iter().filter(|drawn| drawn.origin == origin).count();
+        let unused = dealer.unused.iter().filter_map(|(origin, queue)| Some((*queue.front()?, *origin)));
+        match (dealer.mismatch, unused.min_by_key(|(index, _)| *index)) {
+            (Some(Mismatch::Missing { origin, .. }), _) => {
+                let given = dealer.given.iter().flatten().filter(|given| given.origin == origin).count();
+                Err(Mismatch::Missing { origin, needed: count(origin), given })
+            }
+            (Some(mismatch), _) => Err(mismatch),
+            (None, Some((index, origin))) => Err(Mismatch::LeftOver { index, needed: count(origin) }),
+            (None, None) => Ok(std::mem::take(&mut dealer.drawn)),
+        }
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(self.rng.clone(), self.dealer.as_ref().map(|dealer| dealer.rounds.clone()).unwrap_or_default())
+    }
+
+    /// Takes back the outcomes since `mark`.
+    pub fn rewind(&mut self, mark: &Mark) {
+        self.rng = mark.0.clone();
+        if let Some(dealer) = &mut self.dealer {
+            dealer.rounds.clone_from(&mark.1);
+            dealer.restart_move();
+        }
+    }
+
+    /// One of a heap's pieces, all equally likely. The heap is not empty.
+    #[inline]
+    pub(super) fn draw(&mut self, spec: &Spec, position: &Position, zone: Zone, seen: Seats) -> Kind {
+        let pick = |rng: &mut Rng| pick_loose(position, zone, position.size(zone), rng);
+        let Some(dealer) = &mut self.dealer else { return pick(&mut self.rng) };
+        let possible = |kind: i64| position.loose(zone).get(kind as usize).is_some_and(|&count| count > 0);
+        Kind::at(dealer.next(spec, Origin::Zone(zone), seen, possible, |rng| pick(rng).0.into()) as usize)
+    }
+
+    #[inline]
+    pub(super) fn roll(&mut self, spec: &Spec, lot: Lot, faces: &[i64]) -> i64 {
+        let pick = |rng: &mut Rng| faces[rng.below(faces.len())];
+        let Some(dealer) = &mut self.dealer else { return pick(&mut self.rng) };
+        dealer.next(spec, Origin::Lot(lot), spec.everyone(), |face| faces.contains(&face), pick)
+    }
+
+    pub(super) fn shuffle(&mut self, zone: Zone) {
+        self.dealer.iter_mut().for_each(|dealer| dealer.rounds[zone.index()] += 1);
+    }
+
+    /// What the undecided piece at a level of a cell is.
+    pub(super) fn decide(&mut self, spec: &Spec, position: &Position, at: (Cell, usize), seen: Seats) -> Kind {
+        let zone = spec.zone_of(at.0);
+        let Some(dealer) = &mut self.dealer else {
+            return pick_loose(position, zone, position.loose(zone).iter().sum::<u32>() as usize, &mut self.rng);
+        };
+        let origin = Origin::Zone(zone);
+        let key = (origin, dealer.rounds[zone.index()], at.0, at.1);
+        let possible = |kind: i64| position.loose(zone).get(kind as usize).is_some_and(|&count| count > 0);
+        let value = dealer.known(key, possible).unwrap_or_else(|| {
+            dealer.lay_out(spec, position, zone);
+            dealer.dealt.get(&key).copied().unwrap_or_default()
+        });
+        dealer.drawn.push(Drawn { origin, value, seen, in_place: spec.zone(zone).has_cells() });
+        Kind::at(value as usize)
+    }
+}
+
+#[inline]
+fn pick_loose(position: &Position, zone: Zone, size: usize, rng: &mut Rng) -> Kind {
+    let (kinds, counts) = (position.loose_kinds(zone), position.loose(zone));
+    let mut index = rng.below(size);
+    if counts.len() > 8 && bits::count(kinds) == size {
+        return Kind::at(bits::nth(kinds, index));
+    }
+    let found = counts.iter().position(|&count| index.checked_sub(count as usize).map(|rest| index = rest).is_none());
+    Kind::at(found.unwrap_or_default())
+}
+
+impl Dealer {
+    fn restart_move(&mut self) {
+        self.mismatch = None;
+        self.drawn.clear();
+        self.unused.clear();
+        for (index, given) in self.given.iter().flatten().enumerate() {
+            self.unused.entry(given.origin).or_default().push_back(index);
+        }
+    }
+
+    /// The stream is named after its source, so that an edit elsewhere in the rules leaves it alone.
+    fn stream(&self, spec: &Spec, origin: Origin, round: u32) -> Rng {
+        Rng::new(self.seed ^ stable_hash(origin.name(spec)), round.into())
+    }
+
+    fn next(
+        &mut self,
+        spec: &Spec,
+        origin: Origin,
+        seen: Seats,
+        possible: impl Fn(i64) -> bool,
+        pick: impl FnOnce(&mut Rng) -> i64,
+    ) -> i64 {
+        let round = self.rounds[origin.index(spec)];
+        self.rounds[origin.index(spec)] = round.wrapping_add(1);
+        let known = self.known((origin, round, Cell(0), 0), possible);
+        let value = known.unwrap_or_else(|| pick(&mut self.stream(spec, origin, round)));
+        self.drawn.push(Drawn { origin, value, seen, in_place: false });
+        value
+    }
+
+    /// The outcome that is dictated or was dealt before. After a mismatch the move goes on from the
+    /// seed, so that the message can say how many outcomes it needs.
+    fn known(&mut self, key: Key, possible: impl Fn(i64) -> bool) -> Option<i64> {
+        if let Some(given) = &self.given {
+            match self.unused.get_mut(&key.0).and_then(VecDeque::pop_front) {
+                Some(index) if possible(given[index].value) => _ = self.dealt.insert(key, given[index].value),
+                Some(index) => _ = self.mismatch.get_or_insert(Mismatch::Impossible { index }),
+                None => _ = self.mismatch.get_or_insert(Mismatch::Missing { origin: key.0, needed: 0, given: 0 }),
+            }
+        }
+        self.dealt.get(&key).copied().filter(|&value| possible(value))
+    }
+
+    /// Deals all of a zone's undecided places at once, so that each holds the same whichever is looked at first.
+    fn lay_out(&mut self, spec: &Spec, position: &Position, zone: Zone) {
+        let (origin, round) = (Origin::Zone(zone), self.rounds[zone.index()]);
+        let mut left = position.loose(zone).to_vec();
+        let mut open = Vec::new();
+        for cell in spec.zone(zone).cells() {
+            for (level, _) in position.pieces(spec, cell).enumerate().filter(|(_, piece)| piece.is_undecided()) {
+                let key = (origin, round, cell, level);
+                match self.dealt.get(&key).and_then(|&kind| left.get_mut(kind as usize)) {
+                    Some(count) if *count > 0 => *count -= 1,
+                    _ => open.push(key),
+                }
+            }
+        }
+        let copies = |(kind, &count): (usize, &u32)| std::iter::repeat_n(kind as i64, count as usize);
+        let mut kinds: Vec<i64> = left.iter().enumerate().flat_map(copies).collect();
+        self.stream(spec, origin, round).shuffle(&mut kinds);
+        self.dealt.extend(open.into_iter().zip(kinds));
+    }
+}

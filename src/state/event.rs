@@ -1,0 +1,91 @@
+//! What happened in a move, and how much of it each seat saw.
+
+use super::{Piece, Viewer};
+use crate::spec::{Cell, Kind, Lot, Seat, Seats, Spec, Zone};
+
+/// Where a piece comes from or goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spot {
+    /// A pile; or, in a seat's view, some cell behind a screen.
+    Zone(Zone),
+    Cell(Cell),
+}
+
+impl Spot {
+    #[inline]
+    pub fn zone(self, spec: &Spec) -> Zone {
+        match self {
+            Self::Zone(zone) => zone,
+            Self::Cell(cell) => spec.zone_of(cell),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// New pieces come from the box, and removed ones go there. `piece.seen` saw its face on the way.
+    Moved {
+        piece: Piece,
+        from: Spot,
+        to: Spot,
+    },
+    /// A piece on a cell is turned up for `piece.seen`. Once it is turned back, people must remember it themselves.
+    Turned {
+        piece: Piece,
+        cell: Cell,
+    },
+    TurnedBack {
+        cell: Cell,
+    },
+    /// Pieces of a pile are shown and stay where they are. `kinds` is None for those who may not look.
+    Shown {
+        zone: Zone,
+        kinds: Option<Vec<(Kind, usize)>>,
+        to: Seats,
+    },
+    Shuffled {
+        zone: Zone,
+    },
+    ChangedOwner {
+        cell: Cell,
+        owner: Seat,
+    },
+    /// A die is rolled or a lot drawn.
+    Rolled {
+        lot: Lot,
+        value: i64,
+    },
+    Out {
+        seat: Seat,
+    },
+    Said {
+        text: String,
+        to: Seats,
+    },
+}
+
+impl Event {
+    /// The event with all that `viewer` did not see taken out.
+    pub fn seen_by(&self, viewer: Viewer, spec: &Spec) -> Option<Self> {
+        let face = |piece: Piece| if viewer.is_in(piece.seen, spec) { piece } else { piece.masked() };
+        let screened = |cell| {
+            let zone = spec.zone(spec.zone_of(cell));
+            zone.screened && !viewer.is_in(zone.viewers, spec)
+        };
+        let spot = |spot| match spot {
+            Spot::Cell(cell) if screened(cell) || !spec.zone(spec.zone_of(cell)).has_cells() => {
+                Spot::Zone(spec.zone_of(cell))
+            }
+            _ => spot,
+        };
+        Some(match *self {
+            Self::Moved { piece, from, to } => Self::Moved { piece: face(piece), from: spot(from), to: spot(to) },
+            Self::Turned { piece, cell } if screened(cell) && !viewer.is_in(piece.seen, spec) => return None,
+            Self::Turned { piece, cell } => Self::Turned { piece: face(piece), cell },
+            Self::TurnedBack { cell } | Self::ChangedOwner { cell, .. } if screened(cell) => return None,
+            Self::Shown { zone, to, .. } if !viewer.is_in(to, spec) => Self::Shown { zone, kinds: None, to },
+            Self::Said { to, .. } if !viewer.is_in(to, spec) => return None,
+            _ => self.clone(),
+        })
+    }
+}

@@ -1,0 +1,92 @@
+//! The position and all that changes it: pieces, zones, vars, the agenda, chance, knowledge and offers.
+
+pub mod bits;
+mod chance;
+mod event;
+mod knowledge;
+mod offers;
+mod piece;
+mod position;
+mod random;
+mod sample;
+mod showing;
+mod transfer;
+mod view;
+
+use std::sync::Arc;
+
+pub use bits::Scratch;
+pub use chance::{Chance, Drawn, Given, Mismatch, Origin};
+pub use event::{Event, Spot};
+pub use knowledge::Flight;
+pub use offers::{Move, Offer, Offers};
+pub use piece::Piece;
+pub use position::{Ending, Position, Step};
+pub use random::Rng;
+pub use transfer::Facing;
+pub use view::{Recall, View, Viewer};
+
+use crate::diagnostic::Diagnostic;
+use crate::spec::Spec;
+
+/// A position with all that its effects need.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub spec: Arc<Spec>,
+    pub position: Position,
+    pub chance: Chance,
+    /// What has happened, if anyone will read it.
+    pub log: Option<Vec<Event>>,
+    /// Set when chance is used or a piece comes into someone's sight.
+    pub disclosed: bool,
+}
+
+impl Table {
+    /// The pieces as the YAML lays them out, before any script has run.
+    pub fn new(spec: Arc<Spec>) -> Self {
+        let mut position = Position::empty(&spec);
+        position.knowledge = Some(Box::new(knowledge::Knowledge::new(&spec)));
+        let mut table = Self { spec, position, chance: Chance::quick(Rng::new(0, 0)), log: None, disclosed: false };
+        table.lay_out();
+        table
+    }
+
+    #[inline]
+    pub fn tell(&mut self, event: impl FnOnce() -> Event) {
+        if let Some(log) = &mut self.log {
+            log.push(event());
+        }
+    }
+}
+
+/// Why an effect is impossible. It is one pointer wide, so that results travel in registers.
+#[derive(Debug)]
+pub struct Fault(pub Box<Diagnostic>);
+
+impl Fault {
+    #[cold]
+    pub fn new(message: impl Into<String>) -> Self {
+        Diagnostic::error(message).into()
+    }
+
+    #[cold]
+    pub fn help(self, help: impl Into<String>) -> Self {
+        self.0.help(help).into()
+    }
+}
+
+impl From<Diagnostic> for Fault {
+    #[cold]
+    fn from(fault: Diagnostic) -> Self {
+        Self(Box::new(fault))
+    }
+}
+
+/// Returns a [`Fault`], wording it off the hot path.
+macro_rules! fault {
+    ($message:literal $(, $arg:expr)* $(; help $help:literal)?) => {{
+        std::hint::cold_path();
+        return Err($crate::state::Fault::new(format!($message $(, $arg)*))$(.help(format!($help)))?);
+    }};
+}
+pub(crate) use fault;

@@ -1,0 +1,361 @@
+//! Where everything lies. Only storage is here: who learns what is in `transfer` and `showing`.
+
+use std::hash::{Hash, Hasher};
+
+use super::knowledge::Knowledge;
+use super::{Piece, bits};
+use crate::diagnostic::limits::STEP_ARGS;
+use crate::spec::{Atom, Cell, Form, Kind, NONE, Seat, Seats, Spec, Ty, Value, VarSpec, Word, Zone};
+
+/// Something pending on the agenda: a question for a seat, or an effect still to come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Step {
+    /// The script function that offers the answers, or has the effect.
+    pub name: Word,
+    pub seat: Seat,
+    pub asks: bool,
+    pub arity: u8,
+    /// None for an optional that is empty.
+    pub types: [Option<Atom>; STEP_ARGS],
+    pub args: [i64; STEP_ARGS],
+    /// A bit for each argument that may repeat a secret move, and whose move that was.
+    pub secret: (u8, Seat),
+}
+
+impl Step {
+    #[inline]
+    pub const fn bare(name: Word, seat: Seat, asks: bool) -> Self {
+        Self { name, seat, asks, arity: 0, types: [None; STEP_ARGS], args: [0; STEP_ARGS], secret: (0, Seat(0)) }
+    }
+
+    #[inline]
+    pub fn values(&self) -> [Value; STEP_ARGS] {
+        std::array::from_fn(|at| self.types[at].map_or(Value::NOTHING, |atom| Value::one(atom, self.args[at])))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ending {
+    /// Empty for a draw.
+    pub winners: Seats,
+    pub reason: Word,
+}
+
+/// Two positions are equal if all lies alike, however many turns it took and whatever was deduced on the way.
+#[derive(Debug)]
+pub struct Position {
+    /// Whose turn it is. A question on the agenda may be for someone else.
+    pub turn: Seat,
+    /// The seats that are not out of the game.
+    pub playing: Seats,
+    pub ending: Option<Ending>,
+    /// Each seat's score once the game has ended, if it keeps scores.
+    pub scores: Vec<i64>,
+    /// The next step is the last.
+    pub agenda: Vec<Step>,
+    pub vars: Vec<i64>,
+    /// How many turns have ended.
+    pub turns: u32,
+    /// None in playouts, where nobody will ask for a view.
+    pub(super) knowledge: Option<Box<Knowledge>>,
+    /// Each zone's size. Then for each zone and kind the loose pieces: all of a heap's, and elsewhere
+    /// those that are shuffled and not yet looked at.
+    counts: Vec<u32>,
+    /// The occupied cells; each seat's; each kind's. Then for each zone the kinds that it has loose.
+    sets: Vec<u64>,
+    tops: Vec<Piece>,
+    /// The pieces under the top ones, lowest first.
+    stacks: Vec<Vec<Piece>>,
+    layout: Layout,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Layout {
+    zones: usize,
+    kinds: usize,
+    width: usize,
+    kind_width: usize,
+    by_kind: usize,
+    loose_kinds: usize,
+}
+
+impl Position {
+    pub(super) fn empty(spec: &Spec) -> Self {
+        let (zones, kinds, cells) = (spec.zones.len(), spec.kinds.len(), spec.geometry.cells.len());
+        let (width, kind_width) = (spec.width(Atom::Cells), spec.width(Atom::Kinds));
+        let by_kind = (1 + spec.seats.len()) * width;
+        let loose_kinds = by_kind + kinds * width;
+        let mut position = Self {
+            turn: Seat(0),
+            playing: spec.everyone(),
+            ending: None,
+            scores: Vec::new(),
+            agenda: Vec::new(),
+            vars: vec![0; spec.vars.last().map_or(0, VarSpec::end)],
+            turns: 0,
+            knowledge: None,
+            counts: vec![0; zones * (1 + kinds)],
+            sets: vec![0; loose_kinds + zones * kind_width],
+            tops: vec![Piece::ABSENT; cells],
+            stacks: vec![Vec::new(); spec.geometry.stacks],
+            layout: Layout { zones, kinds, width, kind_width, by_kind, loose_kinds },
+        };
+        for var in &spec.vars {
+            var.holders().for_each(|seat| position.set_var(var, seat, &var.start));
+        }
+        position
+    }
+
+    /// Copies all but what the seats know, reusing this position's memory.
+    pub fn copy_untracked(&mut self, other: &Self) {
+        self.knowledge = None;
+        self.copy_table(other);
+    }
+
+    fn copy_table(&mut self, other: &Self) {
+        (self.turn, self.playing, self.ending) = (other.turn, other.playing, other.ending);
+        (self.turns, self.layout) = (other.turns, other.layout);
+        self.scores.clone_from(&other.scores);
+        self.agenda.clone_from(&other.agenda);
+        self.vars.clone_from(&other.vars);
+        self.counts.clone_from(&other.counts);
+        self.sets.clone_from(&other.sets);
+        self.tops.clone_from(&other.tops);
+        self.stacks.clone_from(&other.stacks);
+    }
+
+    /// None once the game has ended.
+    #[inline]
+    pub fn to_move(&self) -> Option<Seat> {
+        self.ending.is_none().then(|| self.agenda.last().map_or(self.turn, |step| step.seat))
+    }
+
+    #[inline]
+    pub fn size(&self, zone: Zone) -> usize {
+        self.counts[zone.index()] as usize
+    }
+
+    #[inline]
+    pub(super) fn set_size(&mut self, zone: Zone, size: usize) {
+        self.counts[zone.index()] = size as u32;
+    }
+
+    /// How many of each kind lie loose in a zone.
+    #[inline]
+    pub fn loose(&self, zone: Zone) -> &[u32] {
+        &self.counts[self.layout.zones + zone.index() * self.layout.kinds..][..self.layout.kinds]
+    }
+
+    #[inline]
+    pub fn loose_kinds(&self, zone: Zone) -> &[u64] {
+        &self.sets[self.layout.loose_kinds + zone.index() * self.layout.kind_width..][..self.layout.kind_width]
+    }
+
+    /// Changes the loose pieces of a kind, and not the zone's size.
+    #[inline]
+    pub(super) fn adjust_loose(&mut self, zone: Zone, kind: Kind, change: i32) {
+        let layout = &self.layout;
+        let count = &mut self.counts[layout.zones + zone.index() * layout.kinds + kind.index()];
+        *count = count.saturating_add_signed(change);
+        let word = &mut self.sets[layout.loose_kinds + zone.index() * layout.kind_width + kind.index() / 64];
+        *word = *word & !(1 << (kind.0 % 64)) | u64::from(*count > 0) << (kind.0 % 64);
+    }
+
+    #[inline]
+    pub(super) fn adjust_heap(&mut self, zone: Zone, kind: Kind, change: i32) {
+        self.adjust_loose(zone, kind, change);
+        self.counts[zone.index()] = self.counts[zone.index()].saturating_add_signed(change);
+    }
+
+    pub(super) fn clear_loose(&mut self, zone: Zone) {
+        let layout = self.layout;
+        self.counts[layout.zones + zone.index() * layout.kinds..][..layout.kinds].fill(0);
+        self.sets[layout.loose_kinds + zone.index() * layout.kind_width..][..layout.kind_width].fill(0);
+    }
+
+    /// The kinds in a zone with their numbers. A kind may come more than once.
+    pub fn contents<'a>(&'a self, spec: &'a Spec, zone: Zone) -> impl Iterator<Item = (Kind, usize)> {
+        let counts = self.loose(zone);
+        let loose = bits::members(self.loose_kinds(zone)).map(|kind| (Kind::at(kind), counts[kind] as usize));
+        let placed = spec.zone(zone).cells().flat_map(move |cell| self.pieces(spec, cell));
+        loose.chain(placed.filter_map(|piece| Some((piece.kind()?, 1))))
+    }
+
+    /// Word `index` of the set of occupied cells.
+    #[inline]
+    pub fn occupied(&self, index: usize) -> u64 {
+        self.sets[index]
+    }
+
+    #[inline]
+    pub fn of_seat(&self, seat: Seat, index: usize) -> u64 {
+        self.sets[(1 + seat.index()) * self.layout.width + index]
+    }
+
+    #[inline]
+    pub fn of_kind(&self, kind: Kind, index: usize) -> u64 {
+        self.sets[self.layout.by_kind + kind.index() * self.layout.width + index]
+    }
+
+    #[inline]
+    pub fn top(&self, cell: Cell) -> Option<Piece> {
+        Some(self.tops[cell.index()]).filter(|piece| piece.is_present())
+    }
+
+    #[inline]
+    fn under(&self, spec: &Spec, cell: Cell) -> &[Piece] {
+        spec.geometry.cells[cell.index()].stack.map_or(&[], |stack| &self.stacks[usize::from(stack)])
+    }
+
+    /// A cell's pieces, lowest first.
+    #[inline]
+    pub fn pieces(&self, spec: &Spec, cell: Cell) -> impl DoubleEndedIterator<Item = Piece> + Clone + use<'_> {
+        self.under(spec, cell).iter().copied().chain(self.top(cell))
+    }
+
+    #[inline]
+    pub fn height(&self, spec: &Spec, cell: Cell) -> usize {
+        self.under(spec, cell).len() + usize::from(self.top(cell).is_some())
+    }
+
+    #[inline]
+    pub(super) fn piece_at(&self, spec: &Spec, cell: Cell, level: usize) -> Piece {
+        self.under(spec, cell).get(level).copied().unwrap_or(self.tops[cell.index()])
+    }
+
+    #[inline]
+    fn mark(&mut self, cell: Cell, piece: Piece, on: bool) {
+        let (word, bit, layout) = (cell.index() / 64, cell.index() % 64, &self.layout);
+        let mut set = |at: usize| {
+            let word = &mut self.sets[at + word];
+            *word = *word & !(1 << bit) | u64::from(on) << bit;
+        };
+        set(0);
+        if let Some(owner) = piece.owner() {
+            set((1 + owner.index()) * layout.width);
+        }
+        if let Some(kind) = piece.kind() {
+            set(layout.by_kind + kind.index() * layout.width);
+        }
+    }
+
+    /// Brings the sets up to date after `gone` has left a cell. An ordered pile is in none of them.
+    #[inline]
+    fn refresh(&mut self, spec: &Spec, cell: Cell, gone: Piece) {
+        self.mark(cell, gone, false);
+        if self.top(cell).is_none() || spec.zone(spec.zone_of(cell)).form == Form::Stack {
+            return;
+        }
+        for level in (0..self.height(spec, cell)).rev() {
+            let piece = self.piece_at(spec, cell, level);
+            self.mark(cell, piece, true);
+            if (piece.kind(), piece.owner()) == (gone.kind(), gone.owner()) {
+                return;
+            }
+        }
+    }
+
+    /// Lays a piece on a cell, which must be empty or hold many.
+    #[inline]
+    pub(super) fn push(&mut self, spec: &Spec, cell: Cell, piece: Piece) {
+        let place = &spec.geometry.cells[cell.index()];
+        let covered = std::mem::replace(&mut self.tops[cell.index()], piece);
+        if let Some(stack) = place.stack.filter(|_| covered.is_present()) {
+            self.stacks[usize::from(stack)].push(covered);
+        }
+        self.counts[place.zone.index()] += 1;
+        if place.stack.is_none() || spec.zone(place.zone).form != Form::Stack {
+            self.mark(cell, piece, true);
+        }
+    }
+
+    /// Takes the piece at a level of an occupied cell.
+    #[inline]
+    pub(super) fn pull(&mut self, spec: &Spec, cell: Cell, level: usize) -> Piece {
+        let place = &spec.geometry.cells[cell.index()];
+        let piece = match place.stack.map(|stack| &mut self.stacks[usize::from(stack)]) {
+            Some(under) if level < under.len() => under.remove(level),
+            under => std::mem::replace(&mut self.tops[cell.index()], under.and_then(Vec::pop).unwrap_or(Piece::ABSENT)),
+        };
+        self.counts[place.zone.index()] -= 1;
+        self.refresh(spec, cell, piece);
+        piece
+    }
+
+    #[inline]
+    pub(super) fn replace(&mut self, spec: &Spec, cell: Cell, level: usize, piece: Piece) {
+        let under = spec.geometry.cells[cell.index()].stack.map(|stack| &mut self.stacks[usize::from(stack)]);
+        let slot = under.and_then(|under| under.get_mut(level)).unwrap_or(&mut self.tops[cell.index()]);
+        let old = std::mem::replace(slot, piece);
+        self.refresh(spec, cell, old);
+        if spec.zone(spec.zone_of(cell)).form != Form::Stack {
+            self.mark(cell, piece, true);
+        }
+    }
+
+    /// A var's value, or the items of its list or set.
+    pub fn var(&self, var: &VarSpec, seat: Option<Seat>) -> Vec<i64> {
+        let slots = &self.vars[var.slots(seat)];
+        match var.ty {
+            Ty::List(_) => slots[1..][..slots[0] as usize].to_vec(),
+            ty if ty.is_collection() => {
+                let words: Vec<u64> = slots.iter().map(|&word| word as u64).collect();
+                bits::members(&words).map(|member| member as i64).collect()
+            }
+            _ => slots.to_vec(),
+        }
+    }
+
+    pub fn set_var(&mut self, var: &VarSpec, seat: Option<Seat>, items: &[i64]) {
+        let slots = &mut self.vars[var.slots(seat)];
+        slots.fill(0);
+        match var.ty {
+            Ty::List(_) => {
+                slots[0] = items.len().min(slots.len() - 1) as i64;
+                slots[1..].iter_mut().zip(items).for_each(|(slot, item)| *slot = *item);
+            }
+            ty if ty.is_collection() => items.iter().for_each(|&item| slots[item as usize / 64] |= 1 << (item % 64)),
+            _ => slots[0] = items.first().copied().unwrap_or(NONE),
+        }
+    }
+
+    fn key(&self) -> impl Eq + Hash {
+        let flow = (self.turn, self.playing, self.ending, &self.scores, &self.agenda);
+        (flow, &self.vars, &self.counts, &self.tops, &self.stacks)
+    }
+}
+
+impl Clone for Position {
+    fn clone(&self) -> Self {
+        Self {
+            scores: self.scores.clone(),
+            agenda: self.agenda.clone(),
+            vars: self.vars.clone(),
+            knowledge: self.knowledge.clone(),
+            counts: self.counts.clone(),
+            sets: self.sets.clone(),
+            tops: self.tops.clone(),
+            stacks: self.stacks.clone(),
+            ..*self
+        }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.knowledge.clone_from(&other.knowledge);
+        self.copy_table(other);
+    }
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Position {}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.key().hash(hasher);
+    }
+}

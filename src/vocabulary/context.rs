@@ -1,0 +1,205 @@
+//! All that a running script can reach.
+
+use std::sync::Arc;
+
+use super::code::{ME, REGISTERS, Signal};
+use crate::diagnostic::limits;
+use crate::spec::{Atom, Cell, Kind, NONE, Seat, Spec, Ty, Value, Word};
+use crate::state::{Fault, Offer, Offers, Scratch, Step, Table, bits, fault};
+
+/// What the running hook is for, which decides what it may call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mode {
+    /// `setup`, an action's handler, a step.
+    Acting,
+    /// `moves`, a question.
+    Offering,
+    /// `outcome`.
+    Judging,
+    /// `score`, `evaluate`.
+    Reading,
+    Imagining,
+    /// Constants and `captures`, which are worked out before any game.
+    Loading,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ranking {
+    Highest,
+    Lowest,
+}
+
+/// Moves that were offered and then ruled out.
+#[derive(Clone, Debug)]
+pub struct Struck {
+    pub offer: Offer,
+    /// It stands for every move that has the offer's last argument in that place.
+    pub only_last: bool,
+    pub reason: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Context {
+    pub table: Table,
+    pub scratch: Scratch,
+    pub offers: Offers,
+    /// Steps that the running hook has added, in the order written.
+    pub queued: Vec<Step>,
+    pub mode: Mode,
+    /// Script steps left for this move.
+    pub fuel: i64,
+    /// Set when the scores are to decide the winners.
+    pub ranking: Option<Ranking>,
+    /// Kept only while a refusal is being explained.
+    pub struck: Option<Vec<Struck>>,
+    pub prompt: Option<String>,
+    /// Totals by name, kept only if someone will read them.
+    pub measures: Option<Vec<(Word, i64)>>,
+    /// What scripts have printed and nobody has shown yet.
+    pub printed: Vec<String>,
+    /// Texts put together by the running hook. Their words are numbered after the ruleset's.
+    pub texts: Vec<String>,
+    /// For each kind, the set of kinds that it captures.
+    pub prey: Arc<[u64]>,
+    pub(super) pending: Vec<u16>,
+    pub(super) width: usize,
+    pub(super) kind_width: usize,
+    pub signal: Signal,
+    /// The variables of compiled code.
+    pub registers: [i64; REGISTERS],
+}
+
+impl Context {
+    pub fn new(spec: Arc<Spec>) -> Self {
+        Self {
+            width: spec.width(Atom::Cells),
+            kind_width: spec.width(Atom::Kinds),
+            table: Table::new(spec),
+            scratch: Scratch::default(),
+            offers: Offers::default(),
+            queued: Vec::new(),
+            mode: Mode::Loading,
+            fuel: limits::SCRIPT_STEPS,
+            ranking: None,
+            struck: None,
+            prompt: None,
+            measures: None,
+            printed: Vec::new(),
+            texts: Vec::new(),
+            prey: Arc::new([]),
+            pending: Vec::new(),
+            signal: Signal::Bail,
+            registers: [0; REGISTERS],
+        }
+    }
+
+    #[inline]
+    pub fn spec(&self) -> &Spec {
+        &self.table.spec
+    }
+
+    /// The seat that the running hook is about.
+    #[inline]
+    pub fn me(&self) -> Seat {
+        Seat(self.registers[ME] as u8)
+    }
+
+    #[inline]
+    pub fn set_me(&mut self, seat: Seat) {
+        self.registers[ME] = seat.0.into();
+    }
+
+    /// Charges for work that grows with the size of a board or a pile.
+    #[inline]
+    pub fn spend(&mut self, steps: usize) -> Result<(), Fault> {
+        self.fuel -= steps as i64;
+        if self.fuel < 0 { Err(Self::out_of_steps()) } else { Ok(()) }
+    }
+
+    #[cold]
+    pub fn out_of_steps() -> Fault {
+        Fault::new(format!("the script is still running after the limit of {} steps", limits::SCRIPT_STEPS))
+            .help("look for a loop that never ends, or a step that keeps adding itself")
+    }
+
+    #[inline]
+    pub fn check_memory(&self) -> Result<(), Fault> {
+        if self.scratch.len() > limits::SCRATCH_WORDS {
+            fault!("the script has made more than the limit of {} MB of sets and lists", limits::SCRATCH_WORDS >> 17);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn width_of(&self, set: Atom) -> usize {
+        match set {
+            Atom::Cells | Atom::Cell => self.width,
+            Atom::Kinds | Atom::Kind => self.kind_width,
+            _ => 1,
+        }
+    }
+
+    pub fn text(&self, word: Word) -> &str {
+        match word.index().checked_sub(self.spec().words.len()) {
+            Some(index) => self.texts.get(index).map_or("", String::as_str),
+            None => self.spec().words.text(word),
+        }
+    }
+
+    /// Calls `visit` for each cell of a set, in order.
+    #[inline]
+    pub(super) fn each_cell(
+        &mut self,
+        cells: u64,
+        mut visit: impl FnMut(&mut Self, Cell) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        for index in 0..self.width {
+            for bit in bits::ones(self.scratch.word(cells, self.width, index)) {
+                self.spend(1)?;
+                visit(self, Cell::at(index * 64 + bit))?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn has_kind(&self, kinds: u64, kind: Kind) -> bool {
+        bits::contains(self.scratch.words(&kinds, self.kind_width), kind.index())
+    }
+
+    /// The single values in a set, list or range; or the value itself.
+    pub fn items(&self, value: Value) -> Vec<i64> {
+        match value.ty {
+            Ty::One(set) if set.member().is_some() => {
+                let handle = value.bits as u64;
+                bits::members(self.scratch.words(&handle, self.width_of(set))).map(|member| member as i64).collect()
+            }
+            Ty::List(_) | Ty::EmptyList => self.scratch.items(value.bits as u64).collect(),
+            Ty::Range => super::Range::from_bits(value.bits).numbers().take(limits::OFFERS + 1).collect(),
+            _ => vec![value.bits],
+        }
+    }
+
+    /// A value of a declared type, from its items.
+    pub fn pack(&mut self, ty: Ty, items: &[i64]) -> i64 {
+        match ty {
+            Ty::List(_) => self.scratch.list(items.iter().copied()) as i64,
+            Ty::One(set) if set.member().is_some() => {
+                self.scratch.gather(self.width_of(set), items.iter().map(|&item| item as usize)) as i64
+            }
+            _ => items.first().copied().unwrap_or(NONE),
+        }
+    }
+
+    /// A value as people read it in narration.
+    pub fn show(&self, value: Value) -> String {
+        match value.ty.item() {
+            Some(atom) if value.ty.is_collection() => {
+                let items: Vec<_> = self.items(value).into_iter().map(|item| self.spec().spell(atom, item)).collect();
+                if items.is_empty() { "nothing".into() } else { crate::diagnostic::prose::all_of(items) }
+            }
+            Some(atom) => self.spec().spell(atom, value.bits),
+            None => "nothing".into(),
+        }
+    }
+}

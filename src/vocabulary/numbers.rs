@@ -1,0 +1,57 @@
+//! rhai's own arithmetic and logic, mirrored for type checks and compiled code.
+
+use super::values::{Range, Text};
+use super::{Context, Mark, Vocabulary};
+use crate::spec::{NONE, Value, Word};
+use crate::state::{Fault, fault};
+
+type C = Context;
+
+macro_rules! mirrored {
+    ($table:expr; $($usage:literal, $body:expr;)*) => {
+        $($table.add(Mark::Fixed, $usage, "", $body).native();)*
+    };
+}
+
+pub fn add(table: &mut Vocabulary) {
+    table.topic("");
+    mirrored! { table;
+        "a + b", |_: &mut C, a: i64, b: i64| fitting(a.checked_add(b));
+        "a - b", |_: &mut C, a: i64, b: i64| fitting(a.checked_sub(b));
+        "a * b", |_: &mut C, a: i64, b: i64| fitting(a.checked_mul(b));
+        "a / b", |_: &mut C, a: i64, b: i64| fitting(a.checked_div(b));
+        "a % b", |_: &mut C, a: i64, b: i64| fitting(a.checked_rem(b));
+        "-a", |_: &mut C, a: i64| fitting(a.checked_neg());
+        "abs(a)", |_: &mut C, a: i64| fitting(a.checked_abs());
+        "min(a, b)", |_: &mut C, a: i64, b: i64| Ok(a.min(b));
+        "max(a, b)", |_: &mut C, a: i64, b: i64| Ok(a.max(b));
+        "a < b", |_: &mut C, a: i64, b: i64| Ok(a < b);
+        "a <= b", |_: &mut C, a: i64, b: i64| Ok(a <= b);
+        "a > b", |_: &mut C, a: i64, b: i64| Ok(a > b);
+        "a >= b", |_: &mut C, a: i64, b: i64| Ok(a >= b);
+        "a.is_even", |_: &mut C, a: i64| Ok(a % 2 == 0);
+        "a.is_odd", |_: &mut C, a: i64| Ok(a % 2 != 0);
+        "!a", |_: &mut C, a: bool| Ok(!a);
+        "a | b", |_: &mut C, a: bool, b: bool| Ok(a | b);
+        "a & b", |_: &mut C, a: bool, b: bool| Ok(a & b);
+        "a .. b", |_: &mut C, a: i64, b: i64| range(a, Some(b));
+        "a ..= b", |_: &mut C, a: i64, b: i64| range(a, b.checked_add(1));
+        "range.contains(a)", |_: &mut C, range: Range, a: i64| Ok(range.numbers().contains(&a));
+        // Only people read text, and compiled code runs when nobody does.
+        "text + a", |_: &mut C, _: Text, _: Value| Ok(Text(Word(u32::MAX)));
+    }
+}
+
+/// The lowest number stands for none in compiled code, which therefore leaves it to rhai.
+#[inline]
+fn fitting(number: Option<i64>) -> Result<i64, Fault> {
+    match number {
+        Some(number) if number != NONE => Ok(number),
+        _ => fault!("this divides by zero, or gives too large a number"),
+    }
+}
+
+#[inline]
+fn range(start: i64, end: Option<i64>) -> Result<Range, Fault> {
+    end.and_then(|end| Range::new(start, end)).ok_or_else(|| Fault::new("this range is too large"))
+}

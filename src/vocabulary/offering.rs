@@ -1,0 +1,251 @@
+//! Offering moves, and narrowing offers with the reasons that a refusal will give.
+
+use super::table::rows;
+use super::values::{Cells, Game, Offered, Range, Text};
+use super::{Context, Struck, Vocabulary};
+use crate::spec::{Action, Atom, Direction, Ty, Value, Word};
+use crate::state::{Fault, Move, Offer, bits, fault};
+
+type C = Context;
+type V = Value;
+
+pub fn add(table: &mut Vocabulary) {
+    table.topic("Offering moves");
+    rows! { table;
+        Offer "g.offer(action, ...)",
+            "Makes moves legal. Each argument is one value, or a set, list or range of them; every combination is offered.",
+            |c: &mut C, _: Game, action| offer(c, action, &[]);
+        Offer "g.offer(action, ...)", "", |c: &mut C, _: Game, action, a: V| offer(c, action, &[a]);
+        Offer "g.offer(action, ...)", "", |c: &mut C, _: Game, action, a: V, b: V| offer(c, action, &[a, b]);
+        Offer "g.offer(action, ...)", "", |c: &mut C, _: Game, action, a: V, b: V, d: V| offer(c, action, &[a, b, d]);
+        Offer "g.offer(action, ...)", "",
+            |c: &mut C, _: Game, action, a: V, b: V, d: V, e: V| offer(c, action, &[a, b, d, e]);
+        Offer "g.offer_steps(action, cells, direction)",
+            "For an action that takes two cells: offers a step from each of these cells in that direction.", offer_steps;
+        Offer "offer.only(allowed, reason)",
+            "Keeps the moves whose last argument of that type is in `allowed`; with `true` or `false`, all or none. The others are refused with `reason`.",
+            |c: &mut C, offers, allowed: V, reason| narrow(c, offers, allowed, true, reason);
+        Offer "offer.except(barred, reason)", "The opposite of `only`.",
+            |c: &mut C, offers, barred: V, reason| narrow(c, offers, barred, false, reason);
+        Offer "offer.if_possible(allowed, reason)", "Like `only`, unless that would leave no move: following suit.", if_possible;
+        Offer "g.refuse(action, values, reason)",
+            "Gives the reason for refusing moves that were never offered, where the first argument of that type is among `values`.", refuse;
+        Offer "offer.count", "How many moves are left in it.", |c: &mut C, offers| Ok(count(c, offers));
+        Offer "offer.is_empty", "Whether none are.", |c: &mut C, offers| Ok(count(c, offers) == 0);
+        Offer "g.prompt(text)", "Tells the seat to move what is wanted of it.", |c: &mut C, _: Game, text: Text| {
+            if c.struck.is_some() {
+                c.prompt = Some(c.text(text.0).into());
+            }
+            Ok(())
+        };
+    }
+}
+
+#[inline]
+fn action_named(c: &C, name: Word) -> Result<Action, Fault> {
+    if name.index() >= c.spec().actions.len() {
+        fault!("there is no action `{}`", c.text(name); help "declare it under `actions`");
+    }
+    Ok(Action::at(name.index()))
+}
+
+#[inline]
+fn since(c: &C, start: usize) -> Offered {
+    Offered(Range { start: start as i32, end: c.offers.list.len() as i32 })
+}
+
+#[inline]
+fn places(c: &C, offers: Offered) -> std::ops::Range<usize> {
+    offers.0.start as usize..c.offers.list.len().min(offers.0.end as usize)
+}
+
+#[inline(always)]
+fn offer(c: &mut C, name: Word, mut args: &[Value]) -> Result<Offered, Fault> {
+    let (id, start) = (action_named(c, name)?, c.offers.list.len());
+    let action = c.spec().action(id);
+    while let [given @ .., Value { ty: Ty::Nothing, .. }] = args {
+        args = given;
+    }
+    if args.len() < action.required || args.len() > action.args.len() {
+        fault!("this offer does not fit `{}`", action.usage(); help "give one argument for each that the action takes");
+    }
+    let mut offer = Offer::single(Move { arity: args.len() as u8, ..Move::bare(id) });
+    let mut plain = true;
+    for (at, (arg, wanted)) in args.iter().zip(&action.args).enumerate() {
+        match arg.ty {
+            Ty::One(atom) if atom == wanted.atom => offer.base.args[at] = argument(c, id, at, arg.bits)?,
+            Ty::One(set) if set.member() == Some(wanted.atom) => {
+                plain &= offer.open.is_none();
+                (offer.open, offer.width, offer.set) = (Some(at as u8), c.width_of(set) as u8, arg.bits as u64);
+            }
+            ty if ty == Ty::EmptyList || ty.is_collection() && ty.item() == Some(wanted.atom) => plain = false,
+            ty => {
+                fault!("`{}` takes {} here, not {}", action.usage(), Ty::One(wanted.atom).described(), ty.described())
+            }
+        }
+    }
+    if plain {
+        c.offers.push(offer)?
+    } else {
+        expand(c, offer, args, 0)?
+    }
+    Ok(since(c, start))
+}
+
+#[inline]
+fn argument(c: &C, action: Action, at: usize, value: i64) -> Result<i32, Fault> {
+    let (action, spec) = (c.spec().action(action), c.spec());
+    let wanted = &action.args[at];
+    match i32::try_from(value) {
+        Ok(small) if wanted.domain.allows(value) && (wanted.atom != Atom::Word || is_typable(c, value)) => Ok(small),
+        _ => fault!("`{}` cannot be offered with `{}`", action.name, spec.spell(wanted.atom, value);
+            help "an argument is one word, or a number of up to nine digits, among those that the action declares"),
+    }
+}
+
+fn is_typable(c: &C, word: i64) -> bool {
+    crate::spec::is_name(c.text(Word::at(word as usize)))
+}
+
+/// Makes an offer for each item of the lists, and of every set but the last.
+fn expand(c: &mut C, mut offer: Offer, args: &[Value], from: usize) -> Result<(), Fault> {
+    let varies = |&at: &usize| args[at].ty.is_collection() && offer.open != Some(at as u8);
+    let Some(at) = (from..args.len()).find(varies) else { return c.offers.push(offer) };
+    let last = !(at + 1..args.len()).any(|later| varies(&later));
+    let mut with = |c: &mut C, item| {
+        c.spend(1)?;
+        offer.base.args[at] = argument(c, offer.base.action, at, item)?;
+        if last { c.offers.push(offer) } else { expand(c, offer, args, at + 1) }
+    };
+    let handle = args[at].bits as u64;
+    match args[at].ty {
+        Ty::Range => Range::from_bits(args[at].bits).numbers().try_for_each(|item| with(c, item)),
+        Ty::One(set) => (0..c.width_of(set)).try_for_each(|index| {
+            let word = c.scratch.word(handle, c.width_of(set), index);
+            bits::ones(word).try_for_each(|bit| with(c, (index * 64 + bit) as i64))
+        }),
+        _ => (0..crate::state::Scratch::list_len(handle)).try_for_each(|index| with(c, c.scratch.item(handle, index))),
+    }
+}
+
+#[inline]
+fn offer_steps(c: &mut C, _: Game, name: Word, from: Cells, direction: Direction) -> Result<Offered, Fault> {
+    let (id, start) = (action_named(c, name)?, c.offers.list.len());
+    let action = c.spec().action(id);
+    if action.required > 2 || !matches!(&action.args[..], [a, b, ..] if a.atom == Atom::Cell && b.atom == Atom::Cell) {
+        fault!("`{}` is not a step from one cell to another", action.usage(); help "declare it with `args: [cell, cell]`");
+    }
+    let base = Move { arity: 2, ..Move::bare(id) };
+    let towards = |c: &mut C, from| c.scratch.shift(from, c.width, &c.table.spec.geometry.way(direction).shifts);
+    let offer = Offer { base, open: Some(1), back: direction.opposite(), width: c.width as u8, set: 0 };
+    if offer.back.is_some() {
+        let set = towards(c, from.0);
+        c.offers.push(Offer { set, ..offer })?;
+    } else {
+        // A link may lead to one cell from several, so each start gets its own offer.
+        c.each_cell(from.0, |c, cell| {
+            let start = c.scratch.gather(c.width, [cell.index()]);
+            let (set, args) = (towards(c, start), [cell.0.into(), 0, 0, 0]);
+            c.offers.push(Offer { set, base: Move { args, ..base }, ..offer })
+        })?;
+    }
+    Ok(since(c, start))
+}
+
+/// The part of an offer's set that is, or is not, among `values`.
+#[inline(always)]
+fn part(c: &mut C, offer: &Offer, values: Value, inside: bool) -> Result<u64, Fault> {
+    let width = usize::from(offer.width);
+    let whole = |c: &mut C, keep: bool| if keep { offer.set } else { c.scratch.build(width, |_| 0) };
+    if values.ty == Ty::BOOLEAN {
+        return Ok(whole(c, (values.bits != 0) == inside));
+    }
+    let declared = &c.spec().action(offer.base.action).args[..offer.base.arity.into()];
+    let Some(at) = declared.iter().rposition(|arg| Some(arg.atom) == values.ty.item()) else {
+        if values.ty == Ty::EmptyList {
+            return Ok(whole(c, !inside));
+        }
+        fault!("these moves cannot be narrowed by {}", values.ty.described();
+            help "give a set of something that the action takes, or a condition that is true or false");
+    };
+    let has = |c: &C, value: i64| match values.ty {
+        Ty::Range => Range::from_bits(values.bits).numbers().contains(&value),
+        Ty::List(_) => c.scratch.items(values.bits as u64).any(|item| item == value),
+        Ty::One(set) if set.member().is_some() => {
+            bits::contains(c.scratch.words(&(values.bits as u64), c.width_of(set)), value as usize)
+        }
+        _ => values.bits == value,
+    };
+    if offer.open != Some(at as u8) {
+        return Ok(whole(c, has(c, offer.base.args[at].into()) == inside));
+    }
+    let set = match values.ty {
+        Ty::One(set) if set.member().is_some() => values.bits as u64,
+        _ => c.scratch.gather(width, c.items(values).into_iter().map(|item| item as usize)),
+    };
+    let flip = if inside { 0 } else { u64::MAX };
+    Ok(c.scratch.zip(offer.set, set, width, |offered, set| offered & (set ^ flip)))
+}
+
+#[inline(always)]
+fn narrow(c: &mut C, offers: Offered, values: Value, inside: bool, reason: Text) -> Result<Offered, Fault> {
+    let places = places(c, offers);
+    c.spend(places.len())?;
+    for at in places {
+        let offer = c.offers.list[at];
+        let kept = part(c, &offer, values, inside)?;
+        c.offers.list[at].set = kept;
+        if c.struck.is_some() {
+            strike(c, offer, kept, reason);
+        }
+    }
+    Ok(offers)
+}
+
+#[cold]
+fn strike(c: &mut C, offer: Offer, kept: u64, reason: Text) {
+    let set = c.scratch.zip(offer.set, kept, offer.width.into(), |offered, kept| offered & !kept);
+    if !c.scratch.is_empty(set, offer.width.into()) {
+        let struck = Struck { offer: Offer { set, ..offer }, only_last: false, reason: c.text(reason.0).into() };
+        c.struck.get_or_insert_default().push(struck);
+    }
+}
+
+/// It only explains: what is legal is still what was offered.
+#[inline]
+fn refuse(c: &mut C, _: Game, name: Word, values: Value, reason: Text) -> Result<(), Fault> {
+    let action = action_named(c, name)?;
+    let Some(at) = c.spec().action(action).args.iter().position(|arg| Some(arg.atom) == values.ty.item()) else {
+        return Ok(());
+    };
+    if c.struck.is_some() {
+        for item in c.items(values).into_iter().filter_map(|item| i32::try_from(item).ok()) {
+            let mut base = Move { arity: at as u8 + 1, ..Move::bare(action) };
+            base.args[at] = item;
+            let struck = Struck { offer: Offer::single(base), only_last: true, reason: c.text(reason.0).into() };
+            c.struck
+                .iter_mut()
+                .filter(|all| all.len() < 2 * crate::diagnostic::limits::OFFERS)
+                .for_each(|all| all.push(struck.clone()));
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn if_possible(c: &mut C, offers: Offered, allowed: Value, reason: Text) -> Result<Offered, Fault> {
+    for at in places(c, offers) {
+        c.spend(1)?;
+        let offer = c.offers.list[at];
+        let kept = part(c, &offer, allowed, true)?;
+        if !c.scratch.is_empty(kept, offer.width.into()) {
+            return narrow(c, offers, allowed, true, reason);
+        }
+    }
+    Ok(offers)
+}
+
+#[inline]
+fn count(c: &C, offers: Offered) -> usize {
+    places(c, offers).map(|at| &c.offers.list[at]).map(|offer| c.scratch.count(offer.set, offer.width.into())).sum()
+}

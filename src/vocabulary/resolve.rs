@@ -1,0 +1,96 @@
+//! Which row a call means. The type checker and rhai's calls both ask here, so they cannot disagree.
+
+use super::{Context, Range, Row, Vocabulary};
+use crate::diagnostic::limits;
+use crate::spec::{Atom, NONE, Ty, Value};
+use crate::state::{Fault, fault};
+
+/// How an argument becomes what a parameter wants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coercion {
+    /// The bits stay.
+    Same,
+    /// An optional must hold something.
+    Present(Atom),
+    /// A member, or an optional one, stands for a set.
+    Single(Atom),
+    /// A list stands for a set.
+    Gather(Atom),
+    /// A range stands for a list.
+    Count,
+}
+
+impl Coercion {
+    /// With a cost, by which the closest of several rows is chosen.
+    pub fn between(given: Ty, wanted: Ty) -> Option<(Self, u32)> {
+        Some(match (given, wanted) {
+            _ if given == wanted => (Self::Same, 0),
+            (_, Ty::Any) | (Ty::Never, _) => (Self::Same, 1),
+            (Ty::Optional(a), Ty::One(b)) if a == b => (Self::Present(a), 0),
+            (Ty::One(a) | Ty::Optional(a), Ty::One(set)) if a.set() == Some(set) => (Self::Single(set), 2),
+            (Ty::List(a), Ty::One(set)) if a.set() == Some(set) => (Self::Gather(set), 2),
+            (Ty::EmptyList, Ty::One(set)) if set.member().is_some() => (Self::Gather(set), 3),
+            (Ty::Range, Ty::List(Atom::Number)) => (Self::Count, 2),
+            _ if given.join(wanted) == wanted => (Self::Same, 1),
+            _ => return None,
+        })
+    }
+
+    #[inline]
+    pub fn apply(self, context: &mut Context, bits: i64) -> Result<i64, Fault> {
+        Ok(match self {
+            Self::Present(_) | Self::Single(_) if bits == NONE => fault!("a value is needed here, and there is none"),
+            Self::Same | Self::Present(_) => bits,
+            Self::Single(set) => context.scratch.gather(context.width_of(set), [bits as usize]) as i64,
+            Self::Gather(set) => {
+                let members: Vec<i64> = context.scratch.items(bits as u64).collect();
+                context.spend(members.len())?;
+                context.pack(Ty::One(set), &members)
+            }
+            Self::Count => {
+                let numbers = Range::from_bits(bits).numbers();
+                if numbers.end - numbers.start > limits::LIST_ITEMS as i64 {
+                    fault!("this range is longer than the limit of {} for a list", limits::LIST_ITEMS);
+                }
+                context.scratch.list(numbers) as i64
+            }
+        })
+    }
+}
+
+impl Row {
+    /// The cost of calling this row with these types, if it can be. [`Ty::Any`] fits every parameter.
+    pub fn cost(&self, given: impl ExactSizeIterator<Item = Ty>) -> Option<u32> {
+        if given.len() != self.params.len() {
+            return None;
+        }
+        let cost = |(at, (given, &wanted)): (usize, (Ty, &Ty))| match Coercion::between(given, wanted) {
+            _ if given == Ty::Any => Some(0),
+            // `cell.count` must not quietly mean the size of a set of one, and rhai's own functions convert nothing.
+            Some((Coercion::Single(_) | Coercion::Gather(_), _)) if at == 0 && self.name.starts_with("get$") => None,
+            Some((Coercion::Single(_) | Coercion::Gather(_) | Coercion::Count, _)) if self.native => None,
+            found => found.map(|(_, cost)| cost),
+        };
+        given.zip(&self.params).enumerate().map(cost).sum()
+    }
+
+    /// Converts the arguments and calls the row, if the running hook may.
+    pub fn invoke(&self, context: &mut Context, args: &mut [Value]) -> Result<Value, Fault> {
+        if !self.mark.is_allowed(context.mode) {
+            return Err(self.refusal(context.mode).unwrap_or_else(|| Fault::new("this cannot be done here")));
+        }
+        for (arg, &wanted) in args.iter_mut().zip(&self.params) {
+            if let Some((coercion, _)) = Coercion::between(arg.ty, wanted).filter(|_| wanted != Ty::Any) {
+                *arg = Value { ty: wanted, bits: coercion.apply(context, arg.bits)? };
+            }
+        }
+        Ok(Value { ty: self.result, bits: self.call(context, args)? })
+    }
+}
+
+impl Vocabulary {
+    /// The closest of `rows` for these types.
+    pub fn closest(&self, rows: impl Iterator<Item = usize>, given: &[Ty]) -> Option<usize> {
+        rows.filter_map(|index| Some((self.rows[index].cost(given.iter().copied())?, index))).min().map(|(_, row)| row)
+    }
+}

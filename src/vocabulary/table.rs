@@ -1,0 +1,263 @@
+//! Rows of the table. From one Rust function come its signature, its call from rhai and its compiled call.
+
+use std::collections::HashMap;
+
+use super::values::Typed;
+use super::{Context, Mode, Operand};
+use crate::spec::{Ty, Value};
+use crate::state::Fault;
+
+/// What a function does, which decides where it may be called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    /// Depends on its arguments and the rules alone.
+    Fixed,
+    /// Reads the position.
+    Pure,
+    /// Changes the position, or uses chance.
+    Effect,
+    /// Adds to the legal moves, or narrows them.
+    Offer,
+    /// Ends the game, or tells of it.
+    Report,
+    /// Picks at random for a bot.
+    Guess,
+}
+
+impl Mark {
+    pub const fn is_allowed(self, mode: Mode) -> bool {
+        match self {
+            Self::Fixed => true,
+            Self::Pure => !matches!(mode, Mode::Loading),
+            Self::Effect => matches!(mode, Mode::Acting | Mode::Imagining),
+            Self::Offer => matches!(mode, Mode::Offering),
+            Self::Report => matches!(mode, Mode::Acting | Mode::Judging),
+            Self::Guess => matches!(mode, Mode::Imagining),
+        }
+    }
+}
+
+type Call = Box<dyn Fn(&mut Context, &[Value]) -> Result<i64, Fault> + Send + Sync>;
+type Compile = Box<dyn Fn(Ty, Vec<Operand>) -> Option<Operand> + Send + Sync>;
+
+pub struct Row {
+    /// As rhai names it: `send`, `|`, `get$count`, `set$turn`, `index$get$`.
+    pub name: String,
+    /// As the manual shows it: `zone.send(kind, place)`. A name in capitals stands for one from the YAML.
+    pub usage: &'static str,
+    pub doc: &'static str,
+    /// The manual's heading for it.
+    pub topic: &'static str,
+    pub mark: Mark,
+    pub params: Vec<Ty>,
+    pub result: Ty,
+    /// rhai has it built in, and this row only mirrors that for type checks and compiled code.
+    pub native: bool,
+    /// The YAML section and name that gave rise to it.
+    pub declared: Option<(&'static str, String)>,
+    call: Call,
+    compile: Compile,
+}
+
+impl Row {
+    /// `args` have the row's types.
+    pub fn call(&self, context: &mut Context, args: &[Value]) -> Result<i64, Fault> {
+        (self.call)(context, args)
+    }
+
+    pub fn compile(&self, args: Vec<Operand>) -> Option<Operand> {
+        (self.compile)(self.result, args)
+    }
+
+    /// The name as a script writes it.
+    pub fn word(&self) -> &str {
+        self.name.strip_prefix("get$").or_else(|| self.name.strip_prefix("set$")).unwrap_or(&self.name)
+    }
+
+    /// The usage, with the ruleset's own name in it.
+    pub fn spelt_usage(&self) -> String {
+        self.usage.replace(rhai_name(self.usage).1, self.word())
+    }
+
+    /// Gives the types of a row whose Rust function works on bare bits.
+    pub(super) fn typed(&mut self, params: &[Ty], result: Ty) -> &mut Self {
+        (self.params, self.result) = (params.to_vec(), result);
+        self
+    }
+
+    pub(super) fn native(&mut self) -> &mut Self {
+        self.native = true;
+        self
+    }
+
+    /// Replaces the compiled call with something cheaper that means the same.
+    pub(super) fn compiled_as(
+        &mut self,
+        compile: impl Fn(Ty, Vec<Operand>) -> Option<Operand> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.compile = Box::new(compile);
+        self
+    }
+
+    /// Why the row cannot be called here, if it cannot.
+    pub fn refusal(&self, mode: Mode) -> Option<Fault> {
+        let name = if self.name.starts_with("set$") {
+            format!("setting `{}`", self.word())
+        } else {
+            format!("`{}`", self.word())
+        };
+        let here = match mode {
+            _ if self.mark.is_allowed(mode) => return None,
+            Mode::Acting => "while a move is carried out",
+            Mode::Offering => "while moves are offered",
+            Mode::Judging => "while the outcome is judged",
+            Mode::Reading => "while a position is only read",
+            Mode::Imagining => "in `imagine`",
+            Mode::Loading => "before there is a game",
+        };
+        let (what, help) = match self.mark {
+            Mark::Effect => ("changes the game", "move it into `setup`, an action's `on_` function or a `then` step"),
+            Mark::Offer => ("shapes the legal moves", "move it into `moves`, or into a question put with `g.ask`"),
+            Mark::Report => ("reports on the game", "move it into `outcome` or an action's `on_` function"),
+            Mark::Guess => {
+                ("guesses for a bot", "outside `imagine`, chance comes from a shuffled zone, a die or a lot")
+            }
+            Mark::Pure | Mark::Fixed => {
+                ("reads the position", "constants and `captures` can use only kinds and options")
+            }
+        };
+        Some(Fault::new(format!("{name} {what}, which cannot be done {here}")).help(help))
+    }
+}
+
+/// A Rust function that can be a row.
+pub(super) trait Body<Signature>: Clone + Send + Sync + 'static {
+    fn params() -> Vec<Ty>;
+    fn result() -> Ty;
+    fn call(&self, context: &mut Context, args: &[Value]) -> Result<i64, Fault>;
+    fn compile(self, ty: Ty, args: Vec<Operand>) -> Option<Operand>;
+}
+
+macro_rules! body {
+    ($($arg:ident: $Arg:ident),*) => {
+        impl<F, R: Typed, $($Arg: Typed),*> Body<(R, $($Arg),*)> for F
+        where
+            F: Fn(&mut Context, $($Arg),*) -> Result<R, Fault> + Clone + Send + Sync + 'static,
+        {
+            fn params() -> Vec<Ty> {
+                vec![$($Arg::TY),*]
+            }
+
+            fn result() -> Ty {
+                R::TY
+            }
+
+            fn call(&self, context: &mut Context, args: &[Value]) -> Result<i64, Fault> {
+                let [$($arg),*] = args else { return Err(Fault::new("wrong number of arguments")) };
+                self(context, $($Arg::unpack($arg.bits, $arg.ty)),*).map(R::pack)
+            }
+
+            fn compile(self, ty: Ty, args: Vec<Operand>) -> Option<Operand> {
+                let [$($arg),*] = <[Operand; _]>::try_from(args).ok()?;
+                Some(Operand::code(ty, move |context| {
+                    // `g` carries nothing, and is always a constant.
+                    $(let $arg = $Arg::unpack(if matches!($Arg::TY, Ty::GAME) { 0 } else { $arg.run(context)? }, $arg.ty);)*
+                    self(context, $($arg),*).map(R::pack).map_err(|fault| context.bail(fault))
+                }))
+            }
+        }
+    };
+}
+
+body!(a: A);
+body!(a: A, b: B);
+body!(a: A, b: B, c: C);
+body!(a: A, b: B, c: C, d: D);
+body!(a: A, b: B, c: C, d: D, e: E);
+body!(a: A, b: B, c: C, d: D, e: E, f: G);
+
+#[derive(Default)]
+pub struct Vocabulary {
+    pub rows: Vec<Row>,
+    by_name: HashMap<String, Vec<usize>>,
+    topic: &'static str,
+    declared: Option<(&'static str, String)>,
+}
+
+impl Vocabulary {
+    /// The rows of a name, with their indices.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = (usize, &Row)> + Clone + use<'_> {
+        self.by_name.get(name).into_iter().flatten().map(|&index| (index, &self.rows[index]))
+    }
+
+    pub(super) fn topic(&mut self, topic: &'static str) {
+        (self.topic, self.declared) = (topic, None);
+    }
+
+    /// The rows that follow are called `name`, whatever their usage says.
+    pub(super) fn declare(&mut self, section: &'static str, name: &str) {
+        self.declared = Some((section, name.into()));
+    }
+
+    pub(super) fn add<S, F: Body<S>>(
+        &mut self,
+        mark: Mark,
+        usage: &'static str,
+        doc: &'static str,
+        body: F,
+    ) -> &mut Row {
+        let compiled = body.clone();
+        let call = Box::new(move |context: &mut Context, args: &[Value]| body.call(context, args));
+        let compile = Box::new(move |ty, args| compiled.clone().compile(ty, args));
+        self.push(mark, (usage, doc), (F::params(), F::result()), call, compile)
+    }
+
+    fn push(
+        &mut self,
+        mark: Mark,
+        (usage, doc): (&'static str, &'static str),
+        (params, result): (Vec<Ty>, Ty),
+        call: Call,
+        compile: Compile,
+    ) -> &mut Row {
+        let (prefix, word) = rhai_name(usage);
+        let word = self.declared.as_ref().map_or(word.into(), |(_, name)| crate::spec::identifier(name));
+        let (name, topic, declared) = (format!("{prefix}{word}"), self.topic, self.declared.clone());
+        self.by_name.entry(name.clone()).or_default().push(self.rows.len());
+        self.rows.push_mut(Row {
+            name,
+            usage,
+            doc,
+            topic,
+            mark,
+            params,
+            result,
+            native: false,
+            declared,
+            call,
+            compile,
+        })
+    }
+}
+
+/// rhai's prefix and name for a usage.
+fn rhai_name(usage: &str) -> (&'static str, &str) {
+    let member = |text| str::rsplit(text, '.').next().unwrap_or_default();
+    match (usage.split_once('('), usage.split(' ').collect::<Vec<_>>().as_slice()) {
+        (Some((call, _)), _) => ("", member(call)),
+        (_, [target, "=", _]) if target.ends_with(']') => ("", "index$set$"),
+        (_, [target, "=", _]) => ("set$", member(target)),
+        (_, [_, operator, _]) => ("", operator),
+        _ if usage.ends_with(']') => ("", "index$get$"),
+        _ if usage.contains('.') => ("get$", member(usage)),
+        _ => ("", usage.get(..1).unwrap_or_default()),
+    }
+}
+
+/// Adds rows, each written as `Mark "usage", "doc", function;`.
+macro_rules! rows {
+    ($table:expr; $($mark:ident $usage:literal, $doc:literal, $body:expr;)*) => {
+        $($table.add(super::Mark::$mark, $usage, $doc, $body);)*
+    };
+}
+pub(super) use rows;

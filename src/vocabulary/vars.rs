@@ -1,0 +1,120 @@
+//! Rows for the zones, vars, dice and lots that a ruleset declares.
+
+use super::values::{Game, Typed};
+use super::{Context, Mark, Vocabulary};
+use crate::diagnostic::limits;
+use crate::spec::{Atom, Domain, NONE, Seat, Ty, Value, VarSpec, Zone};
+use crate::state::{Fault, Table, fault};
+
+type C = Context;
+
+/// `g` or a seat: what a zone or a var belongs to.
+trait Holder: Typed {
+    const GET: &str;
+    const SET: &str;
+    fn seat(self) -> Option<Seat>;
+}
+
+impl Holder for Game {
+    const GET: &str = "g.VAR";
+    const SET: &str = "g.VAR = value";
+    fn seat(self) -> Option<Seat> {
+        None
+    }
+}
+
+impl Holder for Seat {
+    const GET: &str = "seat.VAR";
+    const SET: &str = "seat.VAR = value";
+    fn seat(self) -> Option<Seat> {
+        Some(self)
+    }
+}
+
+pub fn add(table: &mut Vocabulary, c: &Context) {
+    let spec = c.spec();
+    table.topic("Names from the YAML");
+    for first in spec.zone_ids().filter(|&zone| spec.zone(zone).seat.is_none_or(|seat| seat == Seat(0))) {
+        table.declare("zones", &spec.zone(first).name);
+        if spec.zone(first).seat.is_none() {
+            table.add(Mark::Fixed, "g.ZONE", "A shared zone.", move |_: &mut C, _: Game| Ok(first));
+        } else {
+            let own = move |_: &mut C, seat: Seat| Ok(Zone::at(first.index() + seat.index()));
+            table
+                .add(Mark::Fixed, "seat.ZONE", "A seat's own zone.", own)
+                .compiled_as(move |ty, mut args| Some(args.pop()?.plus(ty, first.0.into())));
+        }
+    }
+    for (index, var) in spec.vars.iter().enumerate() {
+        table.declare("vars", &var.name);
+        if var.per_seat { access::<Seat>(table, index, var) } else { access::<Game>(table, index, var) }
+    }
+    for (index, lot) in spec.lots.iter().enumerate() {
+        let (section, atom) = match lot.atom {
+            Atom::Number => ("dice", Atom::Die),
+            Atom::Seat => ("lots", Atom::SeatLot),
+            _ => ("lots", Atom::WordLot),
+        };
+        table.declare(section, &lot.name);
+        let row = table.add(Mark::Fixed, "g.LOT", "A die or a lot.", move |_: &mut C, _: Game| Ok(index));
+        row.typed(&[Ty::GAME], Ty::One(atom));
+    }
+}
+
+fn access<H: Holder>(table: &mut Vocabulary, index: usize, var: &VarSpec) {
+    const READ: &str = "A var: shared, or the seat's own.";
+    const WRITE: &str = "Sets it; `+=` and the like work too.";
+    let (ty, first) = (var.ty, var.slots(None).start);
+    let slot = move |holder: H| first + holder.seat().map_or(0, Seat::index);
+    let get = if ty.is_collection() {
+        table.add(Mark::Pure, H::GET, READ, move |c: &mut C, holder: H| {
+            let slots = &c.table.position.vars[c.table.spec.vars[index].slots(holder.seat())];
+            Ok(match ty {
+                Ty::List(_) => c.scratch.list(slots[1..][..slots[0] as usize].iter().copied()),
+                _ => c.scratch.build(slots.len(), |at| slots[at] as u64),
+            } as i64)
+        })
+    } else {
+        table.add(Mark::Pure, H::GET, READ, move |c: &mut C, holder: H| Ok(c.table.position.vars[slot(holder)]))
+    };
+    get.typed(&[H::TY], ty);
+    let set = match (ty, &var.domain) {
+        (Ty::One(set), Domain::Open) if set.member().is_some() => {
+            table.add(Mark::Effect, H::SET, WRITE, move |c: &mut C, holder: H, set: i64| {
+                let slots = &mut c.table.position.vars[c.table.spec.vars[index].slots(holder.seat())];
+                let width = slots.len();
+                Ok(slots
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(at, slot)| *slot = c.scratch.word(set as u64, width, at) as i64))
+            })
+        }
+        (Ty::One(_) | Ty::Optional(_), Domain::Open) => {
+            let set = move |c: &mut C, holder: H, value: i64| Ok(c.table.position.vars[slot(holder)] = value);
+            table.add(Mark::Effect, H::SET, WRITE, set)
+        }
+        _ => table.add(Mark::Effect, H::SET, WRITE, move |c: &mut C, holder: H, bits: i64| {
+            if !ty.is_collection() {
+                return assign(&mut c.table, index, holder.seat(), &[bits]);
+            }
+            let items = c.items(Value { ty, bits });
+            assign(&mut c.table, index, holder.seat(), &items)
+        }),
+    };
+    set.typed(&[H::TY, ty], Ty::Nothing);
+}
+
+/// Sets a var to a value, or to the items of a list or set, if its declaration allows them.
+pub fn assign(table: &mut Table, index: usize, seat: Option<Seat>, items: &[i64]) -> Result<(), Fault> {
+    let (spec, var) = (&table.spec, &table.spec.vars[index]);
+    let atom = var.ty.item().unwrap_or(Atom::Number);
+    if let Some(&item) = items.iter().find(|&&item| item != NONE && !var.domain.allows(item)) {
+        let allowed = spec.describe_domain(atom, &var.domain);
+        fault!("`{}` cannot be {}", var.name, spec.spell(atom, item); help "it is declared as {allowed}");
+    }
+    if matches!(var.ty, Ty::List(_)) && items.len() > limits::VAR_ITEMS {
+        fault!("`{}` would hold more than the limit of {} items", var.name, limits::VAR_ITEMS);
+    }
+    table.position.set_var(var, seat, items);
+    Ok(())
+}

@@ -1,0 +1,156 @@
+//! Whole zones: what they hold, and moving pieces between them.
+
+use super::table::rows;
+use super::values::{Game, Kinds, Typed};
+use super::{Context, Vocabulary};
+use crate::spec::{Cell, Form, Kind, Seat, Seats, Zone};
+use crate::state::{Facing, Fault, Spot, bits, fault};
+
+type C = Context;
+
+/// A zone or a cell, where the manual says `place`.
+pub trait Place: Typed {
+    fn spot(self) -> Spot;
+}
+
+impl Place for Zone {
+    fn spot(self) -> Spot {
+        Spot::Zone(self)
+    }
+}
+
+impl Place for Cell {
+    fn spot(self) -> Spot {
+        Spot::Cell(self)
+    }
+}
+
+pub fn add(table: &mut Vocabulary) {
+    table.topic("Zones");
+    rows! { table;
+        Fixed "g.kinds", "Every kind of the game.", |c: &mut C, _: Game| {
+            let span = 0..c.spec().kinds.len();
+            Ok(Kinds(c.scratch.build(c.kind_width, |index| bits::span_word(&span, index))))
+        };
+        Pure "zone.count", "How many pieces it holds.", |c: &mut C, zone| Ok(c.table.position.size(zone));
+        Pure "zone.is_empty", "Whether it holds none.", |c: &mut C, zone| Ok(c.table.position.size(zone) == 0);
+        Pure "zone.kinds", "The kinds that it holds.", kinds;
+        Pure "zone.has(kinds)", "Whether it holds a piece of this kind, or of any of these.", |c: &mut C, zone, wanted: Kinds| {
+            let held = kinds(c, zone)?;
+            let both = c.scratch.zip(held.0, wanted.0, c.kind_width, |held, wanted| held & wanted);
+            Ok(!c.scratch.is_empty(both, c.kind_width))
+        };
+        Pure "zone.contains(kind)", "The same for one kind; also written `kind in zone`.", |c: &mut C, zone, kind: Option<Kind>| {
+            let held = kinds(c, zone)?;
+            Ok(kind.is_some_and(|kind| c.has_kind(held.0, kind)))
+        };
+        Pure "zone.count(kinds)", "How many of its pieces are of these kinds.", |c: &mut C, zone, wanted: Kinds| {
+            c.spend(placed(c, zone))?;
+            let contents = c.table.position.contents(c.spec(), zone);
+            Ok(contents.filter(|&(kind, _)| c.has_kind(wanted.0, kind)).map(|(_, count)| count).sum::<usize>())
+        };
+        Pure "zone.top", "The top piece of an ordered pile, or the only piece of another.", top;
+        Fixed "zone.owner", "The seat whose own zone it is.", |c: &mut C, zone| Ok(c.spec().zone(zone).seat);
+    }
+    moving::<Zone>(table);
+    moving::<Cell>(table);
+    rows! { table;
+        Effect "zone.refill(pile, number)", "Draws from `pile` until this zone holds `number` pieces, or the pile is empty.",
+            |c: &mut C, zone, pile, size: i64| {
+                let wanted = size.saturating_sub(c.table.position.size(zone) as i64);
+                deal(c, pile, zone, wanted.clamp(0, c.table.position.size(pile) as i64))
+            };
+        Effect "zone.deal_round(zone, number)",
+            "Deals `number` pieces to each seat still in the game, one at a time, starting with the given seat's zone.", deal_round;
+        Effect "zone.send_face_down(kind, cell)", "Like `send`, but only the piece's owner sees it.",
+            |c: &mut C, zone, kind, cell| send(c, Spot::Zone(zone), kind, Spot::Cell(cell), Facing::Down);
+        Effect "zone.put(kind)", "Takes a new piece out of the box, in sight of all.",
+            |c: &mut C, zone, kind| c.table.put(kind, None, Spot::Zone(zone));
+        Effect "zone.remove(kind)", "Puts one such piece back in the box.",
+            |c: &mut C, zone, kind| send(c, Spot::Zone(zone), kind, Spot::Zone(c.spec().the_box()), Facing::Usual);
+        Effect "zone.clear()", "Puts all its pieces back in the box.", |c: &mut C, zone| send_all(c, zone, c.spec().the_box());
+        Effect "zone.shuffle()", "Shuffles a face-down ordered pile, or the pieces on a zone's cells. Other piles have no order.",
+            |c: &mut C, zone| c.spend(placed(c, zone)).and_then(|()| c.table.shuffle(zone));
+        Effect "zone.show()", "Shows everyone what it holds.", |c: &mut C, zone| show(c, zone, c.spec().everyone());
+        Effect "zone.show_to(seats)", "Shows it to these seats only.", show;
+        Effect "zone.show(kind)", "Shows everyone one piece of a hand, which stays there.",
+            |c: &mut C, zone, kind| c.table.show_kind(zone, kind);
+    }
+}
+
+fn moving<P: Place>(table: &mut Vocabulary) {
+    rows! { table;
+        Effect "zone.send(kind, place)", "Moves one piece of that kind to a zone or a cell.",
+            |c: &mut C, zone, kind, to: P| send(c, Spot::Zone(zone), kind, to.spot(), Facing::Usual);
+        Effect "zone.send_all(place)", "Moves all its pieces. In a zone of cells they fill the empty ones in order.", send_all::<P>;
+        Effect "zone.draw(place)", "Moves the top piece of an ordered pile, or a random piece of another, and gives its kind.",
+            |c: &mut C, zone, to: P| c.table.draw(zone, to.spot());
+        Effect "zone.draw(place, number)", "Draws so many.", deal::<P>;
+    }
+}
+
+/// How many pieces a walk over the zone meets one by one.
+#[inline]
+pub fn placed(c: &C, id: Zone) -> usize {
+    let zone = c.spec().zone(id);
+    if zone.form == Form::Heap { 0 } else { zone.span.len() + c.table.position.size(id) }
+}
+
+#[inline]
+fn kinds(c: &mut C, zone: Zone) -> Result<Kinds, Fault> {
+    let (position, spec) = (&c.table.position, &*c.table.spec);
+    if spec.zone(zone).form == Form::Heap {
+        return Ok(Kinds(c.scratch.build(c.kind_width, |index| position.loose_kinds(zone)[index])));
+    }
+    let kinds = c.scratch.gather(c.kind_width, position.contents(spec, zone).map(|(kind, _)| kind.index()));
+    c.spend(placed(c, zone)).map(|()| Kinds(kinds))
+}
+
+#[inline]
+fn top(c: &mut C, id: Zone) -> Result<Option<Kind>, Fault> {
+    let (zone, position) = (c.spec().zone(id), &c.table.position);
+    match zone.form {
+        Form::Stack => super::cells::kind(c, Cell::at(zone.span.start)),
+        Form::Heap if position.size(id) <= 1 => Ok(bits::members(position.loose_kinds(id)).next().map(Kind::at)),
+        _ => fault!("{} has no top piece", zone.title; help "give the pile `ordered: true`"),
+    }
+}
+
+#[inline]
+pub fn send(c: &mut C, from: Spot, kind: Kind, to: Spot, facing: Facing) -> Result<(), Fault> {
+    c.spend(placed(c, from.zone(c.spec())) / 16)?;
+    c.table.send_kind(from, kind, to, facing)
+}
+
+#[inline]
+fn send_all<P: Place>(c: &mut C, zone: Zone, to: P) -> Result<(), Fault> {
+    c.spend(c.table.position.size(zone))?;
+    c.table.send_all(zone, to.spot())
+}
+
+#[inline]
+fn deal<P: Place>(c: &mut C, zone: Zone, to: P, count: i64) -> Result<(), Fault> {
+    if count < 0 {
+        fault!("{count} pieces cannot be drawn");
+    }
+    (0..count).try_for_each(|_| c.spend(1).and_then(|()| c.table.draw(zone, to.spot()).map(drop)))
+}
+
+fn deal_round(c: &mut C, from: Zone, first: Zone, count: i64) -> Result<(), Fault> {
+    let Some(start) = c.spec().zone(first).seat else {
+        fault!("{} is shared, so there is no round to deal", c.spec().zone(first).title; help "name a seat's own zone");
+    };
+    let playing = c.table.position.playing;
+    let mut seat: Seat = if playing.contains(start) { start } else { playing.after(start).unwrap_or(start) };
+    for _ in 0..count.saturating_mul(playing.len() as i64) {
+        deal(c, from, Zone::at(first.index() - start.index() + seat.index()), 1)?;
+        seat = playing.after(seat).unwrap_or(seat);
+    }
+    Ok(())
+}
+
+fn show(c: &mut C, zone: Zone, to: Seats) -> Result<(), Fault> {
+    c.spend(placed(c, zone) + c.spec().kinds.len())?;
+    c.table.show(zone, to);
+    Ok(())
+}
