@@ -1,0 +1,4 @@
+//! The product as its users meet it. One test crate, so that it is linked once.
+
+mod conformance;
+mod support;

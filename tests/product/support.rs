@@ -1,0 +1,78 @@
+//! Running the binary, and keeping snapshots.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+pub struct Run {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Run {
+    /// Standard output of a run that must succeed.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.status, 0, "{}\n{}", self.out, self.err);
+        self.out
+    }
+
+    /// Standard error of a run that must be refused.
+    #[track_caller]
+    pub fn refused(self) -> String {
+        assert_eq!(self.status, 1, "{}\n{}", self.out, self.err);
+        assert!(!self.err.contains("panicked"), "{}", self.err);
+        self.err
+    }
+}
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Runs `rulebox` in the project's root, with no input.
+pub fn rulebox(args: &[&str]) -> Run {
+    rulebox_in(root(), args, "")
+}
+
+pub fn rulebox_in(folder: &Path, args: &[&str], input: &str) -> Run {
+    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_rulebox"));
+    let output = command.current_dir(folder).args(args).env("NO_COLOR", "1").write_stdin(input).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+}
+
+/// A temporary folder that holds these files.
+pub fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+/// The entries of a folder of the project whose names end so, in order, as paths from the root.
+pub fn files(folder: impl AsRef<Path>, ending: &str) -> Vec<PathBuf> {
+    let names = root().join(&folder).read_dir().unwrap().map(|entry| entry.unwrap().file_name());
+    let mut paths: Vec<_> =
+        names.filter(|name| name.to_string_lossy().ends_with(ending)).map(|name| folder.as_ref().join(name)).collect();
+    paths.sort();
+    paths
+}
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// Holds `text` against `snapshots/GROUP/NAME.snap`.
+#[track_caller]
+pub fn snapshot(group: &str, name: &str, text: &str) {
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path(root().join("snapshots").join(group));
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    settings.bind(|| insta::assert_snapshot!(name, text));
+}
