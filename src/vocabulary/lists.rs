@@ -48,12 +48,12 @@ fn of(table: &mut Vocabulary, atom: Atom) {
         };
         let doc = "Whether it is in the list; also written `item in list`.";
         table.add(Fixed, "list.contains(item)", doc, contains).typed(&[list, Ty::Optional(atom)], Ty::BOOLEAN).native();
-        let pick = |c: &mut C, list: Any| {
-            let index = c.table.chance.rng.below(Scratch::list_len(list.0));
-            Ok(c.scratch.item(list.0, place(list, index as i64)?))
-        };
-        table.add(Mark::Guess, "list.pick()", "A random item.", pick).typed(&[list], item);
     }
+    let pick = |c: &mut C, list: Any| {
+        let index = c.table.chance.rng.below(Scratch::list_len(list.0));
+        Ok(c.scratch.item(list.0, place(list, index as i64)?))
+    };
+    table.add(Mark::Guess, "list.pick()", "A random item.", pick).typed(&[list], item);
 }
 
 #[inline]
