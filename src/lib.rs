@@ -6,6 +6,7 @@ mod diagnostic;
 mod game;
 mod notation;
 mod record;
+mod screen;
 mod script;
 mod spec;
 mod state;

@@ -18,7 +18,7 @@ kinds:
 
 zones:
   bodies: { seen_by: all, start: { body: 1 } }
-  table:  { slots: 24, seen_by: nobody, start: { tile: 1 }, shuffled: true, draw: { columns: 6 } }
+  table:  { slots: 24, seen_by: nobody, start: { tile: 1 }, shuffled: true, draw: { columns: 6, until: arena } }
   arena:  { slots: 14, seen_by: nobody, draw: { columns: 7 } }
   dragon: { per_seat: true, seen_by: all }
   pairs:  { per_seat: true, seen_by: all }

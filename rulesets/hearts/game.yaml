@@ -20,7 +20,7 @@ zones:
   deck:    { seen_by: nobody, start: { card: 1 } }
   hand:    { per_seat: true, seen_by: owner }
   passing: { per_seat: true, seen_by: owner }
-  played:  { per_seat: true, seen_by: all }
+  played:  { per_seat: true, seen_by: all, draw: { label: trick, together: true } }
   taken:   { per_seat: true, seen_by: all, draw: { as: nothing } }
 
 vars:

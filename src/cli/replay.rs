@@ -1,53 +1,139 @@
 //! `rulebox replay`
 
-use std::io::Write;
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use serde_json::json;
-
-use super::shared::Failure;
-use crate::game::Detail;
+use super::shared::{Failure, report};
+use crate::diagnostic::Error;
+use crate::game::{Detail, Game};
 use crate::record::{Record, Replay, RulesCache};
+use crate::screen::{self, Faces, text};
+use crate::state::{Recall, Viewer};
+
+const EXAMPLES: &str = "Examples:
+  rulebox replay friday.record                 every position, with every secret
+  rulebox replay friday.record --as red --step walk through it as red saw it
+  rulebox replay *.record --quiet              only check them
+  rulebox replay friday.record --rules mine/   see how far it stays legal under other rules";
 
 /// Check records, and show them move by move
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
-    #[arg(required = true)]
+    /// Files of records; - is standard input
+    #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Show only what this seat may know
+    #[arg(long = "as", value_name = "SEAT")]
+    seat: Option<String>,
+    /// Replay under this ruleset, not the one that the record names
+    #[arg(long, value_name = "PATH")]
+    rules: Option<String>,
+    /// Keep showing pieces that the seat has seen
+    #[arg(long)]
+    aid: bool,
+    /// Print one JSON object for each position
     #[arg(long)]
     json: bool,
+    /// Print only each record's result
+    #[arg(long, short, conflicts_with = "json")]
+    quiet: bool,
 }
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
-        let mut cache = RulesCache::default();
+        let mut out = BufWriter::with_capacity(1 << 16, anstream::stdout().lock());
+        let (mut cache, mut failed, mut shown) = (RulesCache::default(), false, 0);
+        let mut refuse = |out: &mut dyn Write, error: Error| {
+            failed = true;
+            out.flush().map(|()| error.faults.iter().for_each(report))
+        };
         for file in &self.files {
-            for record in Record::open(file)? {
-                let rules = record.rules(None, &mut cache)?;
-                let mut replay =
-                    Replay::start(&record, &rules, 0, if self.json { Detail::Story } else { Detail::Quiet })?;
-                loop {
-                    let (game, spec) = (&replay.game, rules.spec());
-                    let legal: Vec<String> = game.legal().iter().map(|made| made.spelt(spec)).collect();
-                    let mut line = json!({ "ply": game.plies().len() - 1, "to_move": game.to_move().map(|seat| spec.seat_name(seat)), "legal": legal });
-                    if let Some(ending) = game.position().ending {
-                        line["winners"] = ending.winners.iter().map(|seat| spec.seat_name(seat)).collect();
-                        if !game.position().scores.is_empty() {
-                            line["scores"] = spec
-                                .seats
-                                .iter()
-                                .map(|seat| seat.name.clone())
-                                .zip(game.position().scores.clone())
-                                .collect();
-                        }
-                    }
-                    writeln!(std::io::stdout(), "{line}")?;
-                    if !replay.step()? {
-                        break;
-                    }
+            let records = match Record::open(file) {
+                Ok(records) => records,
+                Err(fault) => {
+                    refuse(&mut out, fault.into())?;
+                    continue;
                 }
+            };
+            for record in records {
+                match self.replay(&record, &mut cache, &mut out, shown == 0) {
+                    Err(Failure::Refused(error)) => refuse(&mut out, error)?,
+                    other => other?,
+                }
+                shown += 1;
             }
+        }
+        out.flush()?;
+        if failed { Err(Failure::Reported) } else { Ok(()) }
+    }
+
+    fn replay(
+        &self,
+        record: &Record,
+        cache: &mut RulesCache,
+        out: &mut dyn Write,
+        is_first: bool,
+    ) -> Result<(), Failure> {
+        let rules = record.rules(self.rules.as_deref(), cache)?;
+        let seat = self.seat.as_ref().map(|seat| rules.spec().find_seat(seat)).transpose()?;
+        let viewer = seat.map_or(Viewer::Referee, Viewer::Seat);
+        if let Some(warning) = record.changed_rules(&rules) {
+            out.flush()?;
+            report(&warning);
+        }
+        let mut replay = Replay::start(record, &rules, 0, if self.quiet { Detail::Quiet } else { Detail::Story })?;
+        if self.quiet {
+            while replay.step()? {}
+            let name = text::paint(text::PLAIN, &record.source.name);
+            return Ok(writeln!(out, "{name}: {}", ending(&replay.game).join(" "))?);
+        }
+        if !self.json {
+            let witness = seat.map_or("the referee".into(), |seat| screen::seat(rules.spec(), seat));
+            writeln!(out, "{}{}, as {witness} saw it", if is_first { "" } else { "\n" }, screen::title(rules.spec()))?;
+        }
+        loop {
+            // A game that was given up ends at its last position, and only the next step finds that out.
+            let mut frame = self.frame(&replay.game, viewer);
+            let printed = replay.game.take_printed();
+            let goes_on = replay.step();
+            if self.json && replay.game.stopped.is_some() {
+                frame = self.frame(&replay.game, viewer);
+            }
+            out.write_all(frame.as_bytes())?;
+            // What a script prints is for its designer, and may give any secret away.
+            if viewer == Viewer::Referee && !printed.is_empty() {
+                out.flush()?;
+                print(&printed)?;
+            }
+            if !goes_on? {
+                break;
+            }
+        }
+        if !self.json {
+            write!(out, "\n{}", text::join(&ending(&replay.game)))?;
         }
         Ok(())
     }
+
+    fn frame(&self, game: &Game, viewer: Viewer) -> String {
+        let recall = if self.aid { Recall::All } else { Recall::Nothing };
+        if self.json {
+            return format!("{}\n", screen::json(game, viewer, recall));
+        }
+        let Some(ply) = game.plies().last() else { return String::new() };
+        let mut told = screen::paragraph(game.spec(), ply, viewer, Faces::Told);
+        let comments = ply.comments.iter().filter(|_| viewer == Viewer::Referee);
+        told.extend(comments.map(|comment| text::paint(text::DIM, &format!("   # {comment}"))));
+        format!("\n{}{}", text::join(&told), screen::position(game.spec(), &game.view(viewer, recall)))
+    }
+}
+
+fn ending(game: &Game) -> text::Block {
+    let mover = game.to_move().map(|seat| screen::seat(game.spec(), seat)).unwrap_or_default();
+    screen::result(game).unwrap_or_else(|| vec![format!("The game has not ended: {mover} is to move.")])
+}
+
+fn print(lines: &[String]) -> io::Result<()> {
+    lines.iter().try_for_each(|line| writeln!(anstream::stderr(), "{}", crate::diagnostic::printable(line)))
 }

@@ -26,6 +26,8 @@ pub enum Act {
 #[derive(Clone, Debug)]
 pub struct Ply {
     pub act: Act,
+    /// The moves made so far, with this one. The setup and edits are not moves.
+    pub number: usize,
     pub drawn: Vec<Drawn>,
     pub events: Vec<Event>,
     /// It used chance, or let a seat see a piece.
@@ -153,7 +155,15 @@ impl Game {
         }
         run(&mut self.runner, &act, given)?;
         let (drawn, events) = (std::mem::take(&mut self.runner.drawn), self.runner.take_events());
-        self.plies.push(Ply { act, drawn, events, reveals: self.runner.context.table.disclosed, comments: Vec::new() });
+        let number = self.plies.last().map_or(0, |ply| ply.number) + usize::from(matches!(act, Act::Move(..)));
+        self.plies.push(Ply {
+            act,
+            number,
+            drawn,
+            events,
+            reveals: self.runner.context.table.disclosed,
+            comments: Vec::new(),
+        });
         self.list();
         Ok(())
     }

@@ -157,6 +157,8 @@ pub const DRAW: &[Key] = &[
     key("files", Choice(&["letters", "numbers"]), "How a grid's files are headed."),
     key("crop", Flag, "Draws a grid only around its pieces."),
     key("layout", TEXTS, "Rows of cell names, with `.` for a gap and `SEAT.CELL` for a seat's own."),
+    key("together", Flag, "Draws all seats' piles on one line, each under its seat's name."),
+    key("until", Text, "Another zone, which takes this one's place on the screen while it holds anything."),
 ];
 
 pub const VAR: &[Key] = &[

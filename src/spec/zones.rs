@@ -73,6 +73,9 @@ pub struct Drawing {
     pub columns: Option<usize>,
     pub numbered_files: bool,
     pub crop: bool,
+    pub together: bool,
+    /// The name of the zone that hides this one while it holds anything.
+    pub until: Option<String>,
     /// Rows of cells and gaps. It may hold other seats' cells of the same zone.
     pub layout: Vec<Vec<Option<Cell>>>,
 }
@@ -138,6 +141,13 @@ impl Reader {
     pub fn zones(&mut self, tree: &Node) -> Result<(), Diagnostic> {
         let mut edges = Edges::default();
         self.each(tree, "zones", |reader, name, entry| reader.zone(name, entry, &mut edges));
+        let names = || tree.section("zones").map(|(name, _)| name.to_lowercase());
+        for until in tree.section("zones").filter_map(|(_, zone)| zone.node.get("draw")?.get("until")) {
+            let name = until.to_string().to_lowercase();
+            if names().all(|known| known != name) {
+                self.faults.add(until.error(format!("there is no zone `{name}`")).suggest(&name, names()));
+            }
+        }
         let drawing = Drawing { how: DrawAs::Nothing, ..Drawing::default() };
         self.spec.zones.push(ZoneSpec { name: "box".into(), title: "box".into(), drawing, ..ZoneSpec::default() });
         if edges.ways.len() > limits::NAMES || edges.touching.len() > 32 * limits::CELLS {
@@ -371,6 +381,8 @@ fn drawing(name: &str, node: &Node) -> Result<Drawing, Diagnostic> {
         columns: columns.transpose()?,
         numbered_files: word("files") == "numbers",
         crop: node.is_on("crop"),
+        together: node.is_on("together"),
+        until: node.text_of("until").map(|zone| zone.to_lowercase()),
         layout: Vec::new(),
     })
 }

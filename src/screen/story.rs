@@ -1,0 +1,225 @@
+//! What a ply did, in words that one viewer may read.
+
+use std::collections::BTreeMap;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::marks::owner_to_tell;
+use crate::diagnostic::{printable, prose};
+use crate::game::{Act, Ply};
+use crate::spec::{Atom, Cell, DrawAs, Form, Kind, Seat, Seats, Spec, Zone};
+use crate::state::{Event, Move, Piece, Spot, Viewer};
+
+/// Longer lists of cells are given as their zone.
+const CELLS_NAMED: usize = 8;
+
+/// Whether a story gives the faces of pieces that were turned up where they lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Faces {
+    /// With the move itself, and for those who have asked for help with remembering.
+    Told,
+    Forgotten,
+}
+
+/// The move as the viewer saw it: each argument of another seat's secret move is `?`.
+pub fn move_as_seen(spec: &Spec, seat: Seat, made: Move, viewer: Viewer) -> String {
+    let action = spec.action(made.action);
+    if is_open(spec, seat, made, viewer) {
+        return made.spelt(spec);
+    }
+    // Even the number of optional arguments is secret.
+    format!("{}{}", action.name, " ?".repeat(action.args.len()))
+}
+
+fn is_open(spec: &Spec, seat: Seat, made: Move, viewer: Viewer) -> bool {
+    !spec.action(made.action).secret || viewer.is_in(Seats::only(seat), spec)
+}
+
+/// Plain lines on a ply: first the move, as `SEAT: MOVE`, or `setup`; then what came of it.
+pub fn story(spec: &Spec, ply: &Ply, viewer: Viewer, faces: Faces) -> Vec<String> {
+    let mut events: Vec<Event> = ply.events.iter().filter_map(|event| event.seen_by(viewer, spec)).collect();
+    let mut lines = vec![match &ply.act {
+        Act::Setup => "setup".into(),
+        Act::Edit(edit) if viewer == Viewer::Referee => format!("! {}", edit.text),
+        Act::Edit(_) => "! the referee changes the position".into(),
+        &Act::Move(seat, made) => {
+            let args = is_open(spec, seat, made, viewer).then_some(made);
+            let retold = events.iter().position(|event| retells(spec, event, seat, args));
+            retold.map(|at| events.remove(at));
+            format!("{}: {}", spec.seat_name(seat), move_as_seen(spec, seat, made, viewer))
+        }
+    }];
+    for run in events.chunk_by(|a, b| std::mem::discriminant(a) == std::mem::discriminant(b)) {
+        match run[0] {
+            Event::Moved { .. } => lines.extend(transfers(spec, run)),
+            Event::Turned { .. } => lines.extend(turned(spec, run, faces)),
+            Event::TurnedBack { .. } | Event::ChangedOwner { .. } => lines.extend(changes(spec, run)),
+            _ => lines.extend(run.iter().filter_map(|event| single(spec, event))),
+        }
+    }
+    lines.iter().map(|line| printable(line).replace('\n', " ")).collect()
+}
+
+/// Whether an event only says again what the move's own words say. `made` is None for a secret move.
+fn retells(spec: &Spec, event: &Event, mover: Seat, made: Option<Move>) -> bool {
+    let &Event::Moved { piece, from, to } = event else { return false };
+    let is_own = |spot: Spot| spec.zone(spot.zone(spec)).seat == Some(mover);
+    let Some(made) = made else { return is_own(from) && is_own(to) };
+    let names = |atom: Atom, index: usize| {
+        let mut args = spec.action(made.action).args.iter().zip(made.args).take(made.arity.into());
+        args.any(|(arg, value)| arg.atom == atom && value as usize == index)
+    };
+    let is_named = |spot| matches!(spot, Spot::Cell(cell) if names(Atom::Cell, cell.index()));
+    let kind_is_named = piece.kind().is_some_and(|kind| names(Atom::Kind, kind.index()));
+    let is_new = from == Spot::Zone(spec.the_box()) && piece.owner() == Some(mover);
+    (is_named(to) && (is_named(from) || kind_is_named || is_new)) || (kind_is_named && is_own(from) && is_own(to))
+}
+
+/// Pieces counted by owner and kind. Their order would say more than the viewer saw.
+#[derive(Default)]
+struct Tally(BTreeMap<(Option<Kind>, Option<Seat>), usize>);
+
+impl Tally {
+    fn is_one(&self) -> bool {
+        self.0.values().sum::<usize>() == 1
+    }
+
+    fn told(&self, spec: &Spec) -> String {
+        let entry = |(&(kind, owner), &count): (&(Option<Kind>, Option<Seat>), &usize)| {
+            let owner = owner.map(|owner| format!("{}'s ", spec.seat_name(owner))).unwrap_or_default();
+            match (kind, count) {
+                (None, _) => format!("{owner}{count} unseen"),
+                (Some(kind), 1) => format!("{owner}{}", spec.kind_name(kind)),
+                (Some(kind), _) => format!("{owner}{}×{count}", spec.kind_name(kind)),
+            }
+        };
+        self.0.iter().map(entry).collect::<Vec<_>>().join(", ")
+    }
+}
+
+#[derive(Default)]
+struct Transfer {
+    pieces: Tally,
+    from: IndexSet<Cell>,
+    to: IndexSet<Cell>,
+}
+
+/// One line for each pair of zones, however the pieces were interleaved.
+fn transfers(spec: &Spec, run: &[Event]) -> Vec<String> {
+    let mut groups: IndexMap<(Zone, Zone), Transfer> = IndexMap::new();
+    for event in run {
+        let &Event::Moved { piece, from, to } = event else { continue };
+        let (source, target) = (from.zone(spec), to.zone(spec));
+        let group = groups.entry((source, target)).or_default();
+        let owner = owner_to_tell(spec, source, piece).filter(|_| owner_to_tell(spec, target, piece).is_some());
+        *group.pieces.0.entry((piece.kind(), owner)).or_default() += 1;
+        for (spot, cells) in [(from, &mut group.from), (to, &mut group.to)] {
+            cells.extend(if let Spot::Cell(cell) = spot { Some(cell) } else { None });
+        }
+    }
+    groups.iter().filter_map(|(&zones, group)| transfer(spec, zones, group)).collect()
+}
+
+fn transfer(spec: &Spec, (source, target): (Zone, Zone), group: &Transfer) -> Option<String> {
+    let (what, from, to) = (group.pieces.told(spec), place(spec, source, &group.from), place(spec, target, &group.to));
+    let verb = |one: &'static str, many| if group.pieces.is_one() { one } else { many };
+    let is_undrawn = |zone| spec.zone(zone).drawing.how == DrawAs::Nothing;
+    let is_draw = spec.zone(source).viewers.is_empty() && !spec.zone(source).has_cells();
+    Some(match spec.zone(target).seat {
+        _ if target == spec.the_box() => format!("{what} {} from {from}", verb("is removed", "are removed")),
+        _ if is_undrawn(target) && group.from.is_empty() && !is_draw => return None,
+        _ if source == spec.the_box() => format!("{what} {} to {to}", verb("goes", "go")),
+        Some(seat) if is_draw && group.to.is_empty() => format!("{} draws {what}", spec.seat_name(seat)),
+        _ if is_draw => format!("{what} {} for {to}", verb("is drawn", "are drawn")),
+        _ => format!("{what} {} from {from} to {to}", verb("goes", "go")),
+    })
+}
+
+fn zone_name(spec: &Spec, id: Zone) -> String {
+    let zone = spec.zone(id);
+    match zone.seat.filter(|_| !zone.drawing.together) {
+        Some(seat) => format!("{}'s {}", spec.seat_name(seat), zone.name.replace('_', " ")),
+        None => format!("the {}", zone.drawing.label),
+    }
+}
+
+/// "c4 and d4", "slot 3", "north's 1 and 2", or the zone itself.
+fn place(spec: &Spec, id: Zone, cells: &IndexSet<Cell>) -> String {
+    let (zone, names) = (spec.zone(id), prose::all_of(cells.iter().map(|&cell| spec.cell_name(cell))));
+    let owner = zone.seat.map(|seat| format!("{}'s ", spec.seat_name(seat))).unwrap_or_default();
+    match (zone.form, cells.len()) {
+        (_, count) if count == 0 || count > CELLS_NAMED => zone_name(spec, id),
+        (Form::Slots, 1) => format!("{owner}slot {names}"),
+        (Form::Slots, _) => format!("{owner}slots {names}"),
+        _ => format!("{owner}{names}"),
+    }
+}
+
+fn cell_place(spec: &Spec, cell: Cell) -> String {
+    let id = spec.zone_of(cell);
+    place(spec, id, &Some(cell).filter(|_| spec.zone(id).has_cells()).into_iter().collect())
+}
+
+fn turned(spec: &Spec, run: &[Event], faces: Faces) -> Option<String> {
+    let one = |event: &Event| {
+        let &Event::Turned { piece, cell } = event else { return None };
+        let (place, face) = (cell_place(spec, cell), Piece::kind(piece).filter(|_| faces == Faces::Told));
+        match face {
+            Some(kind) => Some(format!("{place} shows {}", spec.kind_name(kind))),
+            None if piece.seen == spec.everyone() => Some(format!("{place} is turned up")),
+            None => Some(format!("{place} is shown to {}", seats(spec, piece.seen))),
+        }
+    };
+    let parts: Vec<String> = run.iter().filter_map(one).collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+/// Pieces that stay where they are, and are turned back or change sides.
+fn changes(spec: &Spec, run: &[Event]) -> Vec<String> {
+    let mut groups: IndexMap<(Zone, Option<Seat>), IndexSet<Cell>> = IndexMap::new();
+    for event in run {
+        let (cell, owner) = match *event {
+            Event::TurnedBack { cell } => (cell, None),
+            Event::ChangedOwner { cell, owner } => (cell, Some(owner)),
+            _ => continue,
+        };
+        groups.entry((spec.zone_of(cell), owner)).or_default().insert(cell);
+    }
+    let line = |(&(id, owner), cells): (&(Zone, Option<Seat>), &IndexSet<Cell>)| {
+        let place = match cells.len() {
+            count if count > CELLS_NAMED || !spec.zone(id).has_cells() => {
+                format!("{} of {}", prose::counted(count, "piece"), zone_name(spec, id))
+            }
+            _ => place(spec, id, cells),
+        };
+        let verb = if cells.len() == 1 { "is" } else { "are" };
+        let how = owner.map_or("turned back".into(), |owner| format!("now {}'s", spec.seat_name(owner)));
+        format!("{place} {verb} {how}")
+    };
+    groups.iter().map(line).collect()
+}
+
+fn single(spec: &Spec, event: &Event) -> Option<String> {
+    Some(match event {
+        Event::Shown { zone, kinds: None, to } => {
+            format!("{} is shown to {}", zone_name(spec, *zone), seats(spec, *to))
+        }
+        Event::Shown { zone, kinds: Some(kinds), to } => {
+            let tally = Tally(kinds.iter().map(|&(kind, count)| ((Some(kind), None), count)).collect());
+            let what = if kinds.is_empty() { "nothing".into() } else { tally.told(spec) };
+            format!("{} shows {what} to {}", zone_name(spec, *zone), seats(spec, *to))
+        }
+        Event::Shuffled { zone } => format!("{} is shuffled", zone_name(spec, *zone)),
+        Event::Rolled { lot, value } => {
+            let lot = &spec.lots[lot.index()];
+            format!("{} comes up {}", lot.name.replace('_', " "), spec.spell(lot.atom, *value))
+        }
+        Event::Out { seat } => format!("{} is out of the game", spec.seat_name(*seat)),
+        Event::Said { text, .. } => text.clone(),
+        _ => return None,
+    })
+}
+
+fn seats(spec: &Spec, seats: Seats) -> String {
+    if seats == spec.everyone() { "all".into() } else { prose::all_of(seats.iter().map(|seat| spec.seat_name(seat))) }
+}
