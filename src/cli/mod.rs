@@ -10,6 +10,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::diagnostic::limits::STACK_BYTES;
 use shared::Failure;
 
 /// Play, vary and playtest tabletop games whose rules are data.
@@ -42,9 +43,6 @@ impl Command {
         }
     }
 }
-
-/// Scripts nest as deep as the limits allow, and rhai recurses on the stack.
-pub const STACK_BYTES: usize = 64 << 20;
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {

@@ -47,3 +47,7 @@ pub const OFFERED_MOVES: usize = 100_000;
 pub const GAME_MOVES: usize = 100_000;
 /// Faults reported at once.
 pub const FAULTS: usize = 30;
+/// Simulations for one move of a bot.
+pub const SIMULATIONS: u32 = 100_000_000;
+/// The stack of a thread that runs scripts: they nest as deep as these limits allow, and rhai recurses.
+pub const STACK_BYTES: usize = 64 << 20;
