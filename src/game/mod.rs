@@ -6,6 +6,8 @@ mod refusal;
 mod resample;
 mod rules;
 mod runner;
+#[cfg(test)]
+mod tests;
 
 pub use edit::{EDITS, Edit};
 pub use history::{Act, Detail, Game, Ply, Stopped};

@@ -16,6 +16,12 @@ pub struct Rules {
     pub(super) path: Path,
 }
 
+impl std::fmt::Debug for Rules {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Rules").field(&self.spec().name).field(&self.spec().settings).finish()
+    }
+}
+
 struct Loaded {
     files: Files,
     fingerprint: String,
@@ -31,6 +37,11 @@ impl Rules {
     }
 
     pub fn load(files: Files, settings: &Settings) -> Result<Self, Error> {
+        // Checking a script recurses as deep as the script nests, whatever stack the caller has.
+        stacker::maybe_grow(24 << 20, 32 << 20, || Self::check(files, settings))
+    }
+
+    fn check(files: Files, settings: &Settings) -> Result<Self, Error> {
         let spec = Spec::load(&files, settings).map_err(|mut error| {
             if error.faults.iter().any(|fault| fault.place.is_some()) {
                 error.faults.extend(Script::syntax_faults(&files));

@@ -49,11 +49,15 @@ fn uncharged() -> i64 {
     if micros > 4 * steps { micros } else { steps }
 }
 
-/// Counts one of rhai's steps. True once they have run out.
-pub fn tick() -> bool {
+/// Counts one of rhai's steps, and gives the reason if the script must stop.
+pub fn tick() -> Option<Dynamic> {
+    // A program that uses the library may call from a thread with little stack.
+    if stacker::remaining_stack().is_some_and(|bytes| bytes < 256 << 10) {
+        return Some(Dynamic::from(Diagnostic::error("the script nests too deep for the stack of this thread")));
+    }
     let (steps, since) = UNCHARGED.get();
     UNCHARGED.set((steps + 1, since));
-    steps >= 128 && with_context(|context| context.spend(uncharged() as usize)).is_err()
+    (steps >= 128 && with_context(|context| context.spend(uncharged() as usize)).is_err()).then_some(Dynamic::UNIT)
 }
 
 pub fn print(text: &str) {
@@ -111,7 +115,10 @@ pub fn to_value(context: &mut Context, dynamic: &Dynamic) -> Result<Value, Fault
         return Ok(Value { ty: Ty::Text, bits: (context.spec().words.len() + context.texts.len() - 1) as i64 });
     }
     if let Some(array) = dynamic.read_lock::<Array>() {
-        let items = array.iter().map(|item| to_value(context, item)).collect::<Result<SmallVec<[Value; 16]>, _>>()?;
+        let items = array
+            .iter()
+            .map(|item| if item.is_array() { Ok(Value::NOTHING) } else { to_value(context, item) })
+            .collect::<Result<SmallVec<[Value; 16]>, _>>()?;
         let ty = match items.first().map(|first| first.ty) {
             None => Ty::EmptyList,
             Some(Ty::One(atom)) if items.iter().all(|item| item.ty == Ty::One(atom)) => Ty::List(atom),

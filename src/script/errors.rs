@@ -78,6 +78,10 @@ pub fn at_parse(error: &ParseError, lines: &Lines) -> Diagnostic {
             "for kinds and seats, use `if` and `else if`".into(),
         ),
         Parse::FnDuplicatedDefinition(name, _) => (format!("`{name}` is defined twice"), "remove or rename one".into()),
+        Parse::AssignmentToInvalidLHS(_) => (
+            "rhai cannot set something through a call".into(),
+            "name it first, as in `let it = ...; it.NAME = ...`".into(),
+        ),
         Parse::ExprTooDeep => {
             let message = format!("this is nested deeper than the limit of {}", limits::EXPRESSION_DEPTH);
             (message, "split it up with `let` or a function".into())
@@ -126,7 +130,7 @@ pub fn at_run(mut error: EvalAltResult, lines: &Lines, constants: &Constants) ->
             Ok(fault) => fault,
             Err(thrown) => Diagnostic::error(format!("the script says: {thrown}")),
         },
-        EvalAltResult::ErrorTerminated(..) | EvalAltResult::ErrorTooManyOperations(_) => *Context::out_of_steps().0,
+        EvalAltResult::ErrorTerminated(why, _) => why.try_cast().unwrap_or_else(|| *Context::out_of_steps().0),
         EvalAltResult::ErrorStackOverflow(_) => with(
             format!("functions call each other deeper than the limit of {}", limits::CALL_DEPTH),
             "look for a function that calls itself without end",

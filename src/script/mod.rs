@@ -70,7 +70,7 @@ impl Script {
         let mut constants = Constants::declared(&mut context, &mut faults);
         names::check_clashes(&program, &vocabulary, context.spec(), &mut faults);
         let mut sandbox = Sandbox::new(&vocabulary, &constants);
-        for constant in &program.constants {
+        for constant in program.constants_in_order() {
             match constants.evaluate(constant, &program, &sandbox, &mut context) {
                 Ok(()) => sandbox = sandbox.with(&constants),
                 Err(fault) => faults.add(fault),
@@ -127,7 +127,8 @@ impl Script {
         let mut lines = self.program.lines.clone();
         let snippet = parse::snippet(source, &mut lines)?;
         (context.mode, context.fuel) = (Mode::Acting, limits::SCRIPT_STEPS);
-        let value = self.sandbox.run(context, &self.program.ast.merge(&snippet), true);
+        let game = ("g", rhai::Dynamic::from(Value::one(crate::spec::Atom::Game, 0)));
+        let value = self.sandbox.run(context, &self.program.ast.merge(&snippet), vec![game]);
         let value = value.map_err(|error| errors::at_run(*error, &lines, &self.constants))?;
         Ok(bridge::show(context, &value))
     }

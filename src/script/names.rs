@@ -92,8 +92,10 @@ impl Constants {
         }
         let Stmt::Var(parts, ..) = &constant.statement else { return Ok(()) };
         context.mode = Mode::Loading;
+        let known = |name| self.get(name).map_or(Dynamic::UNIT, |named| named.dynamic.clone());
+        let above = constant.above.iter().map(|name| (name.as_str(), known(name))).collect();
         let ast = AST::new([Stmt::Expr(Box::new(parts.1.clone()))], program.ast.shared_lib().clone());
-        let result = sandbox.run(context, &ast, false).map_err(|error| errors::at_run(*error, &program.lines, self));
+        let result = sandbox.run(context, &ast, above).map_err(|error| errors::at_run(*error, &program.lines, self));
         let dynamic = result.as_ref().map_or(Dynamic::UNIT, Clone::clone);
         let value = bridge::to_value(context, &dynamic).ok().filter(|value| value.ty != Ty::Text && result.is_ok());
         self.0.insert(name.clone(), Named { value, dynamic, role: Some("a constant"), words: Vec::new() });

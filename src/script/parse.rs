@@ -72,6 +72,8 @@ pub struct Constant {
     pub value: Syntax,
     pub at: Position,
     pub statement: Stmt,
+    /// The constants above it in its own file. rhai has numbered their places in a scope.
+    pub above: Vec<String>,
 }
 
 #[derive(Default)]
@@ -119,7 +121,8 @@ impl Program {
                 let function = Function { name: String::new(), params, body, source: source.clone(), is_own };
                 definitions.entry(def.name.to_string()).or_default().push((def, function));
             }
-            ast.statements().iter().for_each(|statement| program.top_level(statement, &mut faults));
+            let mut above = Vec::new();
+            ast.statements().iter().for_each(|statement| program.top_level(statement, &mut above, &mut faults));
         }
         faults.finish()?;
         let mut module = Module::new();
@@ -137,7 +140,7 @@ impl Program {
     }
 
     /// A variant's constant takes the place of the base's, so that those built on it follow.
-    fn top_level(&mut self, statement: &Stmt, faults: &mut Faults) {
+    fn top_level(&mut self, statement: &Stmt, above: &mut Vec<String>, faults: &mut Faults) {
         let Syntax { at, form } = syntax::statement(statement);
         let (message, help) = match form {
             Form::Nothing => return,
@@ -145,7 +148,10 @@ impl Program {
                 ("there are too many constants", "use the YAML")
             }
             Form::Let { name, constant: true, value } => {
-                let constant = Constant { name, value: *value, at, statement: statement.clone() };
+                let constant = Constant { name, value: *value, at, statement: statement.clone(), above: above.clone() };
+                if !above.contains(&constant.name) {
+                    above.push(constant.name.clone());
+                }
                 return match self.constants.iter_mut().find(|old| old.name == constant.name) {
                     Some(old) => *old = constant,
                     None => self.constants.push(constant),
@@ -161,6 +167,22 @@ impl Program {
             ),
         };
         faults.add(Diagnostic::error(message).at(self.lines.place(at)).help(help));
+    }
+
+    /// The constants, each after those that it names.
+    pub fn constants_in_order(&self) -> Vec<&Constant> {
+        let (mut waiting, mut ordered): (Vec<_>, _) = (self.constants.iter().collect(), Vec::new());
+        while !waiting.is_empty() {
+            let is_ready = |constant: &&Constant| {
+                let mut ready = true;
+                constant.value.walk(&mut |part| {
+                    ready &= !matches!(&part.form, Form::Variable(name) if waiting.iter().any(|it| it.name == *name));
+                });
+                ready
+            };
+            ordered.push(waiting.remove(waiting.iter().position(is_ready).unwrap_or(0)));
+        }
+        ordered
     }
 
     /// Adds every text and function name to the ruleset's words, and gives each kind its effect.

@@ -10,7 +10,7 @@ use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Module, Optimizat
 use super::bridge;
 use super::names::Constants;
 use crate::diagnostic::limits;
-use crate::spec::{Atom, Value};
+use crate::spec::Value;
 use crate::vocabulary::{Context, Vocabulary};
 
 pub type Outcome = Result<Dynamic, Box<EvalAltResult>>;
@@ -81,7 +81,7 @@ impl Sandbox {
         engine.register_global_module(self.functions.clone());
         engine.register_type_with_name::<Value>("a value of the game");
         // rhai's own count starts again in each callback, so the count is ours.
-        engine.on_progress(|_| bridge::tick().then_some(Dynamic::UNIT));
+        engine.on_progress(|_| bridge::tick());
         engine.on_print(bridge::print).on_debug(|text, _, _| bridge::print(text));
         Self { engine, functions: self.functions.clone() }
     }
@@ -91,11 +91,9 @@ impl Sandbox {
         bridge::lend(context, || self.engine.call_fn_with_options(options, &mut Scope::new(), ast, name, args))
     }
 
-    pub fn run(&self, context: &mut Box<Context>, ast: &AST, with_game: bool) -> Outcome {
+    pub fn run(&self, context: &mut Box<Context>, ast: &AST, variables: Vec<(&str, Dynamic)>) -> Outcome {
         let mut scope = Scope::new();
-        if with_game {
-            scope.push("g", Value::one(Atom::Game, 0));
-        }
+        variables.into_iter().for_each(|(name, value)| _ = scope.push_dynamic(name, value));
         bridge::lend(context, || self.engine.eval_ast_with_scope(&mut scope, ast))
     }
 }

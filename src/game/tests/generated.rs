@@ -1,0 +1,139 @@
+//! Compiled code against rhai, on scripts that nobody wrote.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::try_load;
+use crate::diagnostic::Diagnostic;
+use crate::game::{Detail, Game, Rules, Runner};
+use crate::state::Rng;
+
+/// A grammar: `<sort>` stands for one of that sort's lines. Those with no `<` end the descent.
+#[rustfmt::skip]
+const GRAMMAR: &[(&str, &[&str])] = &[
+    ("number", &[
+        "0", "1", "3", "-2", "n", "m", "g.total", "g.me.purse", "9223372036854775807", "(<number> + <number>)",
+        "(<number> - <number>)", "(<number> * <number>)", "(<number> / <number>)", "(<number> % <number>)", "(-(<number>))",
+        "min(<number>, <number>)", "max(n, <number>)", "abs(<number>)", "<cells>.count", "<kind>.worth", "<zone>.count",
+        "<zone>.worth", "<list>.len", "<list>.sum", "<list>[<number>]", "(<maybe>?.worth ?? <number>)", "twice(<number>)",
+        "first_over(<list>, <number>)", "(if <boolean> { <number> } else { <number> })", "<cell>.file", "<impure>",
+    ]),
+    ("impure", &["g.die.roll()", "bump(g)", "({ n += 1; n })", "g.bag.draw(<seat>.hand).worth", "({ m = <number>; 2; })"]),
+    ("boolean", &[
+        "true", "false", "flag", "(<number> == <number>)", "(<number> != <number>)", "(<number> > <number>)",
+        "(<boolean> && <boolean>)", "(<boolean> || <boolean> || <boolean>)", "(!<boolean>)", "(<cell> in <cells>)",
+        "(<number> in <list>)", "(<number> in 0..3)", "(<maybe> == <kind>)", "(<maybe> != none)", "(<maybe> !in g.kinds.big)",
+        "(<cells> == <cells>)", "<cells>.has_line(2)", "<cell>.occupied", "(<seat> == <seat>)", "(g.mood == \"wild\")",
+    ]),
+    ("seat", &["a", "b", "g.me", "g.turn", "<seat>.next", "<seat>.onward(<number>)", "(<cell>.owner ?? <seat>)"]),
+    ("kind", &["pawn", "king", "(<maybe> ?? <kind>)", "(if <boolean> { pawn } else { <kind> })"]),
+    ("maybe", &["best", "g.last", "<cell>.kind", "<zone>.kinds.first", "<cells>.kinds.last", "(if <boolean> { <kind> })"]),
+    ("zone", &["g.bag", "g.board", "g.me.hand", "<seat>.hand"]),
+    ("cell", &["here", "g.board.cell(\"b2\")", "(<cells>.first ?? here)", "(<cell>.step(up) ?? <cell>)", "<cells>.last"]),
+    ("cells", &[
+        "area", "g.board.cells", "g.board.empty", "g.marks", "g.board.of(<seat>)", "g.board.of(<kind>)", "(<cells> | <cells>)",
+        "(<cells> & <cells>)", "(<cells> - <cell>)", "<cells>.neighbours()", "<cell>.row", "<cells>.step(down_left)",
+        "<cell>.group(<cells>)", "([<cell>, <cell>] | <cells>)",
+    ]),
+    ("list", &["items", "[2, 1]", "g.trail", "[<number>, <number>]", "(<list> + <list>)", "<cells>.files"]),
+    ("statement", &[
+        "n += 1;", "flag = !flag;", "n = <number>;", "m -= <number>;", "flag = <boolean>;", "best = <maybe>;", "area = <cells>;",
+        "area |= <cell>;", "items.push(<number>);", "items += <number>;", "items[<number>] += <number>;", "let n = <number>;",
+        "if <boolean> { <statement> } else { <statement> <statement> }", "if <boolean> { return; }", "<effect>", "<effect>",
+        "for (here, m) in <cells> { <statement> <jump> <statement> }", "for n in <list> { <jump> <statement> }",
+        "for m in 0..=(<number> % 4) { <statement> <jump> }", "let left = 3; while left > 0 && <boolean> { left -= 1; <jump> <statement> }",
+    ]),
+    ("jump", &["", "if <boolean> { break; }", "if <boolean> { continue; }"]),
+    ("effect", &[
+        "g.end_turn();", "g.total = <number>;", "g.total += <number>;", "g.turn.next.purse += <number>;", "g.last = <maybe>;",
+        "g.marks = <cells>;", "g.trail = <list>;", "g.trail.push(<number>);", "g.mood = if <boolean> { \"wild\" } else { \"calm\" };",
+        "<cells>.empty.put(<kind>, <seat>);", "<cells>.occupied.send(<seat>.hand);", "<cell>.give(<seat>);",
+        "g.say(`${<number>} and ${<cells>}`);", "g.measure(\"m\", <number>);", "if <boolean> { g.win(<seat>, \"won\"); }",
+        "g.then(\"later\", <number>, <maybe>);",
+    ]),
+];
+
+/// Writes one `sort`, taking its choices from a list that proptest can shrink.
+fn write(sort: &str, depth: usize, pure: bool, choices: &mut impl Iterator<Item = u16>) -> String {
+    let lines = GRAMMAR.iter().find(|(name, _)| *name == sort).unwrap().1.iter();
+    let allowed =
+        |line: &&&str| (depth > 0 || !line.contains('<')) && !(pure && ["<impure>", "<effect>"].contains(line));
+    let lines: Vec<_> = lines.filter(allowed).collect();
+    let mut parts = lines[usize::from(choices.next().unwrap_or(0)) % lines.len()].split('<');
+    let first = parts.next().unwrap().to_owned();
+    parts.fold(first, |text, part| {
+        let (sort, rest) = part.split_once('>').unwrap();
+        format!("{text}{}{rest}", write(sort, depth - 1, pure, choices))
+    })
+}
+
+fn generated(side: usize, choices: &[u16]) -> (String, String) {
+    let yaml = format!(
+        "
+seats: [a, b]
+kinds: {{ pawn: {{ worth: 1 }}, king: {{ worth: 5, big: true }} }}
+zones:
+  board: {{ grid: [{side}, 3], seen_by: all, start: {{ a: {{ pawn: [a1, b1] }}, b: {{ king: [c3] }} }} }}
+  bag: {{ seen_by: nobody, start: {{ pawn: 30, king: 30 }} }}
+  hand: {{ per_seat: true, seen_by: owner }}
+vars: {{ total: 0, purse: {{ start: 1, per_seat: true }}, last: optional kind, marks: cells, trail: {{ start: [4] }}, mood: [calm, wild] }}
+dice: {{ die: 6 }}
+actions: {{ go: {{ args: [cell] }}, wait: {{}} }}"
+    );
+    let choices = &mut choices.iter().copied();
+    let mut some = |sort, count, pure| (0..count).map(|_| write(sort, 3, pure, choices)).collect::<Vec<_>>().join("\n");
+    let locals = "let n = 2; let m = g.total % 5; let flag = false; let best = g.last; let area = here.row; let items = [1, 0, 2];";
+    let (effects, before, offered, kept) =
+        (some("statement", 4, false), some("statement", 1, true), some("cells", 1, true), some("cells", 1, true));
+    let script = format!(
+        r#"fn twice(x) {{ x += x; x }}
+fn bump(g) {{ g.total += 1; g.end_turn(); g.total }}
+fn first_over(items, bar) {{ for item in items {{ if item > bar {{ return item; }} }} bar; }}
+fn later(g, n, kind) {{ g.me.purse = n; g.last = kind; }}
+fn on_wait(g) {{ g.end_turn(); }}
+fn on_go(g, here) {{ {locals}
+{effects}
+g.marks = area; g.last = best; g.measure("n", n); g.measure("m", m); g.measure("flag", if flag {{ 1 }} else {{ 0 }}); g.measure("items", items.sum); }}
+fn moves(g) {{ let here = g.board.cell("a2"); g.offer("wait"); g.offer("go", here); {locals}
+{before}
+g.offer("go", {offered}).only({kept}, "no"); }}"#
+    );
+    (yaml, script)
+}
+
+/// All that can be seen of a short random game, up to its first error.
+fn trace(rules: &Rules) -> Vec<String> {
+    let failed = |error| Diagnostic::from(error).message;
+    let mut game = match Game::new(rules, 1, Detail::Quiet, None) {
+        Ok(game) => game,
+        Err(error) => return vec![failed(error)],
+    };
+    let (mut rng, mut lines) = (Rng::new(1, 1), Vec::new());
+    for _ in 0..6 {
+        let Some(&made) = game.legal().get(rng.below(game.legal().len())) else { break };
+        let error = game.play(made, None).err().map(failed);
+        let measures: Vec<_> = game.measures().collect();
+        lines.push(format!(
+            "{error:?} {:?} {:?} {measures:?} {:?}",
+            game.position(),
+            game.legal(),
+            game.plies().last()
+        ));
+    }
+    let mut runner = Runner::new(rules, rng);
+    let played = runner.hastily(|runner| runner.start().and_then(|()| runner.playout(4))).map_err(failed);
+    lines.push(format!("{played:?} {:?}", runner.position()));
+    lines
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn compiled_code_means_what_rhai_means(side in prop::sample::select(&[3, 23][..]), choices in prop::collection::vec(any::<u16>(), 150)) {
+        let (yaml, script) = generated(side, &choices);
+        let rules = try_load(&yaml, &script).map_err(|error| TestCaseError::fail(format!("{error}\n{script}")))?;
+        prop_assert!(rules.script().obstacles().is_empty(), "{:?}\n{script}", rules.script().obstacles()[0].why);
+        prop_assert!(trace(&rules) == trace(&rules.clone().interpreted()), "{script}");
+    }
+}

@@ -1,0 +1,54 @@
+//! The engine's promises, tried on every built-in ruleset and on small ones made for the purpose.
+
+mod every_ruleset;
+mod generated;
+mod mangled;
+mod secrets;
+mod vocabulary;
+
+use std::path::Path;
+
+use super::{Detail, Game, Rules};
+use crate::diagnostic::{Error, Source};
+use crate::record::{Record, Replay, RulesCache};
+use crate::spec::Settings;
+use crate::state::Rng;
+
+fn built_in(name: &str) -> Rules {
+    Rules::open(name, &Settings::default()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn try_load(yaml: &str, script: &str) -> Result<Rules, Error> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("game.yaml"), yaml).unwrap();
+    std::fs::write(folder.path().join("rules.rhai"), script).unwrap();
+    Rules::open(folder.path().to_str().unwrap(), &Settings::default())
+}
+
+fn load(yaml: &str, script: &str) -> Rules {
+    try_load(yaml, script).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn start(rules: &Rules, seed: u64) -> Game {
+    Game::new(rules, seed, Detail::Quiet, None).unwrap()
+}
+
+/// Plays moves as they would be typed, with `;` between them.
+fn play(game: &mut Game, moves: &str) {
+    for words in crate::notation::typed(moves).unwrap() {
+        let made = game.interpret(&words).unwrap_or_else(|fault| panic!("{fault}"));
+        game.play(made, None).unwrap();
+    }
+}
+
+/// False once the game has ended.
+fn play_at_random(game: &mut Game, rng: &mut Rng) -> bool {
+    let made = game.legal().get(rng.below(game.legal().len())).copied();
+    made.map(|made| game.play(made, None).unwrap()).is_some()
+}
+
+fn replay(text: &str, seed: u64) -> Game {
+    let record = Record::split(&Source::new("test.record", text), Path::new("")).unwrap().next().unwrap();
+    let rules = record.rules(None, &mut RulesCache::default()).unwrap();
+    Replay::whole(&record, &rules, seed, Detail::Quiet).unwrap_or_else(|fault| panic!("{fault}"))
+}
