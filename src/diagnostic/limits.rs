@@ -9,6 +9,7 @@ pub const LINE_BYTES: usize = 10_000;
 /// Lines in all scripts of a ruleset, and bytes in one of them: rhai counts both in 16 bits.
 pub const SCRIPT_LINES: usize = 60_000;
 pub const YAML_DEPTH: usize = 32;
+pub const YAML_BRACKETS: usize = 20_000;
 /// Values in a YAML file once its aliases are expanded.
 pub const YAML_VALUES: usize = 200_000;
 pub const EXTENDS_DEPTH: usize = 64;

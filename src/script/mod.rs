@@ -113,7 +113,9 @@ impl Script {
         context.mode = hook.mode();
         let result = self.sandbox.call(context, &self.program.ast, &name, args).map_err(|error| {
             let fault = errors::at_run(*error, &self.program.lines, &self.constants);
-            if fault.place.is_some() { fault } else { fault.at(place()) }
+            // rhai forgets where a script was when it is stopped.
+            let endless = || self.program.first_loop(&name).filter(|_| context.fuel < 0);
+            if fault.place.is_some() { fault } else { fault.at(endless().or_else(place)) }
         })?;
         let Some(wanted) = hook.result() else { return Ok(0) };
         match bridge::to_value(context, &result) {

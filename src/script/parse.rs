@@ -214,6 +214,15 @@ impl Program {
         self.named(name).next().map(Function::place)
     }
 
+    /// The first `loop` or `while` in a function.
+    pub fn first_loop(&self, name: &str) -> Option<Place> {
+        let mut found = None;
+        self.named(name).next()?.body.walk(&mut |part| {
+            found = found.or(matches!(part.form, Form::While(..)).then_some(part.at));
+        });
+        self.lines.place(found?)
+    }
+
     /// The names that a designer could have meant.
     pub fn names(&self) -> impl Iterator<Item = String> {
         self.functions.iter().filter(|function| !function.is_closure()).map(|function| shown(&function.name))

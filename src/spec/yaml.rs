@@ -202,19 +202,18 @@ pub(super) fn write(value: &impl serde::Serialize) -> Result<String, Diagnostic>
     serde_yaml::to_string(value).map_err(|error| Diagnostic::error(format!("cannot write YAML: {error}")))
 }
 
-/// serde_yaml takes quadratic time over nested brackets before it checks their depth.
+/// serde_yaml takes quadratic time over nested brackets before it checks their depth, and only a parser
+/// can tell which brackets are in quotes. So the text is tried up to every thousandth bracket first.
 fn refuse_deep_brackets(source: &Arc<Source>) -> Result<(), Diagnostic> {
-    // Brackets in comments and texts count too, hence the slack: the exact depth is checked while reading.
-    const SLACK: usize = 8;
-    let mut depth = 0usize;
-    for (at, byte) in source.text.bytes().enumerate() {
-        match byte {
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            _ => {}
+    for (count, (at, _)) in source.text.match_indices(['[', '{']).enumerate().step_by(1000).skip(1) {
+        if count >= limits::YAML_BRACKETS {
+            let message = format!("this file has more brackets than the limit of {}", limits::YAML_BRACKETS);
+            return Err(Diagnostic::error(message).at(source.place(at..at + 1)));
         }
-        if depth > limits::YAML_DEPTH * SLACK {
-            return Err(too_deep().at(source.place(at..at + 1)));
+        let start = Source::new(&source.name, &source.text[..at]);
+        let reader = Reader::new(&start, None);
+        if let (Err(_), Some((index, fault))) = (reader.read(), reader.fault.take()) {
+            return Err(fault.at(Origin { source: start.clone(), index }.place()));
         }
     }
     Ok(())

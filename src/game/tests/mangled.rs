@@ -122,7 +122,7 @@ proptest! {
     #[test]
     fn a_damaged_ruleset_plays_or_is_refused_at_a_line(name in select(built_in_names()), in_yaml: bool, damage in damage()) {
         let files = Files::open(Home::BuiltIn(name)).unwrap();
-        let mut texts = [&files.top().yaml.text, files.top().script.as_ref().map_or("", |script| &script.text)].map(str::to_owned);
+        let mut texts = [files.top().yaml.text.as_str(), files.top().script.as_ref().map_or("", |script| &script.text)].map(str::to_owned);
         texts[usize::from(!in_yaml)] = mangled(&texts[usize::from(!in_yaml)], &damage);
         match try_load(&texts[0], &texts[1]) {
             Ok(rules) => {
