@@ -6,6 +6,7 @@ mod diagnostic;
 mod game;
 mod notation;
 mod record;
+mod repl;
 mod screen;
 mod script;
 mod spec;

@@ -48,9 +48,9 @@ zones:
     seen_by: nobody
     start: { fire: 13, water: 13, thunder: 13, ghost: 4, rainbow: 2 }
   pick:     { per_seat: true, seen_by: owner, help: the dragon picked for the duel }
-  duelled:  { per_seat: true, seen_by: all, help: the dragons shown in the duel }
+  duelled:  { per_seat: true, seen_by: all, draw: { label: duel }, help: the dragons shown in the duel }
   trophies: { per_seat: true, seen_by: all, help: captured castles }
-  discard:  { per_seat: true, seen_by: all, draw: { label: lost } }
+  discard:  { per_seat: true, seen_by: all, draw: { label: losses } }
   actions:
     seen_by: nobody
     start: { place1: 6, place2: 4, place3: 2, recall2: 2 }

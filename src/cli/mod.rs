@@ -1,6 +1,7 @@
 //! The command line. Each command has a module with its arguments and a `run`.
 
 mod list;
+mod play;
 mod replay;
 mod shared;
 mod speed;
@@ -23,6 +24,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Args),
     Replay(replay::Args),
 
     List(list::Args),
@@ -34,6 +36,7 @@ enum Command {
 impl Command {
     fn run(self) -> Result<(), Failure> {
         match self {
+            Self::Play(args) => args.run(),
             Self::Replay(args) => args.run(),
 
             Self::List(args) => args.run(),

@@ -1,12 +1,13 @@
 //! `rulebox replay`
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 
 use super::shared::{Failure, report};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, printable};
 use crate::game::{Detail, Game};
 use crate::record::{Record, Replay, RulesCache};
+use crate::repl::{self, Frame};
 use crate::screen::{self, Faces, text};
 use crate::state::{Recall, Viewer};
 
@@ -32,6 +33,9 @@ pub struct Args {
     /// Keep showing pieces that the seat has seen
     #[arg(long)]
     aid: bool,
+    /// Walk back and forth through the positions
+    #[arg(long, conflicts_with_all = ["json", "quiet"])]
+    step: bool,
     /// Print one JSON object for each position
     #[arg(long)]
     json: bool,
@@ -84,36 +88,62 @@ impl Args {
         }
         let mut replay = Replay::start(record, &rules, 0, if self.quiet { Detail::Quiet } else { Detail::Story })?;
         if self.quiet {
-            while replay.step()? {}
+            replay.finish()?;
             let name = text::paint(text::PLAIN, &record.source.name);
             return Ok(writeln!(out, "{name}: {}", ending(&replay.game).join(" "))?);
         }
-        if !self.json {
-            let witness = seat.map_or("the referee".into(), |seat| screen::seat(rules.spec(), seat));
-            writeln!(out, "{}{}, as {witness} saw it", if is_first { "" } else { "\n" }, screen::title(rules.spec()))?;
+        let witness = seat.map_or("the referee".into(), |seat| screen::seat(rules.spec(), seat));
+        let title = format!("{}, as {witness} saw it", screen::title(rules.spec()));
+        if self.step && io::stdin().is_terminal() {
+            out.flush()?;
+            return self.walk(&mut replay, viewer, &title);
         }
-        loop {
-            // A game that was given up ends at its last position, and only the next step finds that out.
-            let mut frame = self.frame(&replay.game, viewer);
-            let printed = replay.game.take_printed();
-            let goes_on = replay.step();
-            if self.json && replay.game.stopped.is_some() {
-                frame = self.frame(&replay.game, viewer);
-            }
-            out.write_all(frame.as_bytes())?;
+        if !self.json {
+            writeln!(out, "{}{title}", if is_first { "" } else { "\n" })?;
+        }
+        self.play_through(&mut replay, viewer, |frame, printed| {
+            out.write_all(frame.text.as_bytes())?;
             // What a script prints is for its designer, and may give any secret away.
             if viewer == Viewer::Referee && !printed.is_empty() {
                 out.flush()?;
-                print(&printed)?;
+                printed.iter().try_for_each(|line| writeln!(anstream::stderr(), "{}", printable(line)))?;
             }
+            Ok(())
+        })
+    }
+
+    /// Gives each position to `take` with what the script printed on the way there, also those before an error.
+    fn play_through(
+        &self,
+        replay: &mut Replay,
+        viewer: Viewer,
+        mut take: impl FnMut(Frame, Vec<String>) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        loop {
+            let number = replay.game.plies().last().map_or(0, |ply| ply.number);
+            let (mut text, printed) = (self.frame(&replay.game, viewer), replay.game.take_printed());
+            // Only the next step finds out that this position is the last, or that the players stopped here.
+            let goes_on = replay.step();
+            match goes_on {
+                Ok(false) if self.json => text = self.frame(&replay.game, viewer),
+                Ok(false) => text += &format!("\n{}", text::join(&ending(&replay.game))),
+                _ => {}
+            }
+            take(Frame { number, text }, printed)?;
             if !goes_on? {
-                break;
+                return Ok(());
             }
         }
-        if !self.json {
-            write!(out, "\n{}", text::join(&ending(&replay.game)))?;
-        }
-        Ok(())
+    }
+
+    fn walk(&self, replay: &mut Replay, viewer: Viewer, title: &str) -> Result<(), Failure> {
+        let mut frames = Vec::new();
+        let played = self.play_through(replay, viewer, |frame, _| {
+            frames.push(frame);
+            Ok(())
+        });
+        repl::step(title, &frames)?;
+        played
     }
 
     fn frame(&self, game: &Game, viewer: Viewer) -> String {
@@ -132,8 +162,4 @@ impl Args {
 fn ending(game: &Game) -> text::Block {
     let mover = game.to_move().map(|seat| screen::seat(game.spec(), seat)).unwrap_or_default();
     screen::result(game).unwrap_or_else(|| vec![format!("The game has not ended: {mover} is to move.")])
-}
-
-fn print(lines: &[String]) -> io::Result<()> {
-    lines.iter().try_for_each(|line| writeln!(anstream::stderr(), "{}", crate::diagnostic::printable(line)))
 }

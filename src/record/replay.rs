@@ -52,8 +52,14 @@ impl<'a> Replay<'a> {
     /// The game at the end of a record.
     pub fn whole(record: &'a Record, rules: &Rules, seed: u64, detail: Detail) -> Result<Game, Diagnostic> {
         let mut replay = Self::start(record, rules, seed, detail)?;
-        while replay.step()? {}
+        replay.finish()?;
         Ok(replay.game)
+    }
+
+    /// Plays the rest of the record, as far as it is legal.
+    pub fn finish(&mut self) -> Result<(), Diagnostic> {
+        while self.step()? {}
+        Ok(())
     }
 
     /// Plays the next move or edit. At the end it checks the `Result`, and gives false. After an error the

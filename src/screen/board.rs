@@ -138,14 +138,16 @@ fn contents(spec: &Spec, view: &View, cell: Cell) -> String {
 
 fn slots(spec: &Spec, view: &View, zone: &ZoneSpec) -> Block {
     let names: Block = zone.cells().map(|cell| paint(BOLD, spec.cell_name(cell))).collect();
-    let faces: Block = zone.cells().map(|cell| contents(spec, view, cell)).collect();
+    // A bracket takes the place of the space after the name.
+    let spaced = |face: String| if face.starts_with('(') { face } else { format!(" {face}") };
+    let faces: Block = zone.cells().map(|cell| spaced(contents(spec, view, cell))).collect();
     // Room for any kind in brackets keeps the slots in their places, which is how people remember them.
-    let longest = widest(spec.kinds.iter().map(|kind| &kind.name)) + if zone.viewers.is_empty() { 2 } else { 0 };
+    let longest = if zone.drawing.how == DrawAs::Count { 2 } else { widest(spec.kinds.iter().map(|kind| &kind.name)) };
     let (name_width, wanted) = (widest(&names), zone.drawing.columns);
-    let room = ((WIDTH + 1) / wanted.unwrap_or(1)).saturating_sub(name_width + 2);
-    let face_width = widest(&faces).max(if zone.drawing.how == DrawAs::Count { 2 } else { longest.min(room) });
-    let columns = wanted.unwrap_or(((WIDTH + 1) / (name_width + face_width + 2)).max(1));
-    let slot = |(name, face): (&String, &String)| format!("{} {}", pad_left(name, name_width), pad(face, face_width));
+    let room = ((WIDTH + 1) / wanted.unwrap_or(1)).saturating_sub(name_width + 1);
+    let face_width = widest(&faces).max(room.min(longest + 2));
+    let columns = wanted.unwrap_or(((WIDTH + 1) / (name_width + face_width + 1)).max(1));
+    let slot = |(name, face): (&String, &String)| [pad_left(name, name_width), pad(face, face_width)].concat();
     let slots: Block = names.iter().zip(&faces).map(slot).collect();
     slots.chunks(columns).map(|row| row.join(" ")).collect()
 }

@@ -34,7 +34,7 @@ pub fn position(spec: &Spec, view: &View) -> String {
     let mut panel = piles::panel(spec, view, columns, marked);
     let legend = text::flow(board::legend(spec, view, &drawn), "  ", columns - 2);
     panel.extend(legend.iter().map(|line| format!("  {line}")));
-    let gap = if boards.is_empty() { Vec::new() } else { vec![String::new()] };
+    let gap = if boards.is_empty() || panel.is_empty() { Vec::new() } else { vec![String::new()] };
     text::join(&if is_beside { text::beside(&boards, &panel, GAP) } else { [boards, gap, panel].concat() })
 }
 

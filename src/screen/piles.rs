@@ -37,6 +37,10 @@ pub fn panel(spec: &Spec, view: &View, columns: usize, marked: bool) -> Block {
         let items = out.into_iter().chain(items(spec, view, Some(seat)));
         lines.extend(text::hang(&text::pad(head, indent), text::flow(items, "   ", columns.saturating_sub(indent))));
     }
+    if !marked && text::widest(&lines) == indent {
+        // Bare names say nothing.
+        lines.clear();
+    }
     let shared = together(spec, view).chain(items(spec, view, None));
     lines.extend(text::flow(shared, "   ", columns - 2).iter().map(|line| format!("  {line}")));
     lines

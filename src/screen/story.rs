@@ -131,6 +131,10 @@ fn transfer(spec: &Spec, (source, target): (Zone, Zone), group: &Transfer) -> Op
         _ if source == spec.the_box() => format!("{what} {} to {to}", verb("goes", "go")),
         Some(seat) if is_draw && group.to.is_empty() => format!("{} draws {what}", spec.seat_name(seat)),
         _ if is_draw => format!("{what} {} for {to}", verb("is drawn", "are drawn")),
+        Some(seat) if spec.zone(source).seat == Some(seat) && group.from.is_empty() && group.to.is_empty() => {
+            let (from, to) = (&spec.zone(source).drawing.label, &spec.zone(target).drawing.label);
+            format!("{}'s {what} {} from {from} to {to}", spec.seat_name(seat), verb("goes", "go"))
+        }
         _ => format!("{what} {} from {from} to {to}", verb("goes", "go")),
     })
 }
@@ -138,7 +142,7 @@ fn transfer(spec: &Spec, (source, target): (Zone, Zone), group: &Transfer) -> Op
 fn zone_name(spec: &Spec, id: Zone) -> String {
     let zone = spec.zone(id);
     match zone.seat.filter(|_| !zone.drawing.together) {
-        Some(seat) => format!("{}'s {}", spec.seat_name(seat), zone.name.replace('_', " ")),
+        Some(seat) => format!("{}'s {}", spec.seat_name(seat), zone.drawing.label),
         None => format!("the {}", zone.drawing.label),
     }
 }
@@ -149,6 +153,9 @@ fn place(spec: &Spec, id: Zone, cells: &IndexSet<Cell>) -> String {
     let owner = zone.seat.map(|seat| format!("{}'s ", spec.seat_name(seat))).unwrap_or_default();
     match (zone.form, cells.len()) {
         (_, count) if count == 0 || count > CELLS_NAMED => zone_name(spec, id),
+        (Form::Grid { .. }, 1) if zone.drawing.numbered_files => {
+            format!("{owner}column {}", spec.geometry.cells[cells[0].index()].file)
+        }
         (Form::Slots, 1) => format!("{owner}slot {names}"),
         (Form::Slots, _) => format!("{owner}slots {names}"),
         _ => format!("{owner}{names}"),

@@ -1,0 +1,91 @@
+//! `rulebox play`
+
+use std::path::PathBuf;
+
+use super::shared::{Choices, Failure};
+use crate::bots::BotSpec;
+use crate::game::{Detail, Game};
+use crate::repl::{self, Halt, Options, Resumed};
+use crate::state::Rng;
+
+const EXAMPLES: &str = "Examples:
+  rulebox play dragon-crossing                    two people at one keyboard
+  rulebox play dragon-crossing --bot red=medium   against a bot
+  rulebox play dragonic --players 4 --aid         seen tiles stay visible
+  rulebox play --resume                           go on with the last game
+  rulebox play mine/ --open --watch               reload the rules on every save";
+
+/// Play a game
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A built-in name, or the path of a ruleset's folder or YAML file
+    #[arg(required_unless_present = "resume")]
+    game: Option<String>,
+    #[command(flatten)]
+    choices: Choices,
+    /// Deal the same game again
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Let a bot play a seat: easy, medium, hard, random, greedy or mcts:N
+    #[arg(long, value_name = "SEAT=BOT", value_parser = seat_and_bot)]
+    bot: Vec<(String, BotSpec)>,
+    /// Stop bots that have made so many moves in a row
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u32).range(1..))]
+    max_moves: u32,
+    /// Save the game in this file as it goes
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Let --record and `save` replace another game without asking
+    #[arg(long)]
+    overwrite: bool,
+    /// Go on from the end of a record; with no FILE, from the latest autosave
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "players", "set"])]
+    resume: Option<Option<PathBuf>>,
+    /// With --resume: go on under this ruleset
+    #[arg(long, value_name = "PATH", requires = "resume", conflicts_with = "game")]
+    rules: Option<String>,
+    /// Show every secret, and allow a referee's edits
+    #[arg(long)]
+    open: bool,
+    /// Show only what this seat may know
+    #[arg(long = "as", value_name = "SEAT", conflicts_with = "open")]
+    seat: Option<String>,
+    /// Keep showing pieces that have been seen
+    #[arg(long)]
+    aid: bool,
+    /// Reload the rules whenever one of their files is saved
+    #[arg(long)]
+    watch: bool,
+    /// Read one move a line, and print one JSON object for each position
+    #[arg(long)]
+    json: bool,
+}
+
+fn seat_and_bot(text: &str) -> Result<(String, BotSpec), String> {
+    let (seat, bot) = text.split_once('=').ok_or_else(|| format!("write SEAT=BOT, as in `--bot SEAT={text}`"))?;
+    Ok((seat.trim().into(), bot.trim().parse()?))
+}
+
+impl Args {
+    pub fn run(self) -> Result<(), Failure> {
+        let Self { bot: bots, seat, record, open, aid, json, watch, overwrite, .. } = self;
+        let (seed, interpret) = (self.seed.unwrap_or_else(Rng::fresh_seed), self.choices.interpret);
+        let start = match (self.game, self.resume.flatten()) {
+            (Some(game), _) => {
+                let game = Game::new(&self.choices.load(&game)?, seed, Detail::Story, None)?;
+                Resumed { game, warnings: Vec::new(), file: None }
+            }
+            (None, file) => {
+                repl::resume(&file.map_or_else(repl::latest_autosave, Ok)?, self.rules.as_deref(), seed, interpret)?
+            }
+        };
+        let max_moves = self.max_moves as usize;
+        let options = Options { bots, seat, record, max_moves, open, aid, json, watch, overwrite, interpret };
+        match repl::play(start, seed, options) {
+            Ok(()) | Err(Halt::Quit) => Ok(()),
+            Err(Halt::Refused(error)) => Err(error.into()),
+            Err(Halt::Output(error)) => Err(error.into()),
+        }
+    }
+}

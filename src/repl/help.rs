@@ -1,0 +1,144 @@
+//! What `help`, `rules` and `moves` say.
+
+use indexmap::IndexMap;
+
+use super::commands::{self, COMMANDS};
+use super::complete::Phrases;
+use crate::diagnostic::{Diagnostic, printable};
+use crate::game::{EDITS, Game, Rules};
+use crate::screen::text::{self, BOLD, Block, PLAIN, WIDTH, paint};
+use crate::spec::Spec;
+
+/// More kinds than this are left to `help pieces`, so that `help` fits a screen.
+const KINDS_EXPLAINED: usize = 8;
+const TOPICS: [&str; 3] = ["commands", "pieces", "edits"];
+const TYPING: &str = "Tab completes a move, `;` chains several, and more arguments repeat one. \
+    Enter alone plays the only legal move.";
+
+type Row = (String, String);
+
+fn table(heading: &str, rows: &[Row]) -> Block {
+    let columns = text::widest(rows.iter().map(|(name, _)| name)).min(WIDTH / 2) + 4;
+    let row = |(name, help): &Row| {
+        text::hang(
+            &text::pad(&format!("  {}  ", paint(BOLD, name)), columns),
+            text::wrap(&paint(PLAIN, help), WIDTH - columns),
+        )
+    };
+    let heading = (!rows.is_empty() && !heading.is_empty()).then(|| heading.to_owned());
+    heading.into_iter().chain(rows.iter().flat_map(row)).collect()
+}
+
+fn actions(spec: &Spec) -> Vec<Row> {
+    spec.actions.iter().map(|action| (action.usage(), action.help.clone())).collect()
+}
+
+fn kinds(spec: &Spec) -> Vec<Row> {
+    spec.kinds.iter().filter(|kind| !kind.help.is_empty()).map(|kind| (kind.name.clone(), kind.help.clone())).collect()
+}
+
+/// The zones and vars that have a line of help.
+fn places(spec: &Spec) -> Vec<Row> {
+    let zones = spec.zones.iter().map(|zone| (zone.drawing.label.clone(), zone.help.clone()));
+    let vars = spec.vars.iter().filter(|var| var.show).map(|var| (var.label.clone(), var.help.clone()));
+    zones.chain(vars).filter(|(_, help)| !help.is_empty()).collect::<IndexMap<_, _>>().into_iter().collect()
+}
+
+fn command_rows(game: &Game) -> Vec<Row> {
+    let colon = |name| if game.action_named(name).is_some() { ":" } else { "" };
+    COMMANDS.iter().map(|it| (format!("{}{}", colon(it.name), it.usage()), it.help.into())).collect()
+}
+
+fn first_word((name, _): &Row) -> &str {
+    name.split(' ').next().unwrap_or_default()
+}
+
+fn about(spec: &Spec) -> Block {
+    let colon = if spec.about.is_empty() { "" } else { ": " };
+    text::wrap(&format!("{}{colon}{}", paint(BOLD, &spec.title), paint(PLAIN, &spec.about)), WIDTH)
+}
+
+pub fn help(game: &Game, word: &str) -> Result<Block, Diagnostic> {
+    let (spec, word) = (game.spec(), word.trim_start_matches(':').to_lowercase());
+    let rows = [actions(spec), kinds(spec), places(spec), command_rows(game)].concat();
+    let is_asked = |row: &&Row| row.0.to_lowercase() == word || first_word(row).trim_start_matches(':') == word;
+    let found: Vec<Row> = rows.iter().filter(is_asked).cloned().collect();
+    match word.as_str() {
+        "" => Ok(overview(game)),
+        _ if !found.is_empty() => Ok(table("", &found)),
+        "commands" => {
+            Ok(table("Commands. A colon before one, as in `:undo`, tells it from a move.", &command_rows(game)))
+        }
+        "pieces" => Ok([table("Pieces", &kinds(spec)), table("On the table", &places(spec))].concat()),
+        "edits" | "!" => {
+            let edits: Vec<Row> = EDITS.iter().map(|(usage, help)| (format!("! {usage}"), (*help).into())).collect();
+            Ok(table("A referee's edits, under `--open`", &edits))
+        }
+        _ => Err(Diagnostic::error(format!("there is no help on `{word}`"))
+            .suggest(&word, TOPICS.into_iter().chain(rows.iter().map(first_word)))),
+    }
+}
+
+fn overview(game: &Game) -> Block {
+    let (spec, commands) = (game.spec(), command_rows(game));
+    let kinds = kinds(spec);
+    let pieces = match kinds.len() {
+        ..=KINDS_EXPLAINED => table("Pieces", &kinds),
+        _ => vec!["`help pieces` says what each piece does.".into()],
+    };
+    let names: Vec<&str> = commands.iter().map(first_word).collect();
+    let commands =
+        format!("Commands: {}. `help commands` explains them, and `rules` gives the rules in full.", names.join(", "));
+    [about(spec), table("Moves", &actions(spec)), pieces, text::wrap(TYPING, WIDTH), text::wrap(&commands, WIDTH)]
+        .concat()
+}
+
+/// The READMEs from the base game to the variant; without any, what the YAML says.
+pub fn rules(rules: &Rules) -> Block {
+    let spec = rules.spec();
+    let readmes: Vec<&str> =
+        rules.files().layers().filter_map(|layer| Some(layer.readme.as_ref()?.text.trim())).collect();
+    let line = |line: &str| match line.strip_prefix('#') {
+        Some(heading) => vec![paint(BOLD, heading.trim_start_matches(['#', ' ']))],
+        None if text::width(line) <= WIDTH || line.starts_with(['|', ' ']) => vec![line.to_owned()],
+        None => text::flow([line.to_owned()], "", WIDTH),
+    };
+    let mut lines: Block = match &readmes[..] {
+        [] => [
+            about(spec),
+            table("Moves", &actions(spec)),
+            table("Pieces", &kinds(spec)),
+            table("On the table", &places(spec)),
+        ]
+        .concat(),
+        _ => printable(&readmes.join("\n\n")).lines().flat_map(line).collect(),
+    };
+    let options: Vec<Row> =
+        spec.options.iter().map(|it| (format!("{}={}", it.name, it.chosen), it.help.clone())).collect();
+    lines.extend(table("\nOptions in this game", &options));
+    lines
+}
+
+/// The legal moves, with those that differ only in their last word on one line.
+pub fn moves(game: &Game) -> Block {
+    let mut groups: IndexMap<(String, usize), Vec<String>> = IndexMap::new();
+    for made in game.legal() {
+        let mut words = made.words(game.spec());
+        let last = (words.len() > 1).then(|| words.pop()).flatten();
+        groups.entry((words.join(" "), made.arity.into())).or_default().extend(last);
+    }
+    let rows: Vec<Row> = groups.into_iter().map(|((start, _), lasts)| (start, lasts.join(" "))).collect();
+    table("", &rows)
+}
+
+/// What Tab may offer. `moves` says whether the typist may know the legal moves.
+pub fn phrases(game: &Game, moves: bool) -> Phrases {
+    let spec = game.spec();
+    let topics = [actions(spec), kinds(spec)].concat();
+    let topics = TOPICS.into_iter().chain(topics.iter().map(first_word)).chain(commands::names());
+    let helps = topics.map(|topic| vec![":help".into(), topic.into()]);
+    Phrases {
+        moves: game.legal().iter().filter(|_| moves).map(|made| made.words(spec)).collect(),
+        commands: commands::names().map(|name| vec![format!(":{name}")]).chain(helps).collect(),
+    }
+}
