@@ -1,10 +1,15 @@
 //! The command line. Each command has a module with its arguments and a `run`.
 
+mod compare;
 mod list;
+mod merge;
 mod play;
+mod playtest;
 mod replay;
 mod shared;
 mod speed;
+mod study;
+mod suggest;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -29,6 +34,11 @@ enum Command {
 
     List(list::Args),
 
+    Playtest(playtest::Args),
+    Compare(compare::Args),
+    Merge(merge::Args),
+    Suggest(suggest::Args),
+
     Perft(speed::Perft),
     Bench(speed::Bench),
 }
@@ -40,6 +50,11 @@ impl Command {
             Self::Replay(args) => args.run(),
 
             Self::List(args) => args.run(),
+
+            Self::Playtest(args) => args.run(),
+            Self::Compare(args) => args.run(),
+            Self::Merge(args) => args.run(),
+            Self::Suggest(args) => args.run(),
 
             Self::Perft(args) => args.run(),
             Self::Bench(args) => args.run(),

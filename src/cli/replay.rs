@@ -1,13 +1,14 @@
 //! `rulebox replay`
 
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::shared::{Failure, report};
-use crate::diagnostic::{Error, printable};
+use crate::diagnostic::{Diagnostic, Error, printable};
 use crate::game::{Detail, Game};
-use crate::record::{Record, Replay, RulesCache};
+use crate::record::{Record, Replay, RulesCache, write_atomically};
 use crate::repl::{self, Frame};
+use crate::report::ReplayPage;
 use crate::screen::{self, Faces, text};
 use crate::state::{Recall, Viewer};
 
@@ -42,6 +43,9 @@ pub struct Args {
     /// Print only each record's result
     #[arg(long, short, conflicts_with = "json")]
     quiet: bool,
+    /// Write a page that steps through the game, instead of printing it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["json", "quiet", "step"])]
+    html: Option<PathBuf>,
 }
 
 impl Args {
@@ -86,11 +90,18 @@ impl Args {
             out.flush()?;
             report(&warning);
         }
+        if self.html.is_some() && !is_first {
+            let message = format!("a page shows one game, so this record of {} is left out", record.source.name);
+            return Err(Diagnostic::error(message).at(record.tags.first().map(|tag| tag.place.clone())).into());
+        }
         let mut replay = Replay::start(record, &rules, 0, if self.quiet { Detail::Quiet } else { Detail::Story })?;
         if self.quiet {
             replay.finish()?;
             let name = text::paint(text::PLAIN, &record.source.name);
             return Ok(writeln!(out, "{name}: {}", ending(&replay.game).join(" "))?);
+        }
+        if let Some(path) = &self.html {
+            return self.write_page(&mut replay, viewer, path);
         }
         let witness = seat.map_or("the referee".into(), |seat| screen::seat(rules.spec(), seat));
         let title = format!("{}, as {witness} saw it", screen::title(rules.spec()));
@@ -134,6 +145,18 @@ impl Args {
                 return Ok(());
             }
         }
+    }
+
+    /// The page holds the positions before an error too.
+    fn write_page(&self, replay: &mut Replay, viewer: Viewer, path: &Path) -> Result<(), Failure> {
+        let mut page =
+            ReplayPage::new(replay.game.spec(), viewer, if self.aid { Recall::All } else { Recall::Nothing });
+        let mut goes_on = Ok(true);
+        while let Ok(true) = goes_on {
+            goes_on = page.add(&replay.game).and_then(|()| replay.step());
+        }
+        write_atomically(path, &page.finish(&replay.game))?;
+        Ok(goes_on.map(drop)?)
     }
 
     fn walk(&self, replay: &mut Replay, viewer: Viewer, title: &str) -> Result<(), Failure> {

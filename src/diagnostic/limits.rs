@@ -48,6 +48,8 @@ pub const OFFERED_MOVES: usize = 100_000;
 pub const GAME_MOVES: usize = 100_000;
 /// Faults reported at once.
 pub const FAULTS: usize = 30;
+/// Games in one playtest.
+pub const GAMES: u64 = 1_000_000_000_000;
 /// Simulations for one move of a bot.
 pub const SIMULATIONS: u32 = 100_000_000;
 /// The stack of a thread that runs scripts: they nest as deep as these limits allow, and rhai recurses.

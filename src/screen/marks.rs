@@ -9,10 +9,15 @@ use crate::state::Piece;
 /// For seats that neither declare a colour nor are named after one.
 const PALETTE: [&str; 6] = ["cyan", "yellow", "magenta", "green", "red", "blue"];
 
-pub fn seat_style(spec: &Spec, seat: Seat) -> Style {
+/// One of the format's colour names.
+pub fn seat_colour(spec: &Spec, seat: Seat) -> &str {
     let own = &spec.seats[seat.index()];
-    let declared = colour(own.colour.as_ref().unwrap_or(&own.name));
-    declared.or(colour(PALETTE[seat.index() % PALETTE.len()])).unwrap_or(PLAIN).bold()
+    let declared = Some(own.colour.as_deref().unwrap_or(&own.name)).filter(|name| colour(name).is_some());
+    declared.unwrap_or(PALETTE[seat.index() % PALETTE.len()])
+}
+
+pub fn seat_style(spec: &Spec, seat: Seat) -> Style {
+    colour(seat_colour(spec, seat)).unwrap_or(PLAIN).bold()
 }
 
 pub fn seat(spec: &Spec, seat: Seat) -> String {

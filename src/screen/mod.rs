@@ -1,9 +1,9 @@
 //! Positions and moves as people and programs read them. Each is built from one viewer's view alone.
 
-mod board;
+pub mod board;
 mod json;
-mod marks;
-mod piles;
+pub mod marks;
+pub mod piles;
 mod story;
 pub mod text;
 mod tiles;

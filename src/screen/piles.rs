@@ -128,7 +128,7 @@ pub fn stack(spec: &Spec, view: &View, cell: Cell) -> String {
 }
 
 /// None while it says nothing: false, empty or none.
-fn var(spec: &Spec, view: &View, var: &VarSpec, seat: Option<Seat>) -> Option<String> {
+pub fn var(spec: &Spec, view: &View, var: &VarSpec, seat: Option<Seat>) -> Option<String> {
     let Some(items) = view.var(spec, var, seat) else { return Some(labelled(&var.label, "?")) };
     let atom = var.ty.item().unwrap_or(Atom::Number);
     let spelt = |&item: &i64| match atom {

@@ -1,0 +1,58 @@
+//! `rulebox playtest`
+
+use std::path::{Path, PathBuf};
+
+use super::shared::{Choices, Failure, report};
+use super::study::{Playing, Reporting};
+use crate::diagnostic::{Error, Severity};
+use crate::game::Rules;
+use crate::lab::{self, Sheet};
+
+const EXAMPLES: &str = "Examples:
+  rulebox playtest dragon-crossing --html report.html
+  rulebox playtest connect-four --bots mcts:500,greedy --rotate --games 200
+  rulebox playtest dragonic --players 3 --bots greedy:memory=4 --save games/
+  rulebox playtest --records friday/";
+
+/// Let bots play many games, and see who wins, how and how soon
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, mut_arg("set", |it| it.requires("game")), mut_arg("players", |it| it.requires("game")))]
+pub struct Args {
+    /// A built-in name, or the path of a ruleset's folder or YAML file
+    #[arg(required_unless_present = "records")]
+    game: Option<String>,
+    #[command(flatten)]
+    choices: Choices,
+    #[command(flatten)]
+    playing: Playing,
+    /// Play nothing, and count the games recorded in this folder or file
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["games", "bots", "rotate", "seed", "max_moves", "shard", "save"])]
+    records: Option<PathBuf>,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+impl Args {
+    pub fn run(self) -> Result<(), Failure> {
+        let rules = self.game.as_ref().map(|game| self.choices.load(game)).transpose()?;
+        match (&self.records, rules) {
+            (None, Some(rules)) => self.playing.run(vec![(rules.spec().name.clone(), rules)], &self.reporting),
+            (records, rules) => self.count(records.as_deref().unwrap_or(Path::new(".")), rules.as_ref()),
+        }
+    }
+
+    fn count(&self, records: &Path, wanted: Option<&Rules>) -> Result<(), Failure> {
+        let (mut sheet, mut refused) = (self.playing.sheet(&self.reporting)?, false);
+        let complain = |error: Error| {
+            refused |= error.faults.iter().any(|fault| fault.severity == Severity::Error);
+            error.faults.iter().for_each(report);
+        };
+        let study = lab::read_records(records, wanted, complain, |plan, rows| {
+            sheet.as_mut().map_or(Ok(()), |sheet| sheet.add(plan, rows))
+        })?;
+        let written = sheet.map_or(Ok(()), Sheet::finish);
+        self.reporting.show(&study)?;
+        written?;
+        if refused { Err(Failure::Reported) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,55 @@
+//! `rulebox suggest`
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+
+use serde_json::json;
+
+use super::shared::{Failure, report};
+use crate::bots::BotSpec;
+use crate::diagnostic::Diagnostic;
+use crate::game::Detail;
+use crate::record::{Record, Replay, RulesCache};
+use crate::state::{Rng, Viewer};
+
+const EXAMPLES: &str = "Examples:
+  rulebox suggest friday.record
+  rulebox suggest friday.record --bot mcts:20000 --seed 7 --json";
+
+/// Ask a bot for the next move at the end of a record
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A record, or - for standard input. Of several records, the last is taken
+    file: PathBuf,
+    /// random, greedy, mcts:N, easy, medium or hard. It sees only what the seat to move may know
+    #[arg(long, default_value = "hard")]
+    bot: BotSpec,
+    /// The same seed gives the same move
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Print {"move":"..."}
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<(), Failure> {
+        let record = Record::open(&self.file)?.last().ok_or_else(|| Diagnostic::error("there is no record here"))?;
+        let rules = record.rules(None, &mut RulesCache::default())?;
+        record.changed_rules(&rules).iter().for_each(report);
+        let game = Replay::whole(&record, &rules, 0, Detail::Quiet)?;
+        let Some(seat) = game.to_move().filter(|_| game.stopped.is_none()) else {
+            let message = format!("the game in {} has ended, so there is no move to suggest", record.source.name);
+            return Err(Diagnostic::error(message)
+                .help("cut its last moves and its `Result` to ask about an earlier position")
+                .into());
+        };
+        let mut bot = self.bot.build(&rules, Rng::new(self.seed, 0));
+        let view = game.view(Viewer::Seat(seat), bot.recall());
+        let made = bot.choose(&view, game.legal(), &AtomicBool::new(false))?.spelt(rules.spec());
+        let (seat, mut out) = (rules.spec().seat_name(seat), anstream::stdout());
+        Ok(if self.json { writeln!(out, "{}", json!({ "move": made })) } else { writeln!(out, "{seat}: {made}") }?)
+    }
+}

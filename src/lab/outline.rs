@@ -1,0 +1,111 @@
+//! What a report needs to know of a ruleset, so that shards can be merged where the rules are not.
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::Rules;
+use crate::spec::{Atom, Cell, Form, Spec, Zone};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outline {
+    pub name: String,
+    pub title: String,
+    pub fingerprint: String,
+    /// `NAME=VALUE` for all that is not as the YAML has it.
+    pub settings: Vec<String>,
+    pub seats: Vec<String>,
+    pub actions: Vec<String>,
+    pub kinds: Vec<String>,
+    pub boards: Vec<Board>,
+}
+
+/// A zone's cells, laid out for drawing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Board {
+    pub title: String,
+    pub hex: bool,
+    pub places: Vec<Place>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub cell: u16,
+    pub name: String,
+    /// In half cells from the left, since hexagons are staggered.
+    pub x: u16,
+    /// In rows from the top.
+    pub y: u16,
+}
+
+impl Outline {
+    pub fn of(rules: &Rules) -> Self {
+        let spec = rules.spec();
+        let is_default = |name: &str| spec.options.iter().any(|it| it.name == name && it.chosen == it.default);
+        let changed = spec.settings.set.iter().filter(|(name, _)| !is_default(name));
+        let mut settings: Vec<String> = changed.map(|(name, value)| format!("{name}={value}")).collect();
+        settings.sort();
+        Self {
+            name: spec.name.clone(),
+            title: spec.title.clone(),
+            fingerprint: rules.fingerprint().into(),
+            settings,
+            seats: spec.seats.iter().map(|seat| seat.name.clone()).collect(),
+            actions: spec.actions.iter().map(|action| action.name.clone()).collect(),
+            kinds: match spec.actions.iter().flat_map(|action| &action.args).any(|arg| arg.atom == Atom::Kind) {
+                true => spec.kinds.iter().map(|kind| kind.name.clone()).collect(),
+                false => Vec::new(),
+            },
+            boards: Board::all(spec).into_iter().map(|(_, board)| board).collect(),
+        }
+    }
+
+    /// "Hex, size=9"
+    pub fn heading(&self) -> String {
+        std::iter::once(&self.title).chain(&self.settings).cloned().collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Slots in a row, unless the ruleset says otherwise.
+const COLUMNS: usize = 10;
+
+impl Board {
+    /// The zones that have cells. A layout that takes in other seats' cells is drawn once.
+    pub fn all(spec: &Spec) -> Vec<(Zone, Self)> {
+        let mut drawn = vec![false; spec.geometry.cells.len()];
+        let mut boards = Vec::new();
+        for zone in spec.zone_ids().filter(|&zone| spec.zone(zone).has_cells()) {
+            if spec.zone(zone).cells().any(|cell| !drawn[cell.index()]) {
+                let board = Self::of(spec, zone);
+                board.places.iter().for_each(|place| drawn[usize::from(place.cell)] = true);
+                boards.push((zone, board));
+            }
+        }
+        boards
+    }
+
+    fn of(spec: &Spec, id: Zone) -> Self {
+        let zone = spec.zone(id);
+        let hex = matches!(zone.form, Form::Grid { hex: true, .. });
+        let in_rows = |at: usize, columns: usize| (2 * (at % columns), at / columns);
+        let mut spots: Vec<(Cell, (usize, usize))> = Vec::new();
+        for (y, row) in zone.drawing.layout.iter().enumerate() {
+            spots.extend(row.iter().enumerate().filter_map(|(x, cell)| Some(((*cell)?, (2 * x, y)))));
+        }
+        let (laid, below) = (spots.len(), zone.drawing.layout.len());
+        let rest: Vec<Cell> = zone.cells().filter(|cell| spots.iter().all(|(laid, _)| laid != cell)).collect();
+        for (at, cell) in rest.into_iter().enumerate() {
+            let (x, y) = match zone.form {
+                Form::Grid { files, ranks, .. } if laid == 0 => {
+                    let (x, rank) = in_rows(at, files);
+                    if hex { (x + rank, rank) } else { (x, ranks - 1 - rank) }
+                }
+                _ => in_rows(at, zone.drawing.columns.unwrap_or(COLUMNS).max(1)),
+            };
+            spots.push((cell, (x, y + below)));
+        }
+        let shared = spots.iter().any(|&(cell, _)| spec.zone_of(cell) != id);
+        let name = |cell| if shared { spec.full_cell_name(cell) } else { spec.cell_name(cell).into() };
+        let place = |(cell, (x, y)): (Cell, _)| Place { cell: cell.0, name: name(cell), x: x as u16, y: y as u16 };
+        let title = if shared { &zone.name } else { &zone.title };
+        Self { title: title.clone(), hex, places: spots.into_iter().map(place).collect() }
+    }
+}

@@ -1,0 +1,87 @@
+//! The same figures for games that people played.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::row::Moment;
+use super::{Outline, Plan, Row, Shard, Study};
+use crate::diagnostic::{Diagnostic, Error, prose};
+use crate::game::{Act, Detail, Rules};
+use crate::record::{Record, Replay, RulesCache};
+
+/// Sums up the records in a folder or file that are of `wanted`, or else of the game that the first is of.
+/// `complain` hears of each record that is left out, and `take` gets the row of each that is not.
+pub fn read_records(
+    path: &Path,
+    wanted: Option<&Rules>,
+    mut complain: impl FnMut(Error),
+    mut take: impl FnMut(&Plan, &[Row]) -> Result<(), Diagnostic>,
+) -> Result<Study, Diagnostic> {
+    let (mut cache, mut study) = (RulesCache::default(), wanted.map(begin));
+    let mut others: BTreeMap<String, usize> = BTreeMap::new();
+    for file in files(path)? {
+        let Ok(records) = Record::open(&file).map_err(|fault| complain(fault.into())) else { continue };
+        for record in records {
+            let Ok(rules) = record.rules(None, &mut cache).map_err(&mut complain) else { continue };
+            let (study, outline) = (study.get_or_insert_with(|| begin(&rules)), Outline::of(&rules));
+            if let Some(other) = unlike(&outline, &study.plan.sides[0].1) {
+                *others.entry(other).or_default() += 1;
+                continue;
+            }
+            let Ok(row) = replay(&record, &rules, study.plan.games + 1).map_err(|fault| complain(fault.into())) else {
+                continue;
+            };
+            let rows = [row];
+            study.plan.games += 1;
+            study.add(&rows);
+            take(&study.plan, &rows)?;
+        }
+    }
+    for (other, count) in others {
+        let warning = Diagnostic::warning(format!("left out {} of {other}", prose::counted(count, "record")));
+        complain(warning.help("to count those instead, name their game, with its `--set` and `--players`").into());
+    }
+    let none = || Diagnostic::error(format!("{} holds no record that can be counted", path.display()));
+    study.filter(|study| study.plan.games > 0).ok_or_else(|| none().help("records are files named NAME.record"))
+}
+
+fn begin(rules: &Rules) -> Study {
+    let (version, sides) = (Plan::VERSION.into(), vec![(rules.spec().name.clone(), Outline::of(rules))]);
+    Study::new(Plan { version, sides, bots: Vec::new(), rotate: false, games: 0, seed: 0, max_moves: 0 }, Shard::WHOLE)
+}
+
+/// What a record is of, if that is not the game wanted.
+fn unlike(outline: &Outline, wanted: &Outline) -> Option<String> {
+    let name = |it: &Outline| format!("{}, for {}", it.heading(), prose::counted(it.seats.len(), "player"));
+    if name(outline) != name(wanted) {
+        return Some(name(outline));
+    }
+    (outline.fingerprint != wanted.fingerprint).then(|| format!("another version of {}", outline.title))
+}
+
+fn files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let paths = path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> =
+        paths.map_err(|error| Diagnostic::error(format!("cannot read {}: {error}", path.display())))?;
+    paths.retain(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("record")));
+    paths.sort();
+    Ok(paths)
+}
+
+fn replay(record: &Record, rules: &Rules, number: u64) -> Result<Row, Diagnostic> {
+    let mut replay = Replay::start(record, rules, 0, Detail::Quiet)?;
+    let mut row = Row::new(rules.spec(), number, record.source.name.clone());
+    loop {
+        let (before, plies) = (Moment::of(&replay.game), replay.game.plies().len());
+        if !replay.step()? {
+            row.close(&replay.game);
+            return Ok(row);
+        }
+        if let Some(&Act::Move(seat, made)) = replay.game.plies().get(plies).map(|ply| &ply.act) {
+            row.note(rules.spec(), before, seat, made);
+        }
+    }
+}

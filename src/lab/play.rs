@@ -1,0 +1,128 @@
+//! Bots playing games, on every core.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use rayon::prelude::*;
+
+use super::Row;
+use super::row::{End, Mishap, Moment};
+use crate::bots::{Bot, BotSpec};
+use crate::diagnostic::{Diagnostic, limits, prose};
+use crate::game::{Detail, Game, Rules};
+use crate::record;
+use crate::state::{Rng, Viewer};
+
+/// Games that each thread plays before their rows are summed and dropped.
+const BATCH: usize = 512;
+
+/// Who plays, and for how long.
+#[derive(Clone, Debug)]
+pub struct Lineup {
+    /// One for each seat, or one for all.
+    pub bots: Vec<BotSpec>,
+    pub rotate: bool,
+    pub seed: u64,
+    pub max_moves: u64,
+}
+
+/// A ruleset with bots in its seats.
+pub struct Side {
+    rules: Rules,
+    lineup: Lineup,
+}
+
+impl Side {
+    pub fn new(rules: Rules, lineup: Lineup) -> Result<Self, Diagnostic> {
+        let (seats, given) = (&rules.spec().seats, lineup.bots.len());
+        if given != 1 && given != seats.len() {
+            let message = format!("{given} bots are named for {}", prose::counted(seats.len(), "seat"));
+            let order = prose::all_of(seats.iter().map(|seat| &seat.name));
+            return Err(Diagnostic::error(message).help(format!("name one bot for all, or one each for {order}")));
+        }
+        Ok(Self { rules, lineup })
+    }
+
+    /// Plays the game of this number, which is the same whenever and wherever it is played.
+    /// There is no game if the setup fails.
+    pub fn play(&self, number: u64) -> (Row, Option<Game>) {
+        let Lineup { bots, rotate, seed, .. } = &self.lineup;
+        let mut seeds = Rng::new(*seed, number);
+        // Spreadsheets keep only fifteen digits.
+        let (deal, thought) = (seeds.next_u64() % 10u64.pow(15), seeds.next_u64());
+        let shift = if *rotate { ((number - 1) % bots.len() as u64) as usize } else { 0 };
+        let seated = || bots.iter().cycle().skip(bots.len() - shift).take(self.rules.spec().seats.len());
+        let mut row = Row::new(self.rules.spec(), number, deal.to_string());
+        row.bots = seated().map(BotSpec::to_string).collect();
+        let mut game = match Game::new(&self.rules, deal, Detail::Quiet, None) {
+            Ok(game) => game,
+            Err(error) => {
+                row.end = End::Failed(mishap(&error.into(), format!("# The setup failed with `--seed {deal}`.\n")));
+                return (row, None);
+            }
+        };
+        let mut bots: Vec<_> =
+            seated().zip(0..).map(|(bot, seat)| bot.build(&self.rules, Rng::new(thought, seat))).collect();
+        let played = self.play_out(&mut game, &mut bots, &mut row);
+        row.close(&game);
+        game.tags.extend([("Bots".into(), row.bots.join(" ")), ("Seed".into(), row.source.clone())]);
+        if let Err(fault) = played {
+            row.end = End::Failed(mishap(&fault, record::text(&game, Path::new(""))));
+        }
+        (row, Some(game))
+    }
+
+    fn play_out(&self, game: &mut Game, bots: &mut [Box<dyn Bot>], row: &mut Row) -> Result<(), Diagnostic> {
+        let (spec, never) = (self.rules.spec(), AtomicBool::new(false));
+        while let Some(seat) = game.to_move().filter(|_| row.moves < self.lineup.max_moves) {
+            let (bot, name) = (&mut bots[seat.index()], spec.seat_name(seat));
+            let made = match bot.blind_choice(game.legal()) {
+                Some(made) => made,
+                None => bot.choose(&game.view(Viewer::Seat(seat), bot.recall()), game.legal(), &never).inspect_err(
+                    |fault| {
+                        game.comment(&format!("Here {name}'s bot looked ahead, and met an error: {}", fault.brief()));
+                    },
+                )?,
+            };
+            let before = Moment::of(game);
+            game.play(made, None).map_err(Diagnostic::from).inspect_err(|fault| {
+                game.comment(&format!("Here `{name}: {}` failed: {}", made.spelt(spec), fault.brief()));
+            })?;
+            row.note(spec, before, seat, made);
+        }
+        Ok(())
+    }
+}
+
+fn mishap(fault: &Diagnostic, record: String) -> Mishap {
+    let line = fault.place.as_ref().map(|place| format!("{}:{}", place.source.name, place.line()));
+    Mishap { key: line.unwrap_or_else(|| fault.brief()), message: fault.brief(), shown: fault.to_string(), record }
+}
+
+/// Plays these games on every side. `take` gets each game's rows, one a side, in the order of their numbers.
+pub fn run(
+    sides: &[Side],
+    numbers: Range<u64>,
+    jobs: usize,
+    tick: impl Fn() + Sync,
+    mut take: impl FnMut(&[Row]) -> Result<(), Diagnostic>,
+) -> Result<(), Diagnostic> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(limits::STACK_BYTES).build();
+    let pool = pool
+        .map_err(|error| Diagnostic::error(format!("cannot start the threads: {error}")).help("give fewer `--jobs`"))?;
+    let batch = (BATCH * pool.current_num_threads()).div_ceil(sides.len());
+    let mut rows = Vec::new();
+    for first in numbers.clone().step_by(batch) {
+        let games = (numbers.end - first).min(batch as u64) as usize;
+        let play = |at: usize| {
+            let (row, _) = sides[at % sides.len()].play(first + (at / sides.len()) as u64);
+            tick();
+            row
+        };
+        // Games differ a hundredfold in length, so threads take them one by one.
+        pool.install(|| (0..games * sides.len()).into_par_iter().with_max_len(1).map(play).collect_into_vec(&mut rows));
+        rows.chunks(sides.len()).try_for_each(&mut take)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! A study for the terminal.
+
+use comfy_table::{CellAlignment, Table, presets};
+
+use super::{WIDENED, method};
+use crate::lab::{Comparison, Study, Summary, Verdict};
+use crate::screen::text::{self, BOLD, Block, DIM, PLAIN, WIDTH, paint};
+
+/// A deck of many kinds would push the findings off the screen. JSON and the page have them all.
+const MOST_ROWS: usize = 20;
+
+/// With colour codes, which `anstream` strips where they are not wanted.
+pub fn text(study: &Study) -> String {
+    let comparisons = study.comparisons();
+    let Some(first) = study.summaries().next() else { return String::new() };
+    let mut lines = vec![paint(BOLD, &study.heading())];
+    lines.extend(text::wrap(&paint(PLAIN, &method(&study.plan)), WIDTH));
+    if comparisons.is_empty() {
+        lines.extend(figures(first));
+    } else {
+        lines.extend(comparisons.iter().flat_map(contrasts));
+        lines.push(String::new());
+        lines.extend(text::wrap(WIDENED, WIDTH).iter().map(|line| paint(DIM, line)));
+    }
+    lines.push(String::new());
+    for finding in study.findings(&comparisons) {
+        lines.extend(text::hang("- ", text::wrap(&paint(PLAIN, &finding), WIDTH - 2)));
+    }
+    text::join(&lines)
+}
+
+fn figures(summary: Summary) -> Block {
+    let mut rows = vec![["", "games", "", "95% interval"].map(String::from).to_vec()];
+    for section in summary.sections() {
+        let topic = section.topic;
+        rows.push(vec![topic.title().into()]);
+        for figure in section.figures.iter().take(MOST_ROWS) {
+            let (hits, estimate) = (figure.hits.map(|hits| hits.to_string()).unwrap_or_default(), figure.estimate);
+            rows.push(vec![
+                format!("  {}", figure.name),
+                hits,
+                topic.spell(estimate.value),
+                topic.spell_interval(estimate),
+            ]);
+        }
+        let more = section.figures.len().saturating_sub(MOST_ROWS);
+        rows.extend((more > 0).then(|| vec![format!("  and {more} more"), String::new()]));
+    }
+    columns(&rows, 1..3)
+}
+
+fn contrasts(comparison: &Comparison) -> Block {
+    let mut rows =
+        vec![["", comparison.base.label, comparison.side.label, "change", "interval"].map(String::from).to_vec()];
+    for run in comparison.contrasts.chunk_by(|a, b| a.topic == b.topic) {
+        let topic = run[0].topic;
+        rows.push(vec![topic.title().into()]);
+        for it in run {
+            let [change, interval] = match it.verdict {
+                Verdict::Same => Default::default(),
+                _ => [topic.spell_change(it.difference.value), topic.spell_change_interval(it.difference)],
+            };
+            let (base, value) = (topic.spell(it.base), topic.spell(it.value));
+            rows.push(vec![format!("  {}", it.name), base, value, change, interval, it.verdict.words().into()]);
+        }
+    }
+    columns(&rows, 1..4)
+}
+
+/// Lines up rows after a blank line. A row of one cell is a heading.
+fn columns(rows: &[Vec<String>], numbers: std::ops::Range<usize>) -> Block {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING);
+    table.add_rows(rows.iter().map(|row| row.iter().map(|cell| paint(PLAIN, cell))));
+    for (at, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        column.set_cell_alignment(if numbers.contains(&at) { CellAlignment::Right } else { CellAlignment::Left });
+    }
+    let styled =
+        table.lines().zip(rows).map(|(line, row)| paint(if row.len() == 1 { BOLD } else { PLAIN }, line.trim_end()));
+    std::iter::once(String::new()).chain(styled).collect()
+}
