@@ -181,7 +181,7 @@ impl Runner {
     }
 
     /// One of the listed moves; `n` is less than [`Self::count`].
-    #[inline]
+    #[inline(always)]
     pub fn nth(&self, n: usize) -> Move {
         self.context.offers.nth(n, self.spec(), &self.context.scratch)
     }
@@ -191,7 +191,7 @@ impl Runner {
     }
 
     /// Uniform among the listed moves; None if there are none, as at the end.
-    #[inline]
+    #[inline(always)]
     pub fn random_move(&mut self) -> Option<Move> {
         let count = Some(self.count()).filter(|&count| count > 0)?;
         let index = self.rng().below(count);
@@ -235,7 +235,7 @@ impl Runner {
         Ok((value, context.printed))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn begin(&mut self, me: Seat) {
         let context = &mut *self.context;
         context.scratch.truncate(self.floor);
@@ -255,7 +255,7 @@ impl Runner {
         self.call(hook, &[Value::one(Atom::Seat, seat.0.into())], path)
     }
 
-    #[inline]
+    #[inline(always)]
     fn make(&mut self, made: Move, path: Path) -> Result<(), Failure> {
         let position = &mut self.context.table.position;
         let Some(mover) = position.to_move() else { return Err(Diagnostic::error("the game has ended").into()) };
@@ -273,7 +273,7 @@ impl Runner {
     }
 
     /// Runs the agenda up to its next question, then judges the outcome.
-    #[inline]
+    #[inline(always)]
     pub(super) fn settle(&mut self, mover: Seat, secret: Option<Move>, path: Path) -> Result<(), Failure> {
         if !self.context.queued.is_empty() || !self.position().agenda.is_empty() {
             self.run_agenda(mover, secret, path)?;
@@ -292,6 +292,7 @@ impl Runner {
         Ok(())
     }
 
+    #[inline(never)]
     fn run_agenda(&mut self, mover: Seat, secret: Option<Move>, path: Path) -> Result<(), Failure> {
         loop {
             let Context { queued, table: Table { position, spec, .. }, .. } = &mut *self.context;
@@ -306,6 +307,7 @@ impl Runner {
         }
     }
 
+    #[inline(never)]
     fn conclude(&mut self, path: Path) -> Result<(), Failure> {
         self.context.table.position.agenda.clear();
         let seats = self.spec().everyone();
@@ -325,7 +327,7 @@ impl Runner {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn list(&mut self, path: Path) -> Result<(), Failure> {
         self.gather(path)?;
         match self.position().to_move() {
@@ -334,16 +336,16 @@ impl Runner {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn gather(&mut self, path: Path) -> Result<(), Failure> {
         self.context.offers.clear();
         let Some(seat) = self.position().to_move() else { return Ok(()) };
         let disclosed = self.context.table.disclosed;
         self.begin(seat);
         self.context.table.disclosed = disclosed;
-        match self.position().agenda.last().copied() {
+        match self.position().agenda.last() {
             None => self.call(Hook::Moves, &[], path)?,
-            Some(step) => self.call(Hook::Question(step.name), &step.values()[..step.arity.into()], path)?,
+            Some(&step) => self.call(Hook::Question(step.name), &step.values()[..step.arity.into()], path)?,
         };
         let Context { offers, table, scratch, .. } = &mut *self.context;
         offers.close(&table.spec, scratch).map_err(|fault| fault.0.at(self.offering_place()).into())

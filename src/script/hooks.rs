@@ -96,6 +96,8 @@ type Forms = Vec<(Vec<Ty>, Arc<Compiled>)>;
 #[derive(Default)]
 pub struct Hooks {
     entries: Vec<Option<Forms>>,
+    /// The only form of each hook that is no step, one load away.
+    direct: Vec<Option<Arc<Compiled>>>,
     actions: usize,
     pub obstacles: Vec<Obstacle>,
 }
@@ -122,12 +124,17 @@ impl Hooks {
         self.entries.get(self.index(hook))?.as_ref()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn compiled(&self, hook: Hook, args: &[Value]) -> Option<&Compiled> {
-        let forms = self.get(hook)?;
-        if !matches!(hook, Hook::Step(_) | Hook::Question(_)) {
-            return forms.first().map(|(_, compiled)| &**compiled);
+        if matches!(hook, Hook::Step(_) | Hook::Question(_)) {
+            self.form(hook, args)
+        } else {
+            self.direct.get(self.index(hook))?.as_deref()
         }
+    }
+
+    fn form(&self, hook: Hook, args: &[Value]) -> Option<&Compiled> {
+        let forms = self.get(hook)?;
         let fits = |types: &[Ty]| {
             types.len() == args.len() && types.iter().zip(args).all(|(&ty, arg)| ty == arg.ty || ty.join(arg.ty) == ty)
         };
@@ -198,6 +205,8 @@ impl Hooks {
             let place = place.or_else(|| Some(program.functions[function].place()));
             hooks.obstacles.push(Obstacle { hook: hook.name(&spec), place, why });
         }
+        let only = |forms: &Option<Forms>| Some(forms.as_ref()?.first()?.1.clone());
+        hooks.direct = hooks.entries.iter().take(FIXED.len() + hooks.actions).map(only).collect();
         (hooks, warnings)
     }
 }

@@ -23,7 +23,7 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    #[inline]
+    #[inline(always)]
     pub fn run(&self, context: &mut Context, args: &[Value]) -> Result<i64, Stop> {
         for (at, arg) in args.iter().enumerate() {
             context.registers[(self.passed + at) % REGISTERS] = arg.bits;

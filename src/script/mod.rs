@@ -92,7 +92,7 @@ impl Script {
     }
 
     /// Runs a hook with `g` and these arguments, and gives its result if that is a number or a boolean.
-    #[inline]
+    #[inline(always)]
     pub fn call(&self, context: &mut Box<Context>, hook: Hook, args: &[Value], path: Path) -> Result<i64, Failure> {
         match self.hooks.compiled(hook, args).filter(|_| path == Path::Compiled) {
             Some(function) => function.run(context, args).map_err(|_| Failure::Bailed),

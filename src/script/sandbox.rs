@@ -26,7 +26,8 @@ static STANDARD: LazyLock<Arc<Module>> = LazyLock::new(|| {
     packages::MoreStringPackage::init(&mut module);
     packages::BasicArrayPackage::init(&mut module);
     packages::BasicMapPackage::init(&mut module);
-    module.build_index();
+    // Left lazy, every look-up that misses would hash all of their signatures again.
+    module.register_lazy_functions().build_index();
     Arc::new(module)
 });
 

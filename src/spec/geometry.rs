@@ -21,7 +21,8 @@ pub struct CellSpec {
 #[derive(Clone, Debug, Default)]
 pub struct Shifts {
     /// Where all cells fit one word: a mask, and how far to rotate it left.
-    pub narrow: SmallVec<[(u64, u32); 2]>,
+    first: (u64, u32),
+    rest: Vec<(u64, u32)>,
     pub wide: Vec<(Vec<u64>, isize)>,
 }
 
@@ -32,8 +33,20 @@ impl Shifts {
             let mask = groups.entry(to.index() as isize - from.index() as isize).or_insert_with(|| vec![0; width]);
             mask[from.index() / 64] |= 1 << (from.index() % 64);
         }
-        let narrow = groups.iter().map(|(distance, mask)| (mask[0], distance.rem_euclid(64) as u32)).collect();
-        Self { narrow, wide: groups.into_iter().map(|(distance, mask)| (mask, distance)).collect() }
+        let mut narrow = groups.iter().map(|(distance, mask)| (mask[0], distance.rem_euclid(64) as u32));
+        let (first, rest) = (narrow.next().unwrap_or_default(), narrow.collect());
+        Self { first, rest, wide: groups.into_iter().map(|(distance, mask)| (mask, distance)).collect() }
+    }
+
+    /// Where a set leads, if all cells fit one word.
+    #[inline(always)]
+    pub fn narrow(&self, set: u64) -> u64 {
+        let moved = |(mask, by): (u64, u32)| (set & mask).rotate_left(by);
+        if self.rest.is_empty() {
+            moved(self.first)
+        } else {
+            self.rest.iter().fold(moved(self.first), |all, &one| all | moved(one))
+        }
     }
 }
 

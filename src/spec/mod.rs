@@ -19,9 +19,9 @@ mod zones;
 
 use std::ops::RangeInclusive;
 
-pub use actions::{ActionSpec, LotSpec};
+pub use actions::{ActionSpec, ArgSpec, LotSpec};
 pub use files::{Files, Home, Layer, built_in_names};
-pub use geometry::{Geometry, Shifts};
+pub use geometry::{Geometry, Shifts, Way};
 pub use ids::{Action, Cell, Direction, Kind, Lot, Seat, Seats, Word, Words, Zone};
 pub use kinds::{Attribute, KindSpec};
 pub use names::identifier;

@@ -46,11 +46,23 @@ pub fn nth(words: &[u64], mut n: usize) -> usize {
         n -= words[index].count_ones() as usize;
         index += 1;
     }
-    let mut word = words[index];
-    for _ in 0..n {
-        word &= word.wrapping_sub(1);
-    }
-    index * 64 + word.trailing_zeros() as usize
+    index * 64 + select(words[index], n as u64)
+}
+
+/// The place of a word's nth set bit, without a branch: a byte at a time by sums held side by side.
+#[inline(always)]
+fn select(word: u64, n: u64) -> usize {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    // How many of the running totals in the eight bytes are at most `n`.
+    let passed =
+        |totals: u64, n: u64| ((((n * EACH) | (EACH << 7)).wrapping_sub(totals) >> 7) & EACH).wrapping_mul(EACH) >> 56;
+    let pairs = word - ((word >> 1) & (0x55 * EACH));
+    let nibbles = (pairs & (0x33 * EACH)) + ((pairs >> 2) & (0x33 * EACH));
+    let totals = ((nibbles + (nibbles >> 4)) & (0x0f * EACH)).wrapping_mul(EACH);
+    let shift = passed(totals, n) % 8 * 8;
+    let spread = (((word >> shift) & 0xff) * EACH) & 0x8040_2010_0804_0201;
+    let flags = ((spread + 0x7f * EACH) >> 7) & EACH;
+    (shift + passed(flags.wrapping_mul(EACH), n.wrapping_sub((totals << 8 >> shift) & 0xff) & 7)) as usize
 }
 
 /// The bits of `span` that fall in the word at `index`.
@@ -89,11 +101,13 @@ impl Scratch {
     }
 
     /// A set from each of its words.
-    #[inline]
+    #[inline(always)]
     pub fn build(&mut self, width: usize, mut word: impl FnMut(usize) -> u64) -> u64 {
-        if width == 1 {
-            return word(0);
-        }
+        if width == 1 { word(0) } else { self.build_wide(width, word) }
+    }
+
+    #[inline(never)]
+    fn build_wide(&mut self, width: usize, word: impl FnMut(usize) -> u64) -> u64 {
         let set = self.0.len() as u64;
         self.0.extend((0..width).map(word));
         set
@@ -112,20 +126,24 @@ impl Scratch {
     /// A set made word by word from another.
     #[inline]
     pub fn map(&mut self, set: u64, width: usize, mut word: impl FnMut(usize, u64) -> u64) -> u64 {
-        if width == 1 {
-            return word(0, set);
-        }
+        if width == 1 { word(0, set) } else { self.map_wide(set, width, word) }
+    }
+
+    #[inline(never)]
+    fn map_wide(&mut self, set: u64, width: usize, mut word: impl FnMut(usize, u64) -> u64) -> u64 {
         let made = self.0.len();
         self.0.extend_from_within(set as usize..set as usize + width);
         self.0[made..].iter_mut().enumerate().for_each(|(index, old)| *old = word(index, *old));
         made as u64
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn zip(&mut self, a: u64, b: u64, width: usize, join: impl Fn(u64, u64) -> u64) -> u64 {
-        if width == 1 {
-            return join(a, b);
-        }
+        if width == 1 { join(a, b) } else { self.zip_wide(a, b, width, join) }
+    }
+
+    #[inline(never)]
+    fn zip_wide(&mut self, a: u64, b: u64, width: usize, join: impl Fn(u64, u64) -> u64) -> u64 {
         let made = self.0.len();
         self.0.extend_from_within(a as usize..a as usize + width);
         let (old, new) = self.0.split_at_mut(made);
@@ -154,11 +172,12 @@ impl Scratch {
     #[inline]
     pub fn shift(&mut self, set: u64, width: usize, shifts: &Shifts) -> u64 {
         if width == 1 {
-            return shifts.narrow.iter().fold(0, |reached, &(mask, by)| reached | (set & mask).rotate_left(by));
+            return shifts.narrow(set);
         }
         self.shift_wide(set, width, shifts)
     }
 
+    #[inline(never)]
     fn shift_wide(&mut self, set: u64, width: usize, shifts: &Shifts) -> u64 {
         let made = self.build(width, |_| 0);
         let (old, new) = self.0.split_at_mut(made as usize);
@@ -241,5 +260,20 @@ impl Scratch {
         }
         self.0.push(item as u64);
         (start as u64) << 32 | (len + 1) as u64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::Rng;
+
+    #[test]
+    fn nth_finds_each_member_in_order() {
+        let mut rng = Rng::new(1, 1);
+        let random = (0..300).map(|_| [rng.next_u64() & rng.next_u64(), rng.next_u64() | rng.next_u64()]);
+        for words in random.chain([[u64::MAX, u64::MAX], [0, 1 << 63], [1, 0]]) {
+            assert!(members(&words).enumerate().all(|(n, member)| nth(&words, n) == member), "{words:x?}");
+        }
     }
 }

@@ -82,11 +82,17 @@ impl From<Diagnostic> for Fault {
     }
 }
 
+/// Runs `word` in a function of its own, so that the caller keeps no stack for formatting.
+#[cold]
+#[inline(never)]
+pub fn aside(word: impl FnOnce() -> Fault) -> Fault {
+    word()
+}
+
 /// Returns a [`Fault`], wording it off the hot path.
 macro_rules! fault {
-    ($message:literal $(, $arg:expr)* $(; help $help:literal)?) => {{
-        std::hint::cold_path();
-        return Err($crate::state::Fault::new(format!($message $(, $arg)*))$(.help(format!($help)))?);
-    }};
+    ($message:literal $(, $arg:expr)* $(; help $help:literal)?) => {
+        return Err($crate::state::aside(|| $crate::state::Fault::new(format!($message $(, $arg)*))$(.help(format!($help)))?))
+    };
 }
 pub(crate) use fault;

@@ -1,8 +1,8 @@
 //! Moves, and the sets in which scripts offer them.
 
-use super::{Fault, Scratch, bits, fault};
+use super::{Fault, Scratch, bits};
 use crate::diagnostic::limits::{self, ACTION_ARGS};
-use crate::spec::{Action, Cell, Direction, NONE, Spec, Value};
+use crate::spec::{Action, Atom, Cell, Direction, NONE, Spec, Value};
 
 /// An action with its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,37 +51,48 @@ pub struct Offer {
     pub base: Move,
     /// Which argument ranges over `set`. With none, `set` is 1 for the one move or 0 for no move.
     pub open: Option<u8>,
+    /// The type of set that narrows the open argument, if no later argument has its type.
+    pub narrowed_by: Option<Atom>,
     /// For steps: the way from the open argument's cell back to the cell before it in the move.
     pub back: Option<Direction>,
     pub width: u8,
     pub set: u64,
+    /// Set when the offers are closed.
+    count: usize,
 }
 
 impl Offer {
-    #[inline]
     pub const fn single(base: Move) -> Self {
-        Self { base, open: None, back: None, width: 1, set: 1 }
+        Self { base, open: None, narrowed_by: None, back: None, width: 1, set: 1, count: 0 }
     }
 
-    #[inline]
+    /// Lets one argument range over a set. A set of numbers holds those from 0 to 63.
+    pub fn opened(self, at: usize, set: u64, spec: &Spec) -> Self {
+        let args = &spec.action(self.base.action).args[at..self.base.arity.into()];
+        let narrowed_by = args[0].atom.set().filter(|_| args[1..].iter().all(|later| later.atom != args[0].atom));
+        Self { open: Some(at as u8), narrowed_by, width: spec.width(args[0].atom) as u8, set, ..self }
+    }
+
+    #[inline(always)]
     fn with(&self, member: usize, spec: &Spec) -> Move {
-        let mut made = self.base;
-        if let Some(open) = self.open.map(usize::from) {
-            made.args[open] = member as i32;
-            if let Some(from) = self.back.and_then(|back| spec.geometry.next(Cell::at(member), back)) {
-                made.args[open - 1] = from.0.into();
-            }
+        let open = self.open.map_or(usize::MAX, usize::from);
+        let mut args = std::array::from_fn(|at| if at == open { member as i32 } else { self.base.args[at] });
+        if let Some(from) = self.back.and_then(|back| spec.geometry.next(Cell::at(member), back)) {
+            args[0] = from.0.into();
         }
-        made
+        Move { args, ..self.base }
     }
 
     pub fn moves<'a>(&'a self, spec: &'a Spec, scratch: &'a Scratch) -> impl Iterator<Item = Move> {
         bits::members(scratch.words(&self.set, self.width.into())).map(|member| self.with(member, spec))
     }
 
+    /// True only if the two cannot share a move.
     #[inline]
-    fn shape(&self) -> (Action, u8, Option<u8>, bool) {
-        (self.base.action, self.base.arity, self.open, self.back.is_some())
+    fn is_apart_from(&self, other: &Self) -> bool {
+        (self.base.action, self.base.arity) != (other.base.action, other.base.arity)
+            || ((self.open, self.back.is_some()) == (other.open, other.back.is_some())
+                && (self.back != other.back || self.base.args != other.base.args))
     }
 }
 
@@ -89,65 +100,61 @@ impl Offer {
 #[derive(Clone, Debug, Default)]
 pub struct Offers {
     pub list: Vec<Offer>,
-    /// For each offer, the number of moves in it and before it.
-    ends: Vec<u32>,
+    total: usize,
 }
 
 impl Offers {
     #[inline]
     pub fn clear(&mut self) {
         self.list.clear();
-        self.ends.clear();
+        self.total = 0;
     }
 
-    #[inline]
-    pub fn push(&mut self, offer: Offer) -> Result<(), Fault> {
+    /// Gives the copy in the list, since filling that in is quicker than copying a fresh offer.
+    #[inline(always)]
+    pub fn push(&mut self, offer: &Offer) -> Result<&mut Offer, Fault> {
         if self.list.len() >= limits::OFFERS {
-            fault!("this makes more offers than the limit of {}", limits::OFFERS; help "offer whole sets of cells or kinds");
+            return Err(too_many_offers());
         }
-        self.list.push(offer);
-        Ok(())
+        Ok(self.list.push_mut(*offer))
     }
 
     /// Drops repeated moves, and counts the rest.
-    #[inline]
+    #[inline(always)]
     pub fn close(&mut self, spec: &Spec, scratch: &mut Scratch) -> Result<(), Fault> {
-        let total = self.tally(scratch);
-        if total > limits::OFFERED_MOVES {
-            fault!("{total} moves are offered, which is more than the limit of {}", limits::OFFERED_MOVES;
-                help "split the move in two, asking for the second part with `g.ask`");
+        let shares_action = self.tally(scratch);
+        if self.total > limits::OFFERED_MOVES {
+            return Err(too_many_moves(self.total));
         }
-        if self.list.len() > 1 && self.may_repeat() {
+        if shares_action && self.may_repeat() {
             self.drop_repeats(spec, scratch);
-            self.tally(scratch);
         }
         Ok(())
     }
 
-    #[inline]
-    fn tally(&mut self, scratch: &Scratch) -> usize {
-        let mut total = 0;
-        self.ends.clear();
-        self.list.retain(|offer| {
-            let count = scratch.count(offer.set, offer.width.into()) as u32;
-            total += count;
-            self.ends.extend((count > 0).then_some(total));
-            count > 0
-        });
-        total as usize
+    /// Also says whether two offers may be of one action.
+    #[inline(always)]
+    fn tally(&mut self, scratch: &Scratch) -> bool {
+        let (mut total, mut actions, mut twice) = (0, 0u64, 0);
+        for offer in &mut self.list {
+            offer.count = scratch.count(offer.set, offer.width.into());
+            total += offer.count;
+            let action = 1 << (offer.base.action.0 % 64);
+            (twice, actions) = (twice | actions & action, actions | action);
+        }
+        self.total = total;
+        twice != 0
     }
 
     /// False where no two offers can share a move, which is so in nearly every ruleset.
-    #[inline]
-    fn may_repeat(&self) -> bool {
-        let apart = |a: &Offer, b: &Offer| {
-            (a.base.action, a.base.arity) != (b.base.action, b.base.arity)
-                || (a.shape() == b.shape() && (a.base.args, a.back) != (b.base.args, b.back))
-        };
-        let rising = |pair: &[Offer]| pair[0].base < pair[1].base && apart(&pair[0], &pair[1]);
+    fn may_repeat(&mut self) -> bool {
+        if self.list.len() > 8 {
+            self.list.retain(|offer| offer.count > 0);
+        }
         let list = &self.list;
-        !(list.windows(2).all(rising)
-            || (list.len() <= 64 && (1..list.len()).all(|at| list[..at].iter().all(|old| apart(old, &list[at])))))
+        let rising = |pair: &[Offer]| pair[0].base < pair[1].base && pair[0].is_apart_from(&pair[1]);
+        let all_apart = || (1..list.len()).all(|at| list[..at].iter().all(|old| old.is_apart_from(&list[at])));
+        !((list.len() > 4 && list.windows(2).all(rising)) || (list.len() <= 64 && all_apart()))
     }
 
     #[cold]
@@ -156,22 +163,42 @@ impl Offers {
         for offer in &mut self.list {
             offer.set = scratch.filter(offer.set, offer.width.into(), |member| seen.insert(offer.with(member, spec)));
         }
+        self.tally(scratch);
     }
 
     #[inline]
     pub fn count(&self) -> usize {
-        self.ends.last().map_or(0, |&end| end as usize)
+        self.total
     }
 
     /// One move, without listing the others. `n` is less than [`Self::count`].
-    #[inline]
+    #[inline(always)]
     pub fn nth(&self, n: usize, spec: &Spec, scratch: &Scratch) -> Move {
-        let index = self.ends.iter().filter(|&&end| end as usize <= n).count();
-        let (offer, before) = (&self.list[index], index.checked_sub(1).map_or(0, |at| self.ends[at] as usize));
-        offer.with(bits::nth(scratch.words(&offer.set, offer.width.into()), n - before), spec)
+        // With no branch on `n`, which is random and so would be mispredicted.
+        let (mut index, mut before, mut end) = (0, 0, 0);
+        for offer in &self.list {
+            end += offer.count;
+            index += usize::from(end <= n);
+            before = std::hint::select_unpredictable(end <= n, end, before);
+        }
+        let offer = &self.list[index];
+        let words = scratch.words(&offer.set, offer.width.into());
+        offer.with(if offer.open.is_some() { bits::nth(words, n - before) } else { 0 }, spec)
     }
 
     pub fn moves<'a>(&'a self, spec: &'a Spec, scratch: &'a Scratch) -> impl Iterator<Item = Move> {
         self.list.iter().flat_map(|offer| offer.moves(spec, scratch))
     }
+}
+
+#[cold]
+fn too_many_offers() -> Fault {
+    Fault::new(format!("this makes more offers than the limit of {}", limits::OFFERS))
+        .help("offer whole sets of cells or kinds")
+}
+
+#[cold]
+fn too_many_moves(total: usize) -> Fault {
+    Fault::new(format!("{total} moves are offered, which is more than the limit of {}", limits::OFFERED_MOVES))
+        .help("split the move in two, asking for the second part with `g.ask`")
 }

@@ -152,7 +152,7 @@ impl Position {
     }
 
     /// Changes the loose pieces of a kind, and not the zone's size.
-    #[inline]
+    #[inline(always)]
     pub(super) fn adjust_loose(&mut self, zone: Zone, kind: Kind, change: i32) {
         let layout = &self.layout;
         let count = &mut self.counts[layout.zones + zone.index() * layout.kinds + kind.index()];
@@ -161,7 +161,7 @@ impl Position {
         *word = *word & !(1 << (kind.0 % 64)) | u64::from(*count > 0) << (kind.0 % 64);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn adjust_heap(&mut self, zone: Zone, kind: Kind, change: i32) {
         self.adjust_loose(zone, kind, change);
         self.counts[zone.index()] = self.counts[zone.index()].saturating_add_signed(change);
@@ -223,7 +223,7 @@ impl Position {
         self.under(spec, cell).get(level).copied().unwrap_or(self.tops[cell.index()])
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark(&mut self, cell: Cell, piece: Piece, on: bool) {
         let (word, bit, layout) = (cell.index() / 64, cell.index() % 64, &self.layout);
         let mut set = |at: usize| {
@@ -256,7 +256,7 @@ impl Position {
     }
 
     /// Lays a piece on a cell, which must be empty or hold many.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, spec: &Spec, cell: Cell, piece: Piece) {
         let place = &spec.geometry.cells[cell.index()];
         let covered = std::mem::replace(&mut self.tops[cell.index()], piece);

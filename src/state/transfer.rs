@@ -30,7 +30,7 @@ impl Table {
     }
 
     /// Where a piece sent to `to` comes to lie: in a zone of cells, on the first empty one.
-    #[inline]
+    #[inline(always)]
     fn landing(&self, to: Spot) -> Result<Spot, Fault> {
         match to {
             Spot::Cell(cell) => {
@@ -54,7 +54,7 @@ impl Table {
     }
 
     /// The piece as it will lie at `to`.
-    #[inline]
+    #[inline(always)]
     fn arrived(&self, piece: Piece, from: Zone, to: Zone, facing: Facing) -> Piece {
         let zone = self.spec.zone(to);
         let owner = if zone.form == Form::Heap { zone.seat } else { zone.seat.or(piece.owner()) };
@@ -70,7 +70,7 @@ impl Table {
     }
 
     /// Lays down a piece that has been lifted from `from`. `to` is a heap, or a cell with room.
-    #[inline]
+    #[inline(always)]
     fn lay(&mut self, piece: Piece, from: Spot, to: Spot, facing: Facing) {
         let arrived = self.arrived(piece, from.zone(&self.spec), to.zone(&self.spec), facing);
         match (to, piece.kind()) {
@@ -83,6 +83,7 @@ impl Table {
         }
     }
 
+    #[inline(never)]
     fn watch(&mut self, piece: Piece, arrived: Piece, from: Spot, to: Spot) {
         let (source, target) = (from.zone(&self.spec), to.zone(&self.spec));
         let mut told = if matches!(to, Spot::Cell(_)) { arrived } else { piece };
@@ -139,7 +140,7 @@ impl Table {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn send_loose(&mut self, from: Zone, kind: Kind, to: Spot, facing: Facing) {
         self.position.adjust_heap(from, kind, -1);
         let zone = self.spec.zone(from);
@@ -255,7 +256,13 @@ impl Table {
         }
         for index in 0..self.position.loose_kinds(from).len() {
             for kind in bits::ones(self.position.loose_kinds(from)[index]).map(|bit| Kind::at(index * 64 + bit)) {
-                for _ in 0..self.position.loose(from)[kind.index()] {
+                let count = self.position.loose(from)[kind.index()];
+                if into_heap && !self.position.is_tracked() {
+                    self.position.adjust_heap(from, kind, -(count as i32));
+                    self.position.adjust_heap(target, kind, count as i32);
+                    continue;
+                }
+                for _ in 0..count {
                     let to = self.landing(to)?;
                     self.send_loose(from, kind, to, Facing::Usual);
                 }

@@ -57,6 +57,10 @@ impl Operand {
         self.code.is_some()
     }
 
+    pub(super) fn as_constant(&self) -> Option<i64> {
+        (!self.is_code() && usize::from(self.register) == ZERO).then_some(self.plus)
+    }
+
     pub(super) fn plus(self, ty: Ty, number: i64) -> Self {
         if self.is_code() {
             return Self::code(ty, move |context| Ok(self.run(context)? + number));

@@ -15,7 +15,7 @@ pub fn add(table: &mut Vocabulary) {
     table.topic("Seats and turns");
     table
         .add(Mark::Pure, "g.me", "The seat that is to move, or has just moved.", |c: &mut C, _: Game| Ok(c.me()))
-        .compiled_as(|ty, _| Some(Operand::register(ty, ME)));
+        .shortcut(|ty, _| Ok(Operand::register(ty, ME)));
     rows! { table;
         Pure "g.turn", "Whose turn it is. It differs from `g.me` while another seat answers a question.",
             |c: &mut C, _: Game| Ok(c.table.position.turn);
@@ -45,8 +45,8 @@ pub fn add(table: &mut Vocabulary) {
             |c: &mut C, _: Game, reason| end(c, Seats::NONE, reason, Some(Ranking::Highest));
         Report "g.lowest_wins(reason)", "The same for the lowest `score`.",
             |c: &mut C, _: Game, reason| end(c, Seats::NONE, reason, Some(Ranking::Lowest));
-        Report "g.say(text)", "Tells everyone.", |c: &mut C, _: Game, text| say(c, c.spec().everyone(), text);
-        Report "g.tell(seats, text)", "Tells only these seats.", |c: &mut C, _: Game, to, text| say(c, to, text);
+        Report "g.say(text)", "Tells everyone.", |c: &mut C, _: Game, text| say(c, c.spec().everyone(), text) => for_people();
+        Report "g.tell(seats, text)", "Tells only these seats.", |c: &mut C, _: Game, to, text| say(c, to, text) => for_people();
         Report "g.measure(name, number)", "Adds to a figure of your own, which `playtest` reports per game.", measure;
     }
     table.topic("Dice and lots");

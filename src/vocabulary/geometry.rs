@@ -3,7 +3,7 @@
 use super::table::rows;
 use super::values::{Cells, List};
 use super::{Context, Vocabulary};
-use crate::spec::{Cell, Direction, Zone};
+use crate::spec::{Cell, Direction, Way, Zone};
 use crate::state::{Fault, bits, fault};
 
 type C = Context;
@@ -101,15 +101,23 @@ fn column(c: &mut C, cell: Cell) -> Cells {
 
 #[inline]
 fn files(c: &mut C, cells: Cells) -> Result<List<i64>, Fault> {
+    let places = &c.table.spec.geometry.cells;
     let (mut near, mut far) = (0u64, Vec::new());
-    c.each_cell(cells.0, |c, cell| match c.spec().geometry.cells[cell.index()].file {
-        file @ ..64 => Ok(near |= 1 << file),
-        file => Ok(far.push(i64::from(file))),
-    })?;
-    if !far.is_empty() {
-        far.sort_unstable();
-        far.dedup();
+    for index in 0..c.width {
+        for bit in bits::ones(c.scratch.word(cells.0, c.width, index)) {
+            match places[index * 64 + bit].file {
+                file @ ..64 => near |= 1 << file,
+                file => far.push(i64::from(file)),
+            }
+        }
     }
+    if far.is_empty() {
+        let files = c.scratch.list(bits::ones(near).map(|file| file as i64));
+        return c.spend(c.width * 8).map(|()| List::new(files));
+    }
+    c.spend(far.len())?;
+    far.sort_unstable();
+    far.dedup();
     Ok(List::new(c.scratch.list(bits::ones(near).map(|file| file as i64).chain(far))))
 }
 
@@ -122,7 +130,7 @@ fn on(c: &mut C, cell: Cell, other: Zone) -> Result<Cell, Fault> {
     Ok(Cell::at(cell.index() - from.span.start + to.span.start))
 }
 
-#[inline]
+#[inline(always)]
 fn step(c: &mut C, cells: u64, direction: Direction) -> u64 {
     c.scratch.shift(cells, c.width, &c.table.spec.geometry.way(direction).shifts)
 }
@@ -177,6 +185,11 @@ fn line_ends(c: &mut C, cells: u64, direction: Direction, length: i64) -> Result
 
 #[inline]
 fn has_line(c: &mut C, cells: Cells, length: i64) -> Result<bool, Fault> {
+    if c.width == 1 && length <= 8 {
+        // Stopping early would save less than its mispredicted branches cost.
+        let ends = |way: &Way| (1..length).fold(cells.0, |ends, _| way.shifts.narrow(ends) & cells.0);
+        return Ok(c.spec().geometry.ways[..4].iter().fold(0, |all, way| all | ends(way)) != 0);
+    }
     for direction in Direction::compass().take(4) {
         let ends = line_ends(c, cells.0, direction, length)?;
         if !c.scratch.is_empty(ends, c.width) {

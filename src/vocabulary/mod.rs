@@ -30,7 +30,7 @@ impl Vocabulary {
     pub fn new(context: &mut Context) -> Self {
         let mut table = Self::default();
         flow::add(&mut table);
-        offering::add(&mut table);
+        offering::add(&mut table, context);
         zones::add(&mut table);
         cells::add(&mut table);
         geometry::add(&mut table);

@@ -1,22 +1,26 @@
 //! Offering moves, and narrowing offers with the reasons that a refusal will give.
 
 use super::table::rows;
-use super::values::{Cells, Game, Offered, Range, Text};
-use super::{Context, Struck, Vocabulary};
-use crate::spec::{Action, Atom, Direction, Ty, Value, Word};
+use super::values::{Cells, Game, Offered, Range, Text, Typed};
+use super::{Context, Operand, Struck, Vocabulary};
+use crate::spec::{Action, ArgSpec, Atom, Direction, Domain, Spec, Ty, Value, Word};
 use crate::state::{Fault, Move, Offer, bits, fault};
 
 type C = Context;
 type V = Value;
 
-pub fn add(table: &mut Vocabulary) {
+pub fn add(table: &mut Vocabulary, c: &Context) {
+    let ready = || {
+        let spec = c.table.spec.clone();
+        move |ty, args| prepared(&spec, ty, args)
+    };
     table.topic("Offering moves");
     rows! { table;
         Offer "g.offer(action, ...)",
             "Makes moves legal. Each argument is one value, or a set, list or range of them; every combination is offered.",
-            |c: &mut C, _: Game, action| offer(c, action, &[]);
-        Offer "g.offer(action, ...)", "", |c: &mut C, _: Game, action, a: V| offer(c, action, &[a]);
-        Offer "g.offer(action, ...)", "", |c: &mut C, _: Game, action, a: V, b: V| offer(c, action, &[a, b]);
+            |c: &mut C, _: Game, action| offer(c, action, &[]) => shortcut(ready());
+        Offer "g.offer(action, ...)", "", |c: &mut C, _: Game, action, a: V| offer(c, action, &[a]) => shortcut(ready());
+        Offer "g.offer(action, ...)", "", |c: &mut C, _: Game, action, a: V, b: V| offer(c, action, &[a, b]) => shortcut(ready());
         Offer "g.offer(action, ...)", "", |c: &mut C, _: Game, action, a: V, b: V, d: V| offer(c, action, &[a, b, d]);
         Offer "g.offer(action, ...)", "",
             |c: &mut C, _: Game, action, a: V, b: V, d: V, e: V| offer(c, action, &[a, b, d, e]);
@@ -29,7 +33,7 @@ pub fn add(table: &mut Vocabulary) {
             |c: &mut C, offers, barred: V, reason| narrow(c, offers, barred, false, reason);
         Offer "offer.if_possible(allowed, reason)", "Like `only`, unless that would leave no move: following suit.", if_possible;
         Offer "g.refuse(action, values, reason)",
-            "Gives the reason for refusing moves that were never offered, where the first argument of that type is among `values`.", refuse;
+            "Gives the reason for refusing moves that were never offered, where the first argument of that type is among `values`.", refuse => for_people();
         Offer "offer.count", "How many moves are left in it.", |c: &mut C, offers| Ok(count(c, offers));
         Offer "offer.is_empty", "Whether none are.", |c: &mut C, offers| Ok(count(c, offers) == 0);
         Offer "g.prompt(text)", "Tells the seat to move what is wanted of it.", |c: &mut C, _: Game, text: Text| {
@@ -37,7 +41,7 @@ pub fn add(table: &mut Vocabulary) {
                 c.prompt = Some(c.text(text.0).into());
             }
             Ok(())
-        };
+        } => for_people();
     }
 }
 
@@ -72,24 +76,64 @@ fn offer(c: &mut C, name: Word, mut args: &[Value]) -> Result<Offered, Fault> {
     let mut offer = Offer::single(Move { arity: args.len() as u8, ..Move::bare(id) });
     let mut plain = true;
     for (at, (arg, wanted)) in args.iter().zip(&action.args).enumerate() {
-        match arg.ty {
-            Ty::One(atom) if atom == wanted.atom => offer.base.args[at] = argument(c, id, at, arg.bits)?,
-            Ty::One(set) if set.member() == Some(wanted.atom) => {
-                plain &= offer.open.is_none();
-                (offer.open, offer.width, offer.set) = (Some(at as u8), c.width_of(set) as u8, arg.bits as u64);
+        let set = match arg.ty {
+            Ty::One(atom) if atom == wanted.atom => {
+                offer.base.args[at] = argument(c, id, at, arg.bits)?;
+                continue;
             }
-            ty if ty == Ty::EmptyList || ty.is_collection() && ty.item() == Some(wanted.atom) => plain = false,
+            Ty::One(set) if set.member() == Some(wanted.atom) => Some(arg.bits as u64),
+            Ty::List(Atom::Number) if wanted.atom == Atom::Number => small_numbers(c, arg.bits as u64, &wanted.domain),
+            ty if ty == Ty::EmptyList || ty.is_collection() && ty.item() == Some(wanted.atom) => None,
             ty => {
                 fault!("`{}` takes {} here, not {}", action.usage(), Ty::One(wanted.atom).described(), ty.described())
             }
+        };
+        plain &= set.is_some() && offer.open.is_none();
+        if let Some(set) = set {
+            offer = offer.opened(at, set, c.spec());
         }
     }
     if plain {
-        c.offers.push(offer)?
+        c.offers.push(&offer).map(drop)?
     } else {
         expand(c, offer, args, 0)?
     }
     Ok(since(c, start))
+}
+
+/// A list of numbers as one word of bits, if they fit.
+#[inline]
+fn small_numbers(c: &C, list: u64, domain: &Domain) -> Option<u64> {
+    let fits = |number: &i64| (0..64).contains(number) && domain.allows(*number);
+    c.scratch.items(list).try_fold(0, |set, number| fits(&number).then(|| set | 1 << number))
+}
+
+/// Checks the commonest offers once, at load: no argument, a set, or a single value and a set.
+fn prepared(spec: &Spec, ty: Ty, mut args: Vec<Operand>) -> Result<Operand, Vec<Operand>> {
+    let id = args[1].as_constant().map(|word| word as usize).filter(|&id| id < spec.actions.len()).map(Action::at);
+    let Some((id, action)) = id.map(|id| (id, spec.action(id))) else { return Err(args) };
+    let given = &args[2..];
+    let is_plain = |(at, (arg, wanted)): (usize, (&Operand, &ArgSpec))| {
+        wanted.atom.set().is_some_and(|set| arg.ty == Ty::One(if at + 1 == given.len() { set } else { wanted.atom }))
+    };
+    if !(action.required..=action.args.len()).contains(&given.len())
+        || !given.iter().zip(&action.args).enumerate().all(is_plain)
+    {
+        return Err(args);
+    }
+    let offer = Offer::single(Move { arity: given.len() as u8, ..Move::bare(id) });
+    let offer = given.len().checked_sub(1).map_or(offer, |last| offer.opened(last, 0, spec));
+    let mut given = args.drain(2..).rev();
+    let (set, first) =
+        (given.next().unwrap_or(Operand::constant(Ty::Any, 1)), given.next().unwrap_or(Operand::constant(Ty::Any, 0)));
+    Ok(Operand::code(ty, move |c| {
+        let (first, set, start) = (first.run(c)?, set.run(c)?, c.offers.list.len());
+        match c.offers.push(&offer) {
+            Ok(offer) => (offer.base.args[0], offer.set) = (first as i32, set as u64),
+            Err(fault) => return Err(c.bail(fault)),
+        }
+        Ok(since(c, start).pack())
+    }))
 }
 
 #[inline]
@@ -110,12 +154,12 @@ fn is_typable(c: &C, word: i64) -> bool {
 /// Makes an offer for each item of the lists, and of every set but the last.
 fn expand(c: &mut C, mut offer: Offer, args: &[Value], from: usize) -> Result<(), Fault> {
     let varies = |&at: &usize| args[at].ty.is_collection() && offer.open != Some(at as u8);
-    let Some(at) = (from..args.len()).find(varies) else { return c.offers.push(offer) };
+    let Some(at) = (from..args.len()).find(varies) else { return c.offers.push(&offer).map(drop) };
     let last = !(at + 1..args.len()).any(|later| varies(&later));
     let mut with = |c: &mut C, item| {
         c.spend(1)?;
         offer.base.args[at] = argument(c, offer.base.action, at, item)?;
-        if last { c.offers.push(offer) } else { expand(c, offer, args, at + 1) }
+        if last { c.offers.push(&offer).map(drop) } else { expand(c, offer, args, at + 1) }
     };
     let handle = args[at].bits as u64;
     match args[at].ty {
@@ -137,23 +181,23 @@ fn offer_steps(c: &mut C, _: Game, name: Word, from: Cells, direction: Direction
     }
     let base = Move { arity: 2, ..Move::bare(id) };
     let towards = |c: &mut C, from| c.scratch.shift(from, c.width, &c.table.spec.geometry.way(direction).shifts);
-    let offer = Offer { base, open: Some(1), back: direction.opposite(), width: c.width as u8, set: 0 };
+    let mut offer = Offer::single(base).opened(1, 0, c.spec());
+    offer.back = direction.opposite();
     if offer.back.is_some() {
-        let set = towards(c, from.0);
-        c.offers.push(Offer { set, ..offer })?;
+        offer.set = towards(c, from.0);
+        c.offers.push(&offer)?;
     } else {
         // A link may lead to one cell from several, so each start gets its own offer.
         c.each_cell(from.0, |c, cell| {
             let start = c.scratch.gather(c.width, [cell.index()]);
-            let (set, args) = (towards(c, start), [cell.0.into(), 0, 0, 0]);
-            c.offers.push(Offer { set, base: Move { args, ..base }, ..offer })
+            (offer.set, offer.base.args[0]) = (towards(c, start), cell.0.into());
+            c.offers.push(&offer).map(drop)
         })?;
     }
     Ok(since(c, start))
 }
 
 /// The part of an offer's set that is, or is not, among `values`.
-#[inline(always)]
 fn part(c: &mut C, offer: &Offer, values: Value, inside: bool) -> Result<u64, Fault> {
     let width = usize::from(offer.width);
     let whole = |c: &mut C, keep: bool| if keep { offer.set } else { c.scratch.build(width, |_| 0) };
@@ -181,7 +225,10 @@ fn part(c: &mut C, offer: &Offer, values: Value, inside: bool) -> Result<u64, Fa
     }
     let set = match values.ty {
         Ty::One(set) if set.member().is_some() => values.bits as u64,
-        _ => c.scratch.gather(width, c.items(values).into_iter().map(|item| item as usize)),
+        _ => {
+            let members = c.items(values).into_iter().filter_map(|item| usize::try_from(item).ok());
+            c.scratch.gather(width, members.filter(|&member| member < 64 * width))
+        }
     };
     let flip = if inside { 0 } else { u64::MAX };
     Ok(c.scratch.zip(offer.set, set, width, |offered, set| offered & (set ^ flip)))
@@ -189,6 +236,26 @@ fn part(c: &mut C, offer: &Offer, values: Value, inside: bool) -> Result<u64, Fa
 
 #[inline(always)]
 fn narrow(c: &mut C, offers: Offered, values: Value, inside: bool, reason: Text) -> Result<Offered, Fault> {
+    // Nearly always it is one offer, narrowed by a condition or by a set for its open argument.
+    if let (Some([offer]), None) = (c.offers.list.get_mut(offers.0.start as usize..offers.0.end as usize), &c.struck) {
+        let flip = if inside { 0 } else { u64::MAX };
+        match values.ty {
+            Ty::One(set) if offer.narrowed_by == Some(set) => {
+                offer.set = c.scratch.zip(offer.set, values.bits as u64, offer.width.into(), |a, b| a & (b ^ flip));
+                return Ok(offers);
+            }
+            Ty::BOOLEAN if offer.width == 1 => {
+                offer.set &= (values.bits as u64).wrapping_neg() ^ flip;
+                return Ok(offers);
+            }
+            _ => {}
+        }
+    }
+    narrow_each(c, offers, values, inside, reason)
+}
+
+#[inline(never)]
+fn narrow_each(c: &mut C, offers: Offered, values: Value, inside: bool, reason: Text) -> Result<Offered, Fault> {
     let places = places(c, offers);
     c.spend(places.len())?;
     for at in places {
@@ -203,10 +270,10 @@ fn narrow(c: &mut C, offers: Offered, values: Value, inside: bool, reason: Text)
 }
 
 #[cold]
-fn strike(c: &mut C, offer: Offer, kept: u64, reason: Text) {
-    let set = c.scratch.zip(offer.set, kept, offer.width.into(), |offered, kept| offered & !kept);
-    if !c.scratch.is_empty(set, offer.width.into()) {
-        let struck = Struck { offer: Offer { set, ..offer }, only_last: false, reason: c.text(reason.0).into() };
+fn strike(c: &mut C, mut offer: Offer, kept: u64, reason: Text) {
+    offer.set = c.scratch.zip(offer.set, kept, offer.width.into(), |offered, kept| offered & !kept);
+    if !c.scratch.is_empty(offer.set, offer.width.into()) {
+        let struck = Struck { offer, only_last: false, reason: c.text(reason.0).into() };
         c.struck.get_or_insert_default().push(struck);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::values::Typed;
 use super::{Context, Mode, Operand};
-use crate::spec::{Ty, Value};
+use crate::spec::{NONE, Ty, Value};
 use crate::state::Fault;
 
 /// What a function does, which decides where it may be called.
@@ -90,13 +90,21 @@ impl Row {
         self
     }
 
-    /// Replaces the compiled call with something cheaper that means the same.
-    pub(super) fn compiled_as(
+    /// Compiles some calls to something cheaper that means the same. `shortcut` gives the others' arguments back.
+    pub(super) fn shortcut(
         &mut self,
-        compile: impl Fn(Ty, Vec<Operand>) -> Option<Operand> + Send + Sync + 'static,
+        shortcut: impl Fn(Ty, Vec<Operand>) -> Result<Operand, Vec<Operand>> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.compile = Box::new(compile);
+        let usual = std::mem::replace(&mut self.compile, Box::new(|_, _| None));
+        self.compile = Box::new(move |ty, args| shortcut(ty, args).map_or_else(|args| usual(ty, args), Some));
         self
+    }
+
+    /// Marks a row that only people hear from. Compiled code runs when nobody listens, so it skips the call.
+    pub(super) fn for_people(&mut self) -> &mut Self {
+        self.shortcut(
+            |ty, args| if args.iter().any(Operand::is_code) { Err(args) } else { Ok(Operand::constant(ty, NONE)) },
+        )
     }
 
     /// Why the row cannot be called here, if it cannot.
@@ -254,10 +262,10 @@ fn rhai_name(usage: &str) -> (&'static str, &str) {
     }
 }
 
-/// Adds rows, each written as `Mark "usage", "doc", function;`.
+/// Adds rows, each written as `Mark "usage", "doc", function;`, perhaps with `=> method()` for the new row.
 macro_rules! rows {
-    ($table:expr; $($mark:ident $usage:literal, $doc:literal, $body:expr;)*) => {
-        $($table.add(super::Mark::$mark, $usage, $doc, $body);)*
+    ($table:expr; $($mark:ident $usage:literal, $doc:literal, $body:expr $(=> $method:ident($($arg:expr),*))?;)*) => {
+        $($table.add(super::Mark::$mark, $usage, $doc, $body)$(.$method($($arg),*))?;)*
     };
 }
 pub(super) use rows;

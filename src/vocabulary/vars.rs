@@ -42,7 +42,7 @@ pub fn add(table: &mut Vocabulary, c: &Context) {
             let own = move |_: &mut C, seat: Seat| Ok(Zone::at(first.index() + seat.index()));
             table
                 .add(Mark::Fixed, "seat.ZONE", "A seat's own zone.", own)
-                .compiled_as(move |ty, mut args| Some(args.pop()?.plus(ty, first.0.into())));
+                .shortcut(move |ty, mut args| args.pop().map(|seat| seat.plus(ty, first.0.into())).ok_or(args));
         }
     }
     for (index, var) in spec.vars.iter().enumerate() {
