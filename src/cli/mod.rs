@@ -1,6 +1,7 @@
 //! The command line. Each command has a module with its arguments and a `run`.
 
 mod compare;
+mod completions;
 mod list;
 mod merge;
 mod play;
@@ -22,6 +23,13 @@ use shared::Failure;
 /// Play, vary and playtest tabletop games whose rules are data.
 #[derive(Parser)]
 #[command(name = "rulebox", version, arg_required_else_help = true, max_term_width = 100)]
+#[command(after_help = "Examples:
+  rulebox list
+  rulebox play dragon-crossing --bot red=medium
+  rulebox new my-game
+  rulebox playtest dragon-crossing --bots greedy
+
+`rulebox COMMAND --help` says more about each.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -41,6 +49,7 @@ enum Command {
 
     Perft(speed::Perft),
     Bench(speed::Bench),
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -58,6 +67,7 @@ impl Command {
 
             Self::Perft(args) => args.run(),
             Self::Bench(args) => args.run(),
+            Self::Completions(args) => args.run(),
         }
     }
 }

@@ -31,6 +31,7 @@ impl From<PlayError> for Diagnostic {
 const LONGEST_FLIGHT: usize = 64;
 
 /// A position and the memory to play on it. Reuse one: after its first game it allocates nothing.
+#[derive(Clone)]
 pub struct Runner {
     pub(super) rules: Rules,
     pub(super) context: Box<Context>,

@@ -55,7 +55,7 @@ fn last(spec: &Spec, ply: &Ply, viewer: Viewer) -> Value {
     last
 }
 
-fn position(spec: &Spec, view: &View) -> Value {
+pub fn position(spec: &Spec, view: &View) -> Value {
     let zones: Value = spec.zone_ids().map(|id| (spec.zone(id).title.clone(), zone(spec, view, id))).collect();
     let mut vars = Map::new();
     for (var, seat) in spec.vars.iter().flat_map(|var| var.holders().map(move |seat| (var, seat))) {

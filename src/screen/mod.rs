@@ -8,7 +8,7 @@ mod story;
 pub mod text;
 mod tiles;
 
-pub use json::json;
+pub use json::{json, position as view_json};
 pub use marks::seat;
 pub use story::{Faces, move_as_seen, story};
 

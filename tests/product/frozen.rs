@@ -1,0 +1,30 @@
+//! Rulesets and records as released in format 1. They are never edited: every version must load and replay them.
+
+use crate::support::{files, json_lines, root, rulebox};
+
+#[test]
+fn format_1_rulesets_load_and_their_records_replay_unchanged() {
+    let rulesets = files("tests/frozen/format-1/rulesets", "");
+    assert_eq!(rulesets.len(), 17);
+    for ruleset in rulesets {
+        let name = ruleset.file_name().unwrap().to_str().unwrap();
+        let record = format!("tests/frozen/format-1/records/{name}.record");
+        let run = rulebox(&["replay", &record, "--rules", ruleset.to_str().unwrap(), "--json"]);
+        // A warning here would mean that the fingerprint of unchanged rules has changed.
+        assert_eq!(run.err, "", "{name}");
+        let counts: Vec<_> =
+            json_lines(&run.ok()).iter().map(|line| line["legal"].as_array().unwrap().len().to_string()).collect();
+        let expected = std::fs::read_to_string(root().join(record).with_extension("choices")).unwrap();
+        assert_eq!(counts.join(" "), expected.trim(), "{name}");
+    }
+}
+
+#[test]
+fn format_1_records_replay_under_todays_built_ins_or_from_their_packs() {
+    let records = files("tests/frozen/format-1/records", ".record");
+    assert!(records.len() > 17);
+    for record in records {
+        let lines = json_lines(&rulebox(&["replay", record.to_str().unwrap(), "--json"]).ok());
+        assert!(lines.last().unwrap()["winners"].is_array(), "{record:?}");
+    }
+}

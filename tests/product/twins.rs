@@ -1,0 +1,87 @@
+//! Twin records differ only in what one seat never saw. That seat must be shown the same bytes for both.
+
+use crate::support::{root, rulebox_in};
+
+/// `record` holds each difference as `<one|other>`.
+#[track_caller]
+fn are_twins(record: &str, blind: &str, seeing: &str) {
+    let twin = |side: usize| {
+        let mut parts = record.split('<');
+        let start = parts.next().unwrap().to_owned();
+        parts.fold(start, |text, part| {
+            let (choices, rest) = part.split_once('>').unwrap();
+            format!("{text}{}{rest}", choices.split('|').nth(side).unwrap())
+        })
+    };
+    let shown =
+        |flags: &[&str]| [0, 1].map(|side| rulebox_in(root(), &[&["replay", "-"], flags].concat(), &twin(side)).ok());
+    for form in [&[][..], &["--json"], &["--aid"], &["--json", "--aid"]] {
+        let [one, other] = shown(&[&["--as", blind], form].concat());
+        assert_eq!(one, other);
+        let [one, other] = shown(&[&["--as", seeing], form].concat());
+        assert_ne!(one, other);
+    }
+}
+
+#[test]
+fn red_learns_nothing_of_blues_duel_pick() {
+    let deal = "* blue.deck: fire water <ghost|rainbow> <fire|thunder>\n* red.deck: thunder thunder rainbow water";
+    are_twins(&format!("[Game dragon-crossing]\n{deal}\nblue: duel <fire|water> # <a|b>"), "red", "blue");
+}
+
+#[test]
+fn a_hand_stays_secret_through_turns_and_recalls() {
+    let record = "[Game dragon-crossing]
+* blue.deck: fire water <ghost|rainbow> <fire|thunder>
+* red.deck: thunder thunder rainbow water
+duel fire\nduel thunder\n* actions: place2\nplace fire b2\nend\n* blue.deck: <water|ghost>\n* actions: place1
+place water b6\nend\n* red.deck: fire\n* actions: recall2\nrecall b2\nend\n* actions: place3";
+    are_twins(record, "red", "blue");
+}
+
+#[test]
+fn a_fold_shows_no_card() {
+    are_twins("[Game leduc-poker]\n* deck: <king|jack> queen\ncall\ncall\n* deck: queen\nraise\nfold", "p2", "p1");
+}
+
+#[test]
+fn cards_passed_between_others_stay_secret() {
+    let record = "[Game hearts]\n* direction: left
+* deck: 2c 3c 4c 5c 6c 7c 8c 9c tc jc qc kc ac 2d 3d 4d 5d 6d 7d 8d 9d td jd qd kd ad
+* deck: 2h 3h 4h 5h 6h 7h 8h 9h th jh qh kh ah 2s 3s 4s 5s 6s 7s 8s 9s ts <js qs|qs js> ks as
+pass <6c tc ac|5d 9d kd>\npass 3c 7c <jc|2d>\npass 4c 8c qc\npass 5c 9c kc\nplay 2c";
+    are_twins(record, "west", "east");
+}
+
+#[test]
+fn a_fleet_shows_only_through_the_answers() {
+    let record = "[Game battleships]
+moor <a1 across|a1 down>\nmoor <c3|d4> across\nmoor <c5|f7> down\nmoor <e9 across|j1 down>\nmoor i10 across
+moor a1 across\nmoor a2 across\nmoor a3 across\nmoor a4 across\nmoor a5 across
+fire a5\nfire a1\nfire b5\nfire b8\nfire j9\nfire i10\nfire j8\nfire j10\nfire j7";
+    are_twins(record, "red", "blue");
+}
+
+#[test]
+fn a_hit_does_not_say_which_ship() {
+    let record =
+        "[Game battleships]\nmoor <a1|a2> across\nmoor <a2|a1> across\nmoor a3 across\nmoor a4 across\nmoor a5 across
+moor a1 across\nmoor a2 across\nmoor a3 across\nmoor a4 across\nmoor a5 across\nfire j1\nfire b1\nfire j2\nfire c1";
+    are_twins(record, "red", "blue");
+}
+
+#[test]
+fn being_asked_about_a_bandit_does_not_show_a_guard() {
+    let record = "[Game caravan]\n[Options \"zones.deck.start.guard=1 zones.deck.start.bandit=1\"]
+* p1.deck: bandit salt salt salt tent\n* p2.deck: salt salt tent tent <guard|salt>
+p1: play bandit\np2: give tent\np1: buy guard\n* p1.deck: salt salt salt camel tent";
+    are_twins(record, "p1", "p2");
+}
+
+#[test]
+fn a_guide_shows_a_hand_to_one_seat_only() {
+    let record = "[Game caravan]\n[Players 3]\n[Options \"zones.deck.start.guide=1\"]
+* p1.deck: guide salt salt salt tent\n* p2.deck: salt salt salt salt <tent|camel>\n* p3.deck: salt salt salt salt salt
+p1: play guide\np1: visit p2";
+    are_twins(record, "p3", "p1");
+}
