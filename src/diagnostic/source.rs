@@ -11,7 +11,7 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::Diagnostic;
 
-/// A named text with `\n` line ends, plain spaces and no control character but tabs.
+/// A named text with `\n` line ends, plain spaces and none trailing, and no control character but tabs.
 #[derive(Debug)]
 pub struct Source {
     pub name: String,
@@ -139,7 +139,13 @@ fn tidy(text: &str) -> String {
         _ if steers_terminal(c) => Some(char::REPLACEMENT_CHARACTER),
         _ => Some(c),
     });
-    tidied.collect()
+    tidied.fold(String::with_capacity(text.len()), |mut tidy, c| {
+        if c == '\n' {
+            tidy.truncate(tidy.trim_end_matches([' ', '\t']).len());
+        }
+        tidy.push(c);
+        tidy
+    })
 }
 
 fn steers_terminal(c: char) -> bool {

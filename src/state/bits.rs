@@ -15,11 +15,6 @@ pub fn insert(words: &mut [u64], index: usize) {
 }
 
 #[inline]
-pub fn remove(words: &mut [u64], index: usize) {
-    words[index / 64] &= !(1 << (index % 64));
-}
-
-#[inline]
 pub fn count(words: &[u64]) -> usize {
     words.iter().map(|word| word.count_ones() as usize).sum()
 }

@@ -1,7 +1,6 @@
 //! Compiled code against rhai, on scripts that nobody wrote.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::try_load;
 use crate::diagnostic::Diagnostic;
@@ -127,7 +126,7 @@ fn trace(rules: &Rules) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(super::seeded())]
 
     #[test]
     fn compiled_code_means_what_rhai_means(side in prop::sample::select(&[3, 23][..]), choices in prop::collection::vec(any::<u16>(), 150)) {

@@ -1,11 +1,9 @@
 //! Typed lines, records and rulesets, damaged at random: each is taken or refused, and never panics.
-//! `PROPTEST_CASES` and `FUZZ_SEED` turn these tests into a fuzzer.
 
 use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed};
 
 use super::{built_in, play_at_random, start, try_load};
 use crate::diagnostic::{Diagnostic, Error, Source};
@@ -63,11 +61,6 @@ fn is_fit_to_show(error: impl Into<Error>) {
     assert!(shown.starts_with("error: ") && !shown.contains(|c: char| c.is_control() && c != '\n'), "{shown:?}");
 }
 
-fn config() -> Config {
-    let seed = std::env::var("FUZZ_SEED").ok().and_then(|seed| seed.parse().ok()).unwrap_or(1);
-    Config { rng_seed: RngSeed::Fixed(seed), failure_persistence: None, max_shrink_iters: 50, ..Config::default() }
-}
-
 fn some_moves(name: &str, count: usize) -> Game {
     let (mut game, mut rng) = (start(&built_in(name), 1), Rng::new(1, 1));
     (0..count).for_each(|_| _ = play_at_random(&mut game, &mut rng));
@@ -75,7 +68,7 @@ fn some_moves(name: &str, count: usize) -> Game {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(super::seeded())]
 
     #[test]
     fn a_typed_line_keeps_its_words_in_order(line in "[a-cé火0-9 ,;\t.?*!\\[\"-]{0,30}(#.*)?") {

@@ -8,11 +8,19 @@ mod vocabulary;
 
 use std::path::Path;
 
+use proptest::test_runner::{Config, RngSeed};
+
 use super::{Detail, Game, Rules};
 use crate::diagnostic::{Error, Source};
 use crate::record::{Record, Replay, RulesCache};
 use crate::spec::Settings;
 use crate::state::Rng;
+
+/// `PROPTEST_CASES` and `FUZZ_SEED` turn the property tests into a fuzzer.
+fn seeded() -> Config {
+    let seed = std::env::var("FUZZ_SEED").ok().and_then(|seed| seed.parse().ok()).unwrap_or(1);
+    Config { rng_seed: RngSeed::Fixed(seed), failure_persistence: None, max_shrink_iters: 200, ..Config::default() }
+}
 
 fn built_in(name: &str) -> Rules {
     Rules::open(name, &Settings::default()).unwrap_or_else(|error| panic!("{error}"))
