@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Edit, PlayError, Rules, Runner};
 use crate::diagnostic::{Diagnostic, Source, limits};
 use crate::spec::{Seat, Seats, Spec};
-use crate::state::{Chance, Drawn, Event, Given, Move, Position, Recall, Rng, View, Viewer};
+use crate::state::{Chance, Drawn, Event, Given, Move, Position, Recall, View, Viewer};
 
 /// Whether anyone will read what happens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,14 +58,33 @@ pub struct Game {
 impl Game {
     /// Sets a game up. Chance is `given` by a record, or else comes from the seed.
     pub fn new(rules: &Rules, seed: u64, detail: Detail, given: Option<&[Given]>) -> Result<Self, PlayError> {
-        let mut runner = Runner::new(rules, Rng::new(seed, 0));
-        runner.context.table.chance = Chance::seeded(seed, rules.spec());
+        let mut game = Self::unstarted(rules, Chance::seeded(seed, rules.spec()), detail);
+        game.set_up(given)?;
+        Ok(game)
+    }
+
+    /// The pieces as the YAML lays them out. [`Self::set_up`] or [`Self::resample`] comes next.
+    pub fn unstarted(rules: &Rules, chance: Chance, detail: Detail) -> Self {
+        let mut runner = Runner::new(rules, chance.rng.clone());
+        runner.context.table.chance = chance;
         runner.context.table.log = (detail == Detail::Story).then(Vec::new);
         runner.context.measures = Some(Vec::new());
         let (plies, undone, legal, tags) = Default::default();
-        let mut game = Self { runner, plies, undone, legal, stopped: None, tags };
-        game.advance(Act::Setup, given)?;
-        Ok(game)
+        Self { runner, plies, undone, legal, stopped: None, tags }
+    }
+
+    pub fn set_up(&mut self, given: Option<&[Given]>) -> Result<(), PlayError> {
+        self.advance(Act::Setup, given)
+    }
+
+    /// Takes a random position that fits `view`, to ask what a seat would be told there. It has no history.
+    pub fn resample(&mut self, view: &View) -> Result<(), PlayError> {
+        self.runner.resample_tracked(view).map(|()| self.list())
+    }
+
+    /// The chance that a move had used when its script failed.
+    pub fn drawn_before_failure(&self) -> &[Drawn] {
+        &self.runner.drawn
     }
 
     pub fn rules(&self) -> &Rules {

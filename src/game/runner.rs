@@ -112,7 +112,10 @@ impl Runner {
                     self.drawn = drawn;
                     return Ok(value);
                 }
-                (Err(failure), Ok(_) | Err(Mismatch::LeftOver { .. })) => unexplained(failure),
+                (Err(failure), drawn @ (Ok(_) | Err(Mismatch::LeftOver { .. }))) => {
+                    self.drawn = drawn.unwrap_or_default();
+                    unexplained(failure)
+                }
                 (_, Err(mismatch)) => PlayError::Chance(mismatch),
             };
             let Context { table, measures: kept, .. } = &mut *self.context;

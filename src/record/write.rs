@@ -54,7 +54,7 @@ pub fn text(game: &Game, folder: &Path) -> String {
     out
 }
 
-fn write_ply(out: &mut String, spec: &Spec, ply: &Ply) {
+pub fn write_ply(out: &mut String, spec: &Spec, ply: &Ply) {
     let _ = match &ply.act {
         Act::Setup => Ok(()),
         Act::Move(seat, made) => writeln!(out, "{}: {}", spec.seat_name(*seat), made.spelt(spec)),
@@ -77,7 +77,7 @@ fn pack_name(rules: &Rules) -> Option<String> {
 }
 
 /// A ruleset's path from a folder, with `/` on every platform.
-fn relative(yaml: &Path, folder: &Path) -> String {
+pub fn relative(yaml: &Path, folder: &Path) -> String {
     let absolute = |path: &Path| Path::new(".").join(path).canonicalize().unwrap_or_else(|_| path.to_owned());
     let (mut target, folder) = (absolute(yaml), absolute(folder));
     if target.file_name().is_some_and(|name| name == "game.yaml") {

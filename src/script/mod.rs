@@ -140,6 +140,15 @@ impl Script {
         &self.hooks.obstacles
     }
 
+    /// The functions and constants that are written in this file.
+    pub fn names_in(&self, source: &Arc<Source>) -> Vec<&str> {
+        let program = &self.program;
+        let functions = program.functions.iter().filter(|it| !it.is_closure() && Arc::ptr_eq(&it.source, source));
+        let is_here = |at| program.lines.place(at).is_some_and(|place| Arc::ptr_eq(&place.source, source));
+        let constants = program.constants.iter().filter(|it| is_here(it.at));
+        constants.map(|it| it.name.as_str()).chain(functions.map(|it| it.name.as_str())).collect()
+    }
+
     /// Where a script function is defined.
     pub fn place_of(&self, name: &str) -> Option<crate::diagnostic::Place> {
         self.program.place_of(name)

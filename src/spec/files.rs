@@ -95,7 +95,7 @@ impl Home {
     }
 
     /// The stem of a ruleset that is a file of its own, and not a folder's `game.yaml`.
-    fn stem(&self) -> Option<String> {
+    pub fn stem(&self) -> Option<String> {
         let (Self::File(path) | Self::Pack(path)) = self else { return None };
         path.file_stem().map(|stem| stem.to_string_lossy().into_owned()).filter(|stem| stem != "game")
     }

@@ -91,6 +91,8 @@ struct Dealer {
     /// Outcomes by source, round, cell and level.
     dealt: HashMap<Key, i64>,
     given: Option<Vec<Given>>,
+    /// The seed supplies what is not given, and what is left over is no fault.
+    lenient: bool,
     unused: HashMap<Origin, VecDeque<usize>>,
     mismatch: Option<Mismatch>,
     drawn: Vec<Drawn>,
@@ -110,8 +112,15 @@ impl Chance {
     pub fn seeded(seed: u64, spec: &Spec) -> Self {
         let rounds = vec![0; spec.zones.len() + spec.lots.len()];
         let (dealt, unused) = (HashMap::new(), HashMap::new());
-        let dealer = Dealer { seed, rounds, dealt, given: None, unused, mismatch: None, drawn: Vec::new() };
+        let dealer =
+            Dealer { seed, rounds, dealt, given: None, lenient: false, unused, mismatch: None, drawn: Vec::new() };
         Self { rng: Rng::new(seed, 0), dealer: Some(Box::new(dealer)) }
+    }
+
+    /// Lets a move be given fewer outcomes than it needs, or more.
+    pub fn lenient(mut self) -> Self {
+        self.dealer.iter_mut().for_each(|dealer| dealer.lenient = true);
+        self
     }
 
     /// Goes back to before the setup, with every card still where it was.
@@ -138,8 +147,8 @@ impl Chance {
                 Err(Mismatch::Missing { origin, needed: count(origin), given })
             }
             (Some(mismatch), _) => Err(mismatch),
-            (None, Some((index, origin))) => Err(Mismatch::LeftOver { index, needed: count(origin) }),
-            (None, None) => Ok(std::mem::take(&mut dealer.drawn)),
+            (None, Some((index, origin))) if !dealer.lenient => Err(Mismatch::LeftOver { index, needed: count(origin) }),
+            (None, _) => Ok(std::mem::take(&mut dealer.drawn)),
         }
     }
 
@@ -243,6 +252,7 @@ impl Dealer {
             match self.unused.get_mut(&key.0).and_then(VecDeque::pop_front) {
                 Some(index) if possible(given[index].value) => _ = self.dealt.insert(key, given[index].value),
                 Some(index) => _ = self.mismatch.get_or_insert(Mismatch::Impossible { index }),
+                None if self.lenient => {}
                 None => _ = self.mismatch.get_or_insert(Mismatch::Missing { origin: key.0, needed: 0, given: 0 }),
             }
         }
