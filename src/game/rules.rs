@@ -46,9 +46,9 @@ impl Rules {
             if error.faults.iter().any(|fault| fault.place.is_some()) {
                 error.faults.extend(Script::syntax_faults(&files));
             }
-            error
+            files.blame_removals(error)
         })?;
-        let (script, mut fresh) = Script::load(&files, spec)?;
+        let (script, mut fresh) = Script::load(&files, spec).map_err(|error| files.blame_removals(error))?;
         if script.has(Hook::Captures) {
             fresh.prey = prey(&script, &mut fresh)?;
         }

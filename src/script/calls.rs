@@ -424,7 +424,11 @@ pub fn misfit(vocabulary: &Vocabulary, name: &str, types: &[Ty]) -> crate::state
     } else if !own.is_empty() && !name.starts_with("get$") {
         let mut usages: Vec<String> = own.iter().map(|row| format!("`{}`", row.spelt_usage())).collect();
         usages.dedup();
-        with(format!("`{word}` cannot take {given}"), format!("write {}", prose::either(usages)))
+        let lacking = own.iter().all(|row| row.params.len() > types.len());
+        let message =
+            if lacking { format!("`{word}` needs more arguments") } else { format!("`{word}` cannot take {given}") };
+        let quoted = if usages.concat().contains("reason") { ", with the reason in quotes" } else { "" };
+        with(message, format!("write {}{quoted}", prose::either(usages)))
     } else if let Some(row) = named(word).first().filter(|_| name.starts_with("get$")) {
         with(format!("`{word}` is a function"), format!("call it with brackets: `{}`", row.spelt_usage()))
     } else if !name.starts_with("get$") && !named(&format!("get${word}")).is_empty() {

@@ -36,6 +36,10 @@ pub fn at_parse(error: &ParseError, lines: &Lines) -> Diagnostic {
         Parse::MissingToken(..) if ["and", "or"].contains(&found.as_str()) => {
             (format!("rhai has no `{found}`"), format!("write `{}`", if found == "and" { "&&" } else { "||" }))
         }
+        Parse::MissingToken(..) if place.as_ref().and_then(word_before).is_some_and(|word| word.text() == "not") => {
+            place = place.as_ref().and_then(word_before);
+            ("rhai has no `not`".into(), "write `!`".into())
+        }
         Parse::Reserved(word) | Parse::BadInput(LexError::ImproperSymbol(word, _))
             if !word.is_empty() && word != "=" =>
         {
@@ -160,6 +164,11 @@ pub fn at_run(mut error: EvalAltResult, lines: &Lines, constants: &Constants) ->
         EvalAltResult::ErrorDotExpr(cause, _) => {
             let name = cause.split('\'').nth(1).unwrap_or_default();
             Diagnostic::error(format!("this value has no `{name}`, or it cannot be set"))
+        }
+        EvalAltResult::ErrorArithmetic(cause, _) => {
+            let help =
+                if cause.contains("zero") { "test the divisor with `if` first" } else { "keep the numbers smaller" };
+            with(lowered(&cause), help)
         }
         other => Diagnostic::error(lowered(&plain(&other.to_string()))),
     };

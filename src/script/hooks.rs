@@ -235,6 +235,7 @@ fn roots(files: &Files, program: &Program, spec: &Spec, faults: &mut Faults) -> 
             let named_bare = program.named(bare).next().map(|_| bare.to_owned());
             match prose::nearest(&name, spare).or(named_bare) {
                 Some(other) => format!("rename `fn {other}`, or add `{header}`"),
+                None if files.top().script.is_none() => format!("give this variant a script with `{header} {{ ... }}`"),
                 None => format!("add `{header} {{ ... }}` to {}", script.name),
             }
         };
@@ -282,7 +283,9 @@ fn check_unused(
     let (program, sound) = (checker.program, faults.len() == 0);
     let mut warnings = Vec::new();
     for (index, function) in program.functions.iter().enumerate() {
-        if used.contains(&index) || !function.is_own || faults.is_full() {
+        // A hook with the wrong parameters is reported already, and its body would only echo that.
+        let is_misshapen = faults.len() > 0 && hooks.contains(&function.name);
+        if used.contains(&index) || !function.is_own || is_misshapen || faults.is_full() {
             continue;
         }
         let guess = |name: &String| if name == "g" { Ty::One(Atom::Game) } else { Ty::Any };

@@ -6,6 +6,7 @@ mod calls;
 mod errors;
 mod hooks;
 mod infer;
+mod lints;
 mod lower;
 mod names;
 mod parse;
@@ -76,8 +77,9 @@ impl Script {
                 Err(fault) => faults.add(fault),
             }
         }
-        let (hooks, warnings) = Hooks::build(files, &program, &vocabulary, &constants, &mut context, &mut faults);
+        let (hooks, mut warnings) = Hooks::build(files, &program, &vocabulary, &constants, &mut context, &mut faults);
         faults.finish()?;
+        warnings.extend(lints::warnings(&program, context.spec()));
         Ok((Self { program, constants, sandbox, hooks, vocabulary, warnings }, context))
     }
 
@@ -128,6 +130,14 @@ impl Script {
     pub fn evaluate(&self, context: &mut Box<Context>, source: &Arc<Source>) -> Result<String, Diagnostic> {
         let mut lines = self.program.lines.clone();
         let snippet = parse::snippet(source, &mut lines)?;
+        // Its words in quotes must count as fixed, as the script's own do.
+        for statement in snippet.statements() {
+            syntax::statement(statement).walk(&mut |part| {
+                if let syntax::Form::Word(text) = &part.form {
+                    Arc::make_mut(&mut context.table.spec).words.intern(text);
+                }
+            });
+        }
         (context.mode, context.fuel) = (Mode::Acting, limits::SCRIPT_STEPS);
         let game = ("g", rhai::Dynamic::from(Value::one(crate::spec::Atom::Game, 0)));
         let value = self.sandbox.run(context, &self.program.ast.merge(&snippet), vec![game]);

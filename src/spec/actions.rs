@@ -104,6 +104,7 @@ impl Reader {
             Some(Ty::Optional(atom)) => (atom, Domain::Open, true),
             _ => {
                 let fault = node.error(format!("`{node}` is not a type of argument"));
+                let fault = fault.note("a card or a piece is a `kind`; to name an argument, write `NAME: TYPE`");
                 return Err(fault.suggest(&node.to_string(), Atom::PLAIN.map(Atom::name)));
             }
         };

@@ -8,7 +8,7 @@ use rust_embed::Embed;
 use super::format::FORMAT;
 use super::pack;
 use super::yaml::Node;
-use crate::diagnostic::{Diagnostic, Source, limits, prose};
+use crate::diagnostic::{Diagnostic, Error, Source, limits, prose};
 
 #[derive(Embed)]
 #[folder = "rulesets"]
@@ -180,6 +180,21 @@ impl Files {
     /// The ruleset that this one extends.
     pub fn base(&self) -> Option<Self> {
         Self::from_layers(self.bases.clone()).ok()
+    }
+
+    /// Where a fault names something that a variant took away, says so: the line at fault is the base's.
+    pub fn blame_removals(&self, mut error: Error) -> Error {
+        let sections = self.layers().skip(1).flat_map(|layer| layer.tree.entries());
+        let removed = sections.flat_map(|(_, section)| section.node.entries()).filter(|(_, it)| it.node.is_null());
+        for (name, entry) in removed {
+            let missing = |message: &str| message.contains(" no ") || message.contains("not known");
+            let named = format!("`{name}`");
+            for fault in error.faults.iter_mut().filter(|it| it.message.contains(&named) && missing(&it.message)) {
+                fault.help =
+                    Some(format!("{} removes it: keep it, or change this too in the variant", entry.key.place()));
+            }
+        }
+        error
     }
 
     /// Every layer's YAML, merged.

@@ -100,7 +100,8 @@ impl OptionSpec {
         let aliases = node.section("aliases").map(|(alias, entry)| (alias.into(), entry.node.to_string())).collect();
         let help = node.text_of("help").unwrap_or_default();
         let mut option = Self { name: name.into(), help, chosen: default.clone(), default, values, min, max, aliases };
-        option.choose(&text).map_err(|fault| fault.at(given.unwrap_or(node).origin.place()))?;
+        let help = "make the default one of the values allowed, or allow it too";
+        option.choose(&text).map_err(|fault| fault.at(given.unwrap_or(node).origin.place()).help(help))?;
         option.default = option.chosen.clone();
         Ok(option)
     }

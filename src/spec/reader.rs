@@ -269,7 +269,8 @@ pub(super) fn expanded(list: &Node, limit: usize) -> Result<Vec<Node>, Diagnosti
 /// A whole number within bounds.
 pub(super) fn count(node: &Node, what: &str, allowed: RangeInclusive<usize>) -> Result<usize, Diagnostic> {
     node.number().and_then(|number| usize::try_from(number).ok()).filter(|n| allowed.contains(n)).ok_or_else(|| {
-        let help = format!("write a whole number from {} to {}", allowed.start(), allowed.end());
+        let option = if node.to_string().starts_with(char::is_alphabetic) { ", or an option as `$name`" } else { "" };
+        let help = format!("write a whole number from {} to {}{option}", allowed.start(), allowed.end());
         node.error(format!("{what} cannot be `{node}`")).help(help)
     })
 }

@@ -7,7 +7,7 @@ use super::reader::{self, Reader};
 use super::start::Start;
 use super::yaml::{Entry, Node, Yaml};
 use super::{Cell, Direction, Seat, Seats, Zone};
-use crate::diagnostic::{Diagnostic, limits};
+use crate::diagnostic::{Diagnostic, limits, prose};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
@@ -168,7 +168,12 @@ impl Reader {
         let (form, cells) = form(node)?;
         let seen_by = SeenBy::read(node).unwrap_or_else(|| {
             let help = "add `seen_by: all`, `seen_by: owner` or `seen_by: nobody`";
-            self.faults.add(entry.key.error(format!("the zone `{name}` does not say who sees it")).help(help));
+            let fault = entry.key.error(format!("the zone `{name}` does not say who sees it"));
+            // In a variant, a misspelt zone is a new one.
+            self.faults.add(match prose::nearest(&name, self.spec.zones.iter().map(|zone| &zone.name)) {
+                Some(other) => fault.help(format!("did you mean `{other}`? If this is a new zone, {help}")),
+                None => fault.help(help),
+            });
             SeenBy::All
         });
         let is = |key, word: &str| node.text_of(key).is_some_and(|text| text.eq_ignore_ascii_case(word));
