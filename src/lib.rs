@@ -24,14 +24,18 @@
 
 mod api;
 mod bots;
+mod check;
 mod cli;
 mod diagnostic;
 mod game;
 mod lab;
+#[cfg(test)]
+mod manual;
 mod notation;
 mod record;
 mod repl;
 mod report;
+mod scenario;
 mod screen;
 mod script;
 mod spec;

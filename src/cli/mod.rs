@@ -1,16 +1,22 @@
 //! The command line. Each command has a module with its arguments and a `run`.
 
+mod check;
 mod compare;
 mod completions;
 mod list;
 mod merge;
+mod new;
+mod pack;
 mod play;
 mod playtest;
 mod replay;
+mod schema;
 mod shared;
+mod show;
 mod speed;
 mod study;
 mod suggest;
+mod test;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -41,6 +47,12 @@ enum Command {
     Replay(replay::Args),
 
     List(list::Args),
+    New(new::Args),
+    Show(show::Args),
+    Check(check::Args),
+    Test(test::Args),
+    Pack(pack::Args),
+    Schema(schema::Args),
 
     Playtest(playtest::Args),
     Compare(compare::Args),
@@ -59,6 +71,12 @@ impl Command {
             Self::Replay(args) => args.run(),
 
             Self::List(args) => args.run(),
+            Self::New(args) => args.run(),
+            Self::Show(args) => args.run(),
+            Self::Check(args) => args.run(),
+            Self::Test(args) => args.run(),
+            Self::Pack(args) => args.run(),
+            Self::Schema(args) => args.run(),
 
             Self::Playtest(args) => args.run(),
             Self::Compare(args) => args.run(),

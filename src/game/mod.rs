@@ -11,5 +11,6 @@ mod tests;
 
 pub use edit::{EDITS, Edit};
 pub use history::{Act, Detail, Game, Ply, Stopped};
+pub use refusal::Explanations;
 pub use rules::Rules;
 pub use runner::{PlayError, Runner};

@@ -7,6 +7,14 @@ use crate::spec::{Action, ActionSpec, Atom, Cell, Domain, Spec, Ty};
 use crate::state::{Move, Recall, Viewer};
 use crate::vocabulary::Struck;
 
+/// All that the script has to say to the seat to move.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Explanations {
+    pub prompt: Option<String>,
+    /// Each reason, with its placeholders unfilled, and the moves that it ruled out. The first that fits is given.
+    pub ruled_out: Vec<(String, Vec<Move>)>,
+}
+
 impl Game {
     /// The action that a word names, in any letter case.
     pub fn action_named(&self, word: &str) -> Option<Action> {
@@ -52,12 +60,10 @@ impl Game {
         self.explain().ok().and_then(|_| self.runner.context.prompt.take())
     }
 
-    /// Every move that the script offered and then ruled out, with the reason as the mover would read it.
-    pub fn ruled_out(&mut self) -> Vec<(Move, String)> {
+    pub fn explanations(&mut self) -> Explanations {
         let struck = self.explain().unwrap_or_default();
-        let moves = struck.iter().flat_map(|struck| self.moves_of(struck).map(move |made| (made, struck)));
-        let view = self.to_move().map(|seat| self.view(Viewer::Seat(seat), Recall::Nothing));
-        moves.map(|(made, struck)| (made, self.fill(struck, made, view.as_ref()))).collect()
+        let ruled_out = struck.iter().map(|struck| (struck.reason.clone(), self.moves_of(struck).collect())).collect();
+        Explanations { prompt: self.runner.context.prompt.take(), ruled_out }
     }
 
     /// Offers the moves again on rhai, keeping the reasons.
@@ -119,7 +125,7 @@ impl Game {
         };
         if let Some((made, struck)) = struck.iter().find_map(|struck| Some((matching(struck)?, struck))) {
             let view = self.view(Viewer::Seat(mover), Recall::Nothing);
-            return Diagnostic::error(self.fill(struck, made, Some(&view)));
+            return Diagnostic::error(self.fill(struck, made, &view));
         }
         // With no reason from the script, name the first word that leaves the legal moves.
         let typed = |count: usize| [std::slice::from_ref(&action.name), &args[..count]].concat().join(" ");
@@ -136,13 +142,13 @@ impl Game {
     }
 
     /// A reason with its placeholders filled in.
-    fn fill(&self, Struck { reason, only_last, .. }: &Struck, made: Move, view: Option<&crate::state::View>) -> String {
+    fn fill(&self, Struck { reason, only_last, .. }: &Struck, made: Move, view: &crate::state::View) -> String {
         let (spec, action) = (self.spec(), self.spec().action(made.action));
         let value = |name: &str, at: Option<usize>| match at {
             None => spec.seat_name(self.to_move().unwrap_or_default()).to_owned(),
             Some(at) if at >= made.arity.into() => "none".into(),
             Some(at) if name == "piece" && action.args[at].name != name => {
-                let top = view.and_then(|view| view.position.top(Cell::at(made.args[at] as usize)));
+                let top = view.position.top(Cell::at(made.args[at] as usize));
                 top.map_or("nothing", |piece| piece.kind().map_or("a hidden piece", |kind| spec.kind_name(kind))).into()
             }
             Some(at) if *only_last && at + 1 != usize::from(made.arity) => {

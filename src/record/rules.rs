@@ -15,10 +15,7 @@ pub struct RulesCache(Vec<((Home, Settings), Rules)>);
 impl Record {
     /// The rules in `instead` if given; else the copy kept beside the record; else those that `Game` names.
     pub fn rules(&self, instead: Option<&str>, cache: &mut RulesCache) -> Result<Rules, Error> {
-        if let Some(fault) = &self.fault {
-            return Err(fault.clone().into());
-        }
-        self.check_format()?;
+        self.check_heading()?;
         let Some(game) = self.tag("Game") else {
             let names = self.tags.iter().map(|tag| &tag.name);
             let misspelt = crate::diagnostic::prose::nearest("Game", names).and_then(|name| self.tag(name));
@@ -57,7 +54,11 @@ impl Record {
         Some(self.folder.join(name)).filter(|path| path.is_file())
     }
 
-    fn check_format(&self) -> Result<(), Diagnostic> {
+    /// Refuses tags that cannot be read, and a format that this version cannot know.
+    pub fn check_heading(&self) -> Result<(), Diagnostic> {
+        if let Some(fault) = &self.fault {
+            return Err(fault.clone());
+        }
         let Some(tag) = self.tag("Format") else { return Ok(()) };
         let (message, help) = match tag.value.trim_end_matches(".0").parse::<i64>() {
             Ok(FORMAT) => return Ok(()),

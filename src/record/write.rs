@@ -78,7 +78,13 @@ fn pack_name(rules: &Rules) -> Option<String> {
 
 /// A ruleset's path from a folder, with `/` on every platform.
 pub fn relative(yaml: &Path, folder: &Path) -> String {
-    let absolute = |path: &Path| Path::new(".").join(path).canonicalize().unwrap_or_else(|_| path.to_owned());
+    // The folder may be still to be made.
+    let absolute = |path: &Path| {
+        let path = Path::new(".").join(path);
+        let real =
+            path.ancestors().find_map(|above| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?)));
+        real.unwrap_or_else(|| path.clone()).components().collect::<PathBuf>()
+    };
     let (mut target, folder) = (absolute(yaml), absolute(folder));
     if target.file_name().is_some_and(|name| name == "game.yaml") {
         target.pop();

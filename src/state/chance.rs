@@ -147,7 +147,9 @@ impl Chance {
                 Err(Mismatch::Missing { origin, needed: count(origin), given })
             }
             (Some(mismatch), _) => Err(mismatch),
-            (None, Some((index, origin))) if !dealer.lenient => Err(Mismatch::LeftOver { index, needed: count(origin) }),
+            (None, Some((index, origin))) if !dealer.lenient => {
+                Err(Mismatch::LeftOver { index, needed: count(origin) })
+            }
             (None, _) => Ok(std::mem::take(&mut dealer.drawn)),
         }
     }

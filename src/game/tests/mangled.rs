@@ -136,7 +136,7 @@ fn trial(rules: &crate::game::Rules) -> Result<crate::state::Position, Diagnosti
     for ply in 0..24 {
         let Some(seat) = game.to_move() else { break };
         if ply % 6 == 1 {
-            game.ruled_out();
+            game.explanations();
             bot.resample_tracked(&game.view(Viewer::Seat(seat), Recall::Last(1)))?;
             bot.evaluate(seat)?;
             bot.playout(2)?;

@@ -1,0 +1,128 @@
+//! Finds the faults of a ruleset: by loading it under every choice that players have, and by playing it.
+
+mod choices;
+mod findings;
+mod playouts;
+mod secrets;
+
+use std::time::{Duration, Instant};
+
+pub use findings::Finding;
+
+use crate::diagnostic::{Diagnostic, Error, Severity, prose};
+use crate::game::Rules;
+use crate::script::Obstacle;
+use crate::spec::{Files, Settings};
+use findings::Findings;
+use playouts::Playouts;
+
+/// Moves played in all, unless a number of games is asked for.
+const MOVES: usize = 40_000;
+const MOST_GAMES: usize = 2000;
+/// How much dearer a move is taken to be on rhai.
+const RHAI_COST: usize = 5;
+/// Only a script that is very slow meets this, so a seed nearly always gives the same report.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+pub struct Plan<'a> {
+    /// What is set here is not varied.
+    pub settings: Settings,
+    pub seed: u64,
+    /// For each choice of players and options.
+    pub games: Option<usize>,
+    pub interpret: bool,
+    /// Where records will be saved, since they name the ruleset by its path from there.
+    pub folder: &'a std::path::Path,
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+    pub obstacles: Vec<Obstacle>,
+    /// The choices of players and options that loaded.
+    pub loaded: usize,
+    pub games: usize,
+    pub moves: usize,
+    pub ran_out_of_time: bool,
+}
+
+impl Report {
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.fault.severity == severity).count()
+    }
+}
+
+/// Fails only if the ruleset does not load as planned; all else is in the report.
+pub fn check(files: &Files, plan: &Plan) -> Result<Report, Error> {
+    let usual = Rules::load(files.clone(), &plan.settings)?;
+    let (mut report, mut findings) = (Report::default(), Findings::new(plan.folder));
+    let deadline = plan.games.is_none().then(|| Instant::now() + PATIENCE);
+    let mut loaded = vec![(usual.clone(), String::new())];
+    for (settings, label) in choices::others(usual.spec(), &plan.settings) {
+        report.ran_out_of_time |= deadline.is_some_and(|deadline| Instant::now() > deadline);
+        if report.ran_out_of_time {
+            break;
+        }
+        findings.choice.clone_from(&label);
+        match Rules::load(files.clone(), &settings) {
+            Ok(rules) => loaded.push((rules, label)),
+            Err(error) => error.faults.into_iter().for_each(|fault| findings.add(fault)),
+        }
+    }
+    findings.choice.clear();
+    // A function that only one option's patch brings into use is not unused.
+    for warning in &usual.script().warnings {
+        let warns = |rules: &Rules| rules.script().warnings.iter().any(|other| other.message == warning.message);
+        if loaded.iter().all(|(rules, _)| warns(rules)) {
+            findings.add(warning.clone());
+        }
+    }
+    for obstacle in loaded.iter().flat_map(|(rules, _)| rules.script().obstacles()) {
+        if report.obstacles.iter().all(|known| known.hook != obstacle.hook) {
+            report.obstacles.push(obstacle.clone());
+        }
+    }
+
+    let slow = plan.interpret || report.obstacles.iter().any(|obstacle| obstacle.hook != "captures");
+    let budget = if slow { MOVES / RHAI_COST } else { MOVES };
+    let mut playouts = Playouts::new(plan.seed, findings, deadline);
+    report.loaded = loaded.len();
+    for (index, (rules, label)) in loaded.into_iter().enumerate() {
+        // The usual game gets as much as all the others together.
+        let shares = if index == 0 { report.loaded.min(2) } else { 2 * (report.loaded - 1) };
+        let limits = plan.games.map_or((MOST_GAMES / shares, budget / shares), |games| (games, usize::MAX));
+        playouts.findings.choice = label;
+        report.ran_out_of_time |= !playouts.run(&if plan.interpret { rules.interpreted() } else { rules }, limits);
+    }
+    (report.games, report.moves) = (playouts.games, playouts.moves);
+    playouts.findings.choice.clear();
+    // What lies beyond a fault was never reached, and would only seem unused.
+    if !playouts.findings.has_error() && !report.ran_out_of_time {
+        unused(&usual, &playouts).into_iter().for_each(|warning| playouts.findings.add(warning));
+    }
+    report.findings = playouts.findings.finish();
+    Ok(report)
+}
+
+fn unused(rules: &Rules, playouts: &Playouts) -> Vec<Diagnostic> {
+    let (spec, games) = (rules.spec(), prose::counted(playouts.games, "random game"));
+    let actions = spec.actions.iter().filter(|action| !playouts.offered.contains(&action.name)).map(|action| {
+        Diagnostic::warning(format!("the action `{}` was never legal in {games}", action.name))
+            .at(spec.place_of("actions", &action.name))
+            .help(format!("offer it with `g.offer(\"{}\", ...)`, and check the conditions on it", action.written))
+    });
+    let kinds: Vec<_> = spec.kinds.iter().map(|it| &it.name).filter(|name| !playouts.used.contains(*name)).collect();
+    let kinds = kinds.first().map(|first| {
+        Diagnostic::warning(format!(
+            "no {} came into play in {games}",
+            prose::either(kinds.iter().map(|it| format!("`{it}`")))
+        ))
+        .at(spec.place_of("kinds", first))
+        .help("give some to a zone's `start`, `put` one in the script, or remove the kind")
+        .suggest(
+            first,
+            prose::nearest(first, spec.kinds.iter().map(|it| &it.name).filter(|it| playouts.used.contains(*it))),
+        )
+    });
+    actions.chain(kinds).collect()
+}

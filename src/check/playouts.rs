@@ -1,0 +1,185 @@
+//! Seeded random games, watched for faults.
+
+use std::collections::{HashMap, HashSet};
+use std::time::Instant;
+
+use super::findings::Findings;
+use super::secrets::{Prober, offering_place};
+use crate::diagnostic::{Diagnostic, prose};
+use crate::game::{Act, Detail, Game, Rules};
+use crate::spec::{Action, Atom, Kind, Word};
+use crate::state::{Chance, Move, Position, Rng};
+
+/// A game is given up after so many moves.
+const LONGEST: usize = 2000;
+/// Each sort of position is probed the first so many times that it is met, in the usual game and in each other.
+const FIRST_PROBES: (usize, usize) = (16, 2);
+/// After that, one in so many is.
+const PROBE_RATE: usize = 40;
+/// A game goes in a circle if, for this many moves, it has stayed among positions that it has all worn out.
+const CIRCLE: usize = 1000;
+/// Visits for each legal move, after which random play has all but surely tried every way out.
+const WORN_OUT: usize = 20;
+
+pub struct Playouts<'a> {
+    pub findings: Findings<'a>,
+    pub games: usize,
+    pub moves: usize,
+    /// By name, since options may add and remove actions and kinds.
+    pub offered: HashSet<String>,
+    pub used: HashSet<String>,
+    rng: Rng,
+    deadline: Option<Instant>,
+}
+
+/// What is kept between the games of one choice of options.
+struct Watch {
+    prober: Prober,
+    /// How often each question was put with each set of actions.
+    met: HashMap<(Option<Word>, Vec<Action>), usize>,
+    first_probes: usize,
+    unseen: Vec<Kind>,
+    ended: usize,
+    unfinished: Vec<Game>,
+}
+
+impl<'a> Playouts<'a> {
+    pub fn new(seed: u64, findings: Findings<'a>, deadline: Option<Instant>) -> Self {
+        let (offered, used) = Default::default();
+        Self { findings, games: 0, moves: 0, offered, used, rng: Rng::new(seed, 0), deadline }
+    }
+
+    /// Plays until either limit is reached. False if time ran out first.
+    pub fn run(&mut self, rules: &Rules, (games, moves): (usize, usize)) -> bool {
+        let spec = rules.spec();
+        let (prober, unseen) = (Prober::new(rules, self.rng.next_u64()), spec.kind_ids().collect());
+        let first_probes = if self.games == 0 { FIRST_PROBES.0 } else { FIRST_PROBES.1 };
+        let mut watch = Watch { prober, first_probes, met: HashMap::new(), unseen, ended: 0, unfinished: Vec::new() };
+        let (before, mut played) = (self.moves, 0);
+        while played < games && self.moves - before < moves && self.has_time() {
+            self.play(rules, played, &mut watch);
+            played += 1;
+        }
+        self.games += played;
+        let actions = watch.met.keys().flat_map(|(_, actions)| actions);
+        self.offered.extend(actions.map(|&action| spec.action(action).name.clone()));
+        let used = spec.kind_ids().filter(|kind| !watch.unseen.contains(kind));
+        self.used.extend(used.map(|kind| spec.kind_name(kind).to_owned()));
+        if let Some(game) = watch.unfinished.first() {
+            self.findings.add_played("endless", unending(rules, watch.ended), game, None);
+        }
+        self.has_time()
+    }
+
+    fn has_time(&self) -> bool {
+        self.deadline.is_none_or(|deadline| Instant::now() < deadline)
+    }
+
+    fn play(&mut self, rules: &Rules, number: usize, watch: &mut Watch) {
+        // Narration is worked out only where someone reads it, and can fail too.
+        let detail = if (self.games + number).is_multiple_of(8) { Detail::Story } else { Detail::Quiet };
+        let mut game = Game::unstarted(rules, Chance::seeded(self.rng.next_u64(), rules.spec()), detail);
+        if let Err(error) = game.set_up(None) {
+            self.moves += 1;
+            return self.findings.add_played("error", error.into(), &game, Some(Act::Setup));
+        }
+        // Each position of the game's last stretch, with its visits and its number of legal moves.
+        let mut visits: HashMap<Position, (usize, usize)> = HashMap::new();
+        for ply in 0..LONGEST {
+            watch.note_kinds(&game);
+            game.take_printed();
+            let Some(seat) = game.to_move() else {
+                watch.ended += 1;
+                return;
+            };
+            let mut actions: Vec<Action> = game.legal().iter().map(|made| made.action).collect();
+            actions.sort_unstable();
+            actions.dedup();
+            let Some(made) = self.choose(&game, &actions, number.is_multiple_of(2)) else { return };
+            let met = watch.met.entry((game.position().agenda.last().map(|step| step.name), actions)).or_default();
+            *met += 1;
+            if *met <= watch.first_probes || self.rng.below(PROBE_RATE) == 0 {
+                if !self.has_time() {
+                    return;
+                }
+                for (sort, fault) in watch.prober.probe(&mut game, seat) {
+                    self.findings.add_played(sort, fault, &game, None);
+                }
+            }
+            if ply >= LONGEST - CIRCLE {
+                visits.entry(game.position().clone()).or_insert((0, game.legal().len())).0 += 1;
+            }
+            self.moves += 1;
+            if let Err(error) = game.play(made, None) {
+                return self.findings.add_played("error", error.into(), &game, Some(Act::Move(seat, made)));
+            }
+        }
+        if game.to_move().is_none() {
+            watch.ended += 1;
+        } else if visits.values().all(|&(visits, moves)| visits >= WORN_OUT * moves) {
+            self.circle(game, &visits);
+        } else if watch.unfinished.is_empty() {
+            watch.unfinished.push(game);
+        }
+    }
+
+    /// Choosing the action first gives a rare one its turn beside one with a hundred moves.
+    fn choose(&mut self, game: &Game, actions: &[Action], uniformly: bool) -> Option<Move> {
+        let action = *actions.get(self.rng.below(actions.len().max(1)))?;
+        let moves = || game.legal().iter().filter(|made| uniformly || made.action == action);
+        moves().nth(self.rng.below(moves().count())).copied()
+    }
+
+    /// Reports a game that cannot end, cut back to where it entered its circle.
+    fn circle(&mut self, mut game: Game, circle: &HashMap<Position, (usize, usize)>) {
+        let mut step = LONGEST;
+        while step > 0 {
+            let before = game.plies().len();
+            if game.undo(step).is_err() || !circle.contains_key(game.position()) {
+                while game.plies().len() < before && game.redo().unwrap_or(false) {}
+            }
+            step /= 2;
+        }
+        let (moves, size) = (prose::counted(game.plies().len() - 1, "move"), prose::counted(circle.len(), "position"));
+        let fault = Diagnostic::error(format!("after {moves}, this game went round the same {size} without end"))
+            .at(ending_place(game.rules()))
+            .help("end the game in `outcome` when nothing can change any more");
+        self.findings.add_played("circle", fault, &game, None);
+    }
+}
+
+impl Watch {
+    /// A kind is in use once it lies anywhere, or a move can name it.
+    fn note_kinds(&mut self, game: &Game) {
+        let spec = game.spec();
+        if self.unseen.is_empty() {
+            return;
+        }
+        let mut seen = vec![false; spec.kinds.len()];
+        let zones = spec.zone_ids().chain([spec.the_box()]);
+        zones.flat_map(|zone| game.position().contents(spec, zone)).for_each(|(kind, _)| seen[kind.index()] = true);
+        for made in game.legal() {
+            let args = spec.action(made.action).args.iter().zip(made.args).take(made.arity.into());
+            args.filter(|(arg, _)| arg.atom == Atom::Kind).for_each(|(_, kind)| seen[kind as usize] = true);
+        }
+        self.unseen.retain(|kind| !seen[kind.index()]);
+    }
+}
+
+fn ending_place(rules: &Rules) -> Option<crate::diagnostic::Place> {
+    rules.script().place_of("outcome").or_else(|| offering_place(rules, None))
+}
+
+/// Random play may just be too aimless for a sound game, so this is an error only if nothing could end it.
+fn unending(rules: &Rules, ended: usize) -> Diagnostic {
+    let mut scripts = rules.files().layers().filter_map(|layer| layer.script.as_ref());
+    let fault = if !scripts.any(|script| ["win(", "tie(", "_wins("].iter().any(|call| script.text.contains(call))) {
+        Diagnostic::error("nothing in the script ends the game")
+            .help("add `fn outcome(g)`, and call `g.win(seat, \"reason\")` or `g.tie(\"reason\")` in it")
+    } else {
+        let which = if ended == 0 { "no random game ended" } else { "some random games did not end" };
+        Diagnostic::warning(format!("{which} within {LONGEST} moves"))
+            .help("check that an ending can always be reached; if players can stall, limit the turns")
+    };
+    fault.at(ending_place(rules))
+}

@@ -1,0 +1,78 @@
+//! `rulebox check`
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::shared::{Failure, GameArgs, report};
+use crate::check::{self, Plan};
+use crate::diagnostic::prose::counted;
+use crate::diagnostic::{Severity, printable};
+use crate::spec::{Files, Home};
+
+/// Find a ruleset's faults, by loading and playing it under every option
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  rulebox check my-game\n  rulebox check my-game --players 3 --games 5000 --seed 2")]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// Random games for each choice of players and options [default: as many as take a second or two]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    games: Option<u32>,
+    /// Another seed plays other games
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Where to save the games that show a fault
+    #[arg(long, value_name = "FOLDER", default_value = "findings")]
+    out: PathBuf,
+}
+
+impl Args {
+    pub fn run(self) -> Result<(), Failure> {
+        let files = Files::open(Home::find(&self.game.game, Path::new(""))?)?;
+        let (settings, interpret) = (self.game.choices.settings(), self.game.choices.interpret);
+        let games = self.games.map(|games| games as usize);
+        let found = check::check(&files, &Plan { settings, seed: self.seed, games, interpret, folder: &self.out })?;
+        let name = &files.top().name;
+        for finding in &found.findings {
+            let saved =
+                finding.record.as_ref().map(|(sort, text)| match keep(&self.out, &format!("{name}-{sort}"), text) {
+                    Ok(path) => format!("to see it: rulebox replay {}", path.display()),
+                    Err(error) => format!("its game could not be saved in {}: {}", self.out.display(), error.kind()),
+                });
+            report(&saved.into_iter().fold(finding.fault.clone(), |fault, note| fault.note(note)));
+            let _ = writeln!(anstream::stderr());
+        }
+        let mut out = anstream::stdout();
+        for obstacle in &found.obstacles {
+            let place = obstacle.place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
+            let line = format!("`{}` stays on rhai, which is slower: {place}{}", obstacle.hook, obstacle.why);
+            writeln!(out, "{}", printable(&line))?;
+        }
+        let (errors, warnings) = (found.count(Severity::Error), found.count(Severity::Warning));
+        let verdict = match (errors, warnings) {
+            (0, 0) => "no faults found".into(),
+            _ => format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")),
+        };
+        let (games, moves, choices) =
+            (counted(found.games, "random game"), counted(found.moves, "move"), counted(found.loaded, "choice"));
+        let written = writeln!(out, "{name}: {verdict} ({games}, {moves}, {choices} of players and options)");
+        if found.ran_out_of_time {
+            writeln!(out, "These rules are slow, so the check stopped early; `--games N` plays on regardless.")?;
+        }
+        if errors > 0 { Err(Failure::Reported) } else { Ok(written?) }
+    }
+}
+
+/// Saves under the first name that is free, unless an earlier check saved the same game.
+fn keep(folder: &Path, stem: &str, text: &str) -> io::Result<PathBuf> {
+    std::fs::create_dir_all(folder)?;
+    for number in 1..10_000 {
+        let path = folder.join(if number == 1 { format!("{stem}.record") } else { format!("{stem}-{number}.record") });
+        match super::new::create(&path, text) {
+            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+            Err(_) if !path.is_file() || std::fs::read(&path).ok().as_deref() != Some(text.as_bytes()) => {}
+            _ => return Ok(path),
+        }
+    }
+    Err(io::ErrorKind::AlreadyExists.into())
+}

@@ -1,0 +1,133 @@
+//! `rulebox new`
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::shared::{Choices, Failure};
+use crate::diagnostic::{Diagnostic, printable};
+use crate::game::Rules;
+use crate::record::relative;
+use crate::spec::{Home, Settings, json_schema};
+
+/// Start a ruleset of your own, or a variant of another
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  rulebox new my-game\n  rulebox new big-hex --from hex --set size=13")]
+pub struct Args {
+    /// The folder to make
+    name: PathBuf,
+    /// Make a variant of this game; --players and --set are written into it
+    #[arg(long, value_name = "GAME")]
+    from: Option<String>,
+    #[command(flatten)]
+    choices: Choices,
+}
+
+impl Args {
+    pub fn run(self) -> Result<(), Failure> {
+        let base = self.from.as_ref().map(|game| self.choices.load(game)).transpose()?;
+        if base.is_none() && self.choices.settings() != Settings::default() {
+            return Err(Diagnostic::error("`--players` and `--set` change a game")
+                .help("name it with `--from`")
+                .into());
+        }
+        let shown = printable(&self.name.to_string_lossy()).into_owned();
+        let cannot = |error: io::Error| Diagnostic::error(format!("cannot make {shown}: {}", error.kind()));
+        let is_empty = self.name.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+        if self.name.symlink_metadata().is_ok() && !is_empty {
+            return Err(Diagnostic::error(format!("{shown} is there already")).help("choose another name").into());
+        }
+        std::fs::create_dir_all(&self.name).map_err(cannot)?;
+        let mut out = anstream::stdout();
+        let files = base.map_or_else(game, |base| variant(&base, &self.name, self.choices.players));
+        let title = title(&self.name);
+        for (file, text) in &files {
+            create(&self.name.join(file), &text.replace("{{title}}", &title)).map_err(cannot)?;
+        }
+        create(&self.name.join("game.schema.json"), &json_schema()).map_err(cannot)?;
+        let names: Vec<_> = files.iter().map(|(file, _)| *file).collect();
+        writeln!(out, "Made {shown}, with {}. Next:", crate::diagnostic::prose::all_of(names))?;
+        // A bare name that is also a built-in's means the built-in.
+        let prefix = if matches!(Home::find(&shown, Path::new("")), Ok(Home::BuiltIn(_))) { "./" } else { "" };
+        let quote = if shown.contains(' ') { "\"" } else { "" };
+        Ok(["play", "show", "check"]
+            .iter()
+            .try_for_each(|it| writeln!(out, "  rulebox {it} {quote}{prefix}{shown}{quote}"))?)
+    }
+}
+
+/// Writes a file that must not exist yet.
+pub fn create(path: &Path, text: &str) -> io::Result<()> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    std::fs::File::create_new(path)?.write_all(text.as_bytes())
+}
+
+fn title(folder: &Path) -> String {
+    let folder = folder.canonicalize().unwrap_or_else(|_| folder.into());
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let capitalised = |word: &str| {
+        let mut letters = word.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+    };
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.map(capitalised).collect::<Vec<_>>().join(" ")
+}
+
+fn game() -> Vec<(&'static str, String)> {
+    vec![
+        ("game.yaml", include_str!("templates/game.yaml").into()),
+        ("rules.rhai", include_str!("templates/rules.rhai").into()),
+        ("scenarios/rules.yaml", include_str!("templates/scenarios.yaml").into()),
+    ]
+}
+
+fn variant(base: &Rules, folder: &Path, players: Option<usize>) -> Vec<(&'static str, String)> {
+    let extends = match &base.files().top().home {
+        Home::BuiltIn(name) => name.clone(),
+        Home::File(path) | Home::Pack(path) => serde_json::Value::from(relative(path, folder)).to_string(),
+    };
+    let players = players.map(|count| format!("players: {count}\n")).unwrap_or_default();
+    let yaml = include_str!("templates/variant.yaml").replace("{{base}}", &extends);
+    let scripts = base.files().layers().filter_map(|layer| layer.script.as_ref());
+    let names = scripts.flat_map(|script| base.script().names_in(script)).filter(|name| !name.contains("__"));
+    let names: Vec<_> = names.map(|name| format!("//   {name}")).collect();
+    let example = if base.script().place_of("outcome").is_some() { "outcome(g)" } else { "moves(g)" };
+    let script = include_str!("templates/variant.rhai").replace("{{example}}", example);
+    vec![
+        ("game.yaml", yaml.replace("{{changes}}", &(players + changes(base).as_str()))),
+        ("rules.rhai", script.replace("{{names}}", &names.join("\n"))),
+    ]
+}
+
+/// What was set on the command line, as the YAML that makes it so.
+fn changes(base: &Rules) -> String {
+    let (spec, written) = (base.spec(), base.files().merged());
+    let mut lines: Vec<(Vec<&str>, String)> = Vec::new();
+    for (name, value) in &spec.settings.set {
+        let Some(option) = written.get("options").and_then(|options| options.get(name)) else {
+            // A variant replaces a list whole, where `--set` can reach one item.
+            let (mut steps, mut node) = (name.split('.').collect::<Vec<_>>(), Some(&spec.tree));
+            let list = steps.iter().position(|step| {
+                node = node.and_then(|node| node.get(step));
+                node.is_some_and(|node| node.is_list())
+            });
+            steps.truncate(list.map_or(usize::MAX, |at| at + 1));
+            lines.push((steps, list.and(node).map_or(value.clone(), ToString::to_string)));
+            continue;
+        };
+        lines.push((vec!["options", name, "default"], value.clone()));
+        lines.extend(option.is_list().then(|| (vec!["options", name, "values"], option.to_string())));
+    }
+    lines.sort();
+    lines.dedup();
+    let (mut text, mut before) = (String::new(), &[][..]);
+    for (steps, value) in &lines {
+        let shared = steps.iter().zip(before).take_while(|(a, b)| a == b).count();
+        for (depth, step) in steps.iter().enumerate().skip(shared) {
+            let value = if depth + 1 == steps.len() { format!(" {value}") } else { String::new() };
+            let _ = writeln!(text, "{}{step}:{value}", "  ".repeat(depth));
+        }
+        before = steps;
+    }
+    text
+}

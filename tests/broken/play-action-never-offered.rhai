@@ -1,0 +1,3 @@
+fn on_pass(g) {
+    g.end_turn();
+}

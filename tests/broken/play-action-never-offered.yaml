@@ -1,0 +1,3 @@
+extends: sound
+actions:
+  pass: {}

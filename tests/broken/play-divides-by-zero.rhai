@@ -1,0 +1,3 @@
+fn evaluate(g, seat) {
+    100 * seat.points / seat.next.points
+}

@@ -1,0 +1,3 @@
+fn imagine(g, seat) {
+    seat.next.hand.count > 2
+}

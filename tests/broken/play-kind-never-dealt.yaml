@@ -1,0 +1,3 @@
+extends: sound
+kinds:
+  king: { strength: 5 }

@@ -1,0 +1,8 @@
+fn moves(g) {
+    g.offer("roll");
+}
+
+fn on_roll(g) {
+    g.total += g.die.roll();
+    g.end_turn();
+}

@@ -1,0 +1,3 @@
+extends: sound
+zones:
+  camp: { grid: 2, seen_by: all }

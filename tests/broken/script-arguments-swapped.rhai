@@ -1,0 +1,3 @@
+fn moves(g) {
+    g.offer("place", g.board.empty, g.me.hand.kinds);
+}

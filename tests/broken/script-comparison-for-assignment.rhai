@@ -1,0 +1,4 @@
+fn on_place(g, kind, cell) {
+    g.phase == "late";
+    base_on_place(g, kind, cell);
+}

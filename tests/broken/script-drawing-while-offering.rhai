@@ -1,0 +1,4 @@
+fn moves(g) {
+    g.deck.draw(g.me.hand);
+    base_moves(g);
+}

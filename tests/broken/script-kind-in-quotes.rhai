@@ -1,0 +1,4 @@
+fn on_place(g, kind, cell) {
+    if kind == "knight" { g.me.points += 1; }
+    base_on_place(g, kind, cell);
+}

@@ -1,0 +1,3 @@
+extends: sound
+zones:
+  board: { start: { blue: { knight: [d4] } } }

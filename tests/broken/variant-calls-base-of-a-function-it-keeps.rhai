@@ -1,0 +1,4 @@
+fn score(g, seat) {
+    base_outcome(g);
+    seat.points
+}

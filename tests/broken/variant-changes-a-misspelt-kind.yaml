@@ -1,0 +1,3 @@
+extends: sound
+kinds:
+  knigt: { strength: 3 }

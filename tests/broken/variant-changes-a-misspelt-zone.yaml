@@ -1,0 +1,3 @@
+extends: sound
+zones:
+  dek: { start: { knight: 20 } }

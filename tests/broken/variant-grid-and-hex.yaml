@@ -1,0 +1,3 @@
+extends: sound
+zones:
+  board: { hex: 5 }

@@ -1,0 +1,1 @@
+extends: variant-of-itself

@@ -1,0 +1,80 @@
+//! `rulebox test`
+
+use crate::support::{files, folder, root, rulebox, rulebox_in, snapshot};
+
+#[test]
+fn the_built_in_games_pass_their_own_scenarios_on_both_paths() {
+    let tested: Vec<_> =
+        files("rulesets", "").into_iter().filter(|it| root().join(it).join("scenarios").is_dir()).collect();
+    assert!(tested.len() >= 5);
+    for game in tested {
+        let name = game.file_name().unwrap().to_str().unwrap();
+        assert_eq!(rulebox(&["test", name]).ok(), rulebox(&["test", name, "--interpret"]).ok());
+    }
+}
+
+#[test]
+fn a_changed_rule_fails_the_scenarios_that_state_it() {
+    let run = rulebox(&["test", "dragon-crossing", "captures", "--set", "kinds.fire.beats=[water]"]);
+    assert!(run.out.contains("FAILED fire captures thunder, water fire, and thunder water"), "{}", run.out);
+    assert!(run.refused().contains("`place fire c2` is refused: fire cannot capture thunder on c2"));
+}
+
+const WRONG: &str = r#"
+start:
+  options: { size: 5 }
+  turn: blue
+  vars: { placements: 1 }
+  pieces: { action: [place1], blue.hand: [fire] }
+every expectation is wrong:
+  after: start
+  to_move: red
+  legal: [place fire c3]
+  only: [end]
+  refused: { end: ~, place fire e5: is taken, plaec fire a1: ~ }
+  holds: { blue.hand: [2 water], board: { b1: red castle } }
+  hidden: { blue: [blue.hand] }
+  true: [g.placements == 2, g.placements, g.placement > 0]
+  winners: draw
+  reason: castles
+a move is refused: { after: start, moves: [place water a1] }
+the wrong seat moves: { after: start, moves: [red: end] }
+chance is never drawn: { after: start, chance: { first: red }, moves: [end] }
+chance is impossible: { deal: { blue.deck: castle } }
+a misspelt start: { after: strat }
+a circle: { after: a circle }
+a bad option: { options: { size: 6 } }
+a short diagram: { pieces: { board: ". . ." } }
+a bad mark:
+  after: start
+  pieces:
+    board: |
+      . . . . .
+      . . . . .
+      . . bZ . .
+      . . . . .
+      . . . . .
+"#;
+
+#[test]
+fn a_failing_scenario_says_where_and_why() {
+    let home = folder(&[
+        ("v/game.yaml", "extends: dragon-crossing"),
+        ("v/scenarios/a.yaml", WRONG),
+        ("v/scenarios/b.yaml", "a misspelt key:\n  leagl: [end]\nan empty one:\n"),
+    ]);
+    let run = rulebox_in(home.path(), &["test", "v"], "");
+    let out = run.out.clone();
+    snapshot("workbench", "failing-scenarios", &(out + run.refused().as_str()).replace('\\', "/"));
+}
+
+#[test]
+fn a_saved_playtest_is_replayed_under_the_rules_as_they_now_are() {
+    let home = folder(&[("v/game.yaml", "extends: tic-tac-toe")]);
+    let run = |args: &[&str], input| rulebox_in(home.path(), args, input);
+    assert!(run(&["test", "v"], "").refused().contains("has no scenarios or records"));
+    run(&["play", "v", "--record", "v/first.record"], "place c3\nplace a1\n").ok();
+    assert!(run(&["test", "v"], "").ok().contains("1 passed"));
+    std::fs::write(home.path().join("v/game.yaml"), "extends: tic-tac-toe\nzones: { board: { grid: 2 } }").unwrap();
+    assert!(run(&["test", "v"], "").refused().contains("there is no cell `c3`"));
+}
