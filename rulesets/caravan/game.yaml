@@ -23,6 +23,7 @@ kinds:
 zones:
   market:
     seen_by: all
+    draw: { showing: cost }
     start: { salt: 8, spice: 10, camel: 8, guide: 6, trader: 6, mirage: 4, bandit: 6, guard: 6, tent: 12, oasis: 8 }
   hand:    { per_seat: true, seen_by: owner }
   played:  { per_seat: true, seen_by: all }

@@ -124,6 +124,10 @@ impl Session {
         }
         self.check_replacing(&path)?;
         self.keeper.save(&self.game, &path)?;
+        if self.save_fault.take().is_some() {
+            // This file works, so the game is kept here from now on.
+            self.keeper.file = Some(path.clone());
+        }
         self.say(&[text::paint(text::PLAIN, &format!("Saved in {}.", path.display()))])
     }
 

@@ -52,10 +52,11 @@ impl Session {
 
     /// Title, position, what happened and `status`, with as much of the story as the terminal has room for.
     fn compose(&mut self, view: &View, fresh: usize, status: Block) -> String {
-        let (spec, rows) = (self.game.rules().clone(), self.console.rows());
-        let position = screen::position(spec.spec(), view);
+        let (rows, spec) = (self.console.rows(), self.game.spec());
+        let position = screen::position(spec, view);
         let mut foot: Block =
             self.notices.drain(..).flat_map(|notice| text::wrap(&paint(BOLD, &notice), WIDTH)).collect();
+        foot.extend(self.save_fault.as_ref().map(|_| paint(BOLD, "The game is not being saved; try `save FILE`.")));
         foot.extend(status);
         let mut stories = self.stories(view.viewer, self.first_told(view.viewer).min(fresh), fresh);
         // Two blank lines, the title and the prompt.
@@ -63,13 +64,13 @@ impl Session {
         while stories.len() > 1 && stories.iter().map(Vec::len).sum::<usize>() > room {
             stories.remove(0);
         }
-        let (title, tip) = (screen::title(spec.spec()), "`help` explains; Tab completes");
+        let (title, tip) = (screen::title(spec), "`help` explains; Tab completes");
         let tip = if text::width(&title) + tip.len() < WIDTH {
             text::pad_left(&paint(DIM, tip), WIDTH - text::width(&title))
         } else {
             String::new()
         };
-        let stories = if stories.is_empty() { String::new() } else { text::join(&stories.concat()) };
+        let stories = text::join(&stories.concat());
         format!("{title}{tip}\n\n{position}\n{stories}{}", text::join(&foot))
     }
 
@@ -119,7 +120,9 @@ impl Session {
                 let (viewer, first) = (self.viewer(), std::mem::replace(&mut self.told, self.game.plies().len()));
                 let mut head: Block = self.notices.drain(..).map(|notice| paint(PLAIN, &notice)).collect();
                 head.extend(self.stories(viewer, first, first).concat());
-                let position = screen::position(self.game.spec(), &self.game.view(viewer, self.recall()));
+                let is_news = first < self.told;
+                let view = if is_news { self.game.view(viewer, self.recall()) } else { self.settled_view(viewer) };
+                let position = screen::position(self.game.spec(), &view);
                 let status = if self.bot_to_move().is_some() { Block::new() } else { self.status() };
                 self.console.write(&format!("{}{position}{}", text::join(&head), text::join(&status)))?;
             }
@@ -183,7 +186,7 @@ impl Session {
         if self.mode == Mode::Terminal {
             self.console.forget();
             self.completions.set(Default::default());
-            if leaving.is_some() && self.has_secrets_to_keep() {
+            if leaving.is_some() && self.has_private_secrets() {
                 self.erase = Erase::Scrollback;
             }
             if let Some(seat) = mover.filter(|&seat| self.has_own_secrets(seat)) {
@@ -199,7 +202,7 @@ impl Session {
     }
 
     /// Whether a seat's screen would hold anything that not everyone knows.
-    pub(super) fn has_own_secrets(&self, seat: Seat) -> bool {
+    fn has_own_secrets(&self, seat: Seat) -> bool {
         let (spec, own) = (self.game.spec(), Viewer::Seat(seat));
         let is_private = |viewers: Seats| viewers.contains(seat) && viewers != spec.everyone();
         let position = |viewer| screen::position(spec, &self.game.view(viewer, Recall::Nothing));

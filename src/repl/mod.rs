@@ -22,7 +22,6 @@ use crate::bots::BotSpec;
 use crate::diagnostic::{Diagnostic, Error, Source, limits, printable};
 use crate::game::{Game, PlayError};
 use crate::screen::{self, text};
-use crate::state::Viewer;
 use complete::Completions;
 use console::{Console, Erase, Input};
 use saving::Keeper;
@@ -166,6 +165,7 @@ impl Session {
         }
         if let Some(path) = self.options.record.clone() {
             self.check_replacing(&path)?;
+            self.keeper.adopt(&path);
             self.keeper.file = Some(path);
         }
         match self.mode {
@@ -203,18 +203,20 @@ impl Session {
             (Err(halt @ (Halt::Refused(_) | Halt::Output(_))), ..) => Err(halt),
             (_, Some(fault), _) => Err(Diagnostic::error(format!("the game is not saved: {fault}")).into()),
             (_, None, Some(path)) if self.mode == Mode::Terminal => {
-                let name = printable(&path.to_string_lossy()).into_owned();
-                let next = if self.mover().is_some() {
-                    "To go on: rulebox play --resume"
-                } else {
-                    "To see it again: rulebox replay"
-                };
-                let quote = if name.contains(' ') { "\"" } else { "" };
-                let bots: String = self.options.bots.iter().map(|(seat, bot)| format!(" --bot {seat}={bot}")).collect();
-                let bots = if self.mover().is_some() { bots.as_str() } else { "" };
-                Ok(self.console.write(&format!("The game is saved. {next} {quote}{name}{quote}{bots}\n"))?)
+                let farewell = self.farewell(&path.to_string_lossy());
+                Ok(self.console.write(&printable(&farewell))?)
             }
             _ => Ok(()),
+        }
+    }
+
+    /// The command that goes on from the saved game, or shows it.
+    fn farewell(&self, file: &str) -> String {
+        let file = if file.contains(' ') { format!("\"{file}\"") } else { file.into() };
+        let bots: String = self.options.bots.iter().map(|(seat, bot)| format!(" --bot {seat}={bot}")).collect();
+        match self.mover() {
+            Some(_) => format!("The game is saved. To go on:\n  rulebox play --resume {file}{bots}\n"),
+            None => format!("The game is saved. To see it again:\n  rulebox replay --step {file}\n"),
         }
     }
 
@@ -323,7 +325,7 @@ impl Session {
         self.glimpsed.iter_mut().chain([&mut self.told]).for_each(|seen| *seen = length.min(*seen));
         (self.uncut, self.bots_wait) = (None, false);
         let printed = self.game.take_printed();
-        if self.options.seat.is_none() || self.viewer() == Viewer::Referee {
+        if self.options.seat.is_none() {
             self.warnings.extend(printed.iter().map(|line| printable(line).into_owned()));
         }
         let since = *self.unsaved.get_or_insert_with(Instant::now);

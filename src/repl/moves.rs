@@ -56,7 +56,7 @@ impl Session {
 
     fn typist(&self) -> Typist {
         let (spec, people, at_keyboard) = (self.game.spec(), self.seating.people, self.mode == Mode::Terminal);
-        let is_guarded = at_keyboard && self.is_shared() && self.has_secrets_to_keep();
+        let is_guarded = at_keyboard && self.is_shared() && self.has_private_secrets();
         let sees = match self.viewer() {
             Viewer::Seat(seat) if !self.is_shared() && self.has_secrets_to_keep() => Seats::only(seat),
             _ => spec.everyone(),
@@ -93,7 +93,7 @@ impl Session {
             Ok::<_, Diagnostic>(())
         });
         played.inspect_err(|_| _ = self.game.take_printed())?;
-        Ok(if passed.is_empty() { () } else { self.console.write(&passed)? })
+        Ok(self.console.write(&passed)?)
     }
 
     fn edit(&mut self, words: &[&str]) -> Result<(), Halt> {

@@ -100,19 +100,16 @@ impl Keeper {
     }
 
     pub fn save(&mut self, game: &Game, path: &Path) -> Result<(), Diagnostic> {
-        let saved = record::save(game, path);
-        saved.inspect(|()| self.adopt(path))
+        record::save(game, path).inspect(|()| self.adopt(path))
     }
 
     /// Saves the game where it is kept, if anywhere. An autosave begins with the first move.
     pub fn keep(&mut self, game: &Game) -> Result<(), Diagnostic> {
-        if let Some(path) = self.file.take_if(|path| self.own.contains_key(&identity(path))) {
-            if self.would_replace(game, &path) {
-                let taken = format!("something else has changed {}, so it is left alone", path.display());
-                self.keep(game)?;
-                return Err(Diagnostic::error(taken).note(self.whereabouts()));
-            }
-            self.file = Some(path);
+        if let Some(path) = self.file.clone().filter(|path| self.would_replace(game, path)) {
+            let taken = format!("something else has changed {}, so it is left alone", path.display());
+            self.file = None;
+            self.keep(game)?;
+            return Err(Diagnostic::error(taken).note(self.whereabouts()));
         }
         if self.file.is_none() && self.automatic && game.plies().len() > 1 {
             self.file = Some(new_autosave(game)?);

@@ -93,21 +93,29 @@ impl Session {
 
     /// Whether the game has anything that whoever is typing must not learn.
     pub(super) fn has_secrets_to_keep(&self) -> bool {
-        let spec = self.game.spec();
-        let is_hidden = spec.zone_ids().any(|zone| spec.zone(zone).seen_by != SeenBy::All)
-            || spec.vars.iter().any(|var| var.seen_by != SeenBy::All)
-            || spec.actions.iter().any(|action| action.secret)
-            || self.lies_face_down();
+        let (everyone, Seating { people, fixed, .. }) = (self.game.spec().everyone(), &self.seating);
         // A pipe that plays every seat is shown every hand in turn anyway.
-        let plays_all =
-            self.mode == Mode::Piped && self.seating.people == spec.everyone() && self.seating.fixed.is_none();
-        is_hidden && self.viewer() != Viewer::Referee && !plays_all
+        let plays_all = self.mode == Mode::Piped && *people == everyone && fixed.is_none();
+        self.viewer() != Viewer::Referee && !plays_all && self.has_audience(|seats| seats != everyone)
     }
 
-    fn lies_face_down(&self) -> bool {
-        let (spec, position) = (self.game.spec(), self.game.position());
-        let cells = spec.zone_ids().flat_map(|zone| spec.zone(zone).cells());
-        cells.flat_map(|cell| position.pieces(spec, cell)).any(|piece| piece.seen != spec.everyone())
+    /// Whether people who share the screen have secrets from each other, and not only from all.
+    pub(super) fn has_private_secrets(&self) -> bool {
+        self.has_audience(|seats| !seats.is_empty() && seats != self.game.spec().everyone())
+    }
+
+    /// Whether any zone, var, action or piece is for the eyes of such seats.
+    fn has_audience(&self, is_such: impl Fn(Seats) -> bool) -> bool {
+        let (spec, position, first) = (self.game.spec(), self.game.position(), Some(Seat(0)));
+        let zones = spec.zone_ids().map(|zone| spec.zone(zone));
+        let secret = spec.actions.iter().filter(|action| action.secret).map(|_| SeenBy::Owner);
+        let declared =
+            zones.clone().map(|zone| zone.seen_by).chain(spec.vars.iter().map(|var| var.seen_by)).chain(secret);
+        let pieces = zones.flat_map(|zone| zone.cells()).flat_map(|cell| position.pieces(spec, cell));
+        declared
+            .map(|seen_by| seen_by.viewers(first, spec.everyone()))
+            .chain(pieces.map(|piece| piece.seen))
+            .any(is_such)
     }
 
     /// Lets a bot move. False if it was interrupted.

@@ -95,9 +95,12 @@ fn pile(spec: &Spec, view: &View, id: Zone) -> Option<String> {
     let count = if zone.viewers.is_empty() { count } else { count + " hidden" };
     Some(match (held.is_empty(), zone.viewers.is_empty()) {
         (true, _) if known.is_empty() => count,
-        (true, _) => format!("{count} (with {})", kinds(spec, known, false)),
-        (false, true) => format!("{count} ({})", kinds(spec, &held, false)),
-        (false, false) => kinds(spec, &held, held.len() <= TILES_TURNED),
+        (true, _) => format!("{count} (with {})", kinds(spec, known, |_| None)),
+        (false, true) => format!("{count} ({})", kinds(spec, &held, |_| None)),
+        (false, false) => kinds(spec, &held, |kind| {
+            let turned = || tiles::rotations(spec, kind).filter(|_| held.len() <= TILES_TURNED);
+            attribute(spec, kind, zone.drawing.showing.as_deref()).or_else(turned)
+        }),
     })
 }
 
@@ -105,12 +108,20 @@ fn times(name: &str, count: usize) -> String {
     if count == 1 { name.into() } else { format!("{name}×{count}") }
 }
 
-fn kinds(spec: &Spec, kinds: &[(Kind, usize)], turned: bool) -> String {
+fn kinds(spec: &Spec, kinds: &[(Kind, usize)], note: impl Fn(Kind) -> Option<String>) -> String {
     let entry = |&(kind, count): &(Kind, usize)| {
         let name = times(&paint(marks::kind_style(spec, kind), spec.kind_name(kind)), count);
-        tiles::rotations(spec, kind).filter(|_| turned).map_or(name.clone(), |rotations| format!("{name} {rotations}"))
+        note(kind).map_or(name.clone(), |note| format!("{name} {note}").replace(' ', text::TIE))
     };
     kinds.iter().map(entry).collect::<Vec<_>>().join(" ")
+}
+
+/// `(cost 3)`
+fn attribute(spec: &Spec, kind: Kind, name: Option<&str>) -> Option<String> {
+    let attribute = spec.attributes.iter().find(|it| Some(it.name.to_lowercase().as_str()) == name)?;
+    let values =
+        attribute.values[kind.index()].iter().map(|&it| spec.spell(attribute.ty.item().unwrap_or(Atom::Number), it));
+    Some(paint(DIM, &format!("({} {})", attribute.name, values.collect::<Vec<_>>().join(" "))))
 }
 
 /// The pieces on a cell, from the top.

@@ -72,7 +72,9 @@ fn retells(spec: &Spec, event: &Event, mover: Seat, made: Option<Move>) -> bool 
     let is_named = |spot| matches!(spot, Spot::Cell(cell) if names(Atom::Cell, cell.index()));
     let kind_is_named = piece.kind().is_some_and(|kind| names(Atom::Kind, kind.index()));
     let is_new = from == Spot::Zone(spec.the_box()) && piece.owner() == Some(mover);
-    (is_named(to) && (is_named(from) || kind_is_named || is_new)) || (kind_is_named && is_own(from) && is_own(to))
+    let is_supply = matches!(from, Spot::Zone(zone) if spec.zone(zone).seat.is_none());
+    (is_named(to) && (is_named(from) || kind_is_named || is_new))
+        || (kind_is_named && is_own(to) && (is_own(from) || is_supply))
 }
 
 /// Pieces counted by owner and kind. Their order would say more than the viewer saw.
@@ -107,9 +109,15 @@ struct Transfer {
 /// One line for each pair of zones, however the pieces were interleaved.
 fn transfers(spec: &Spec, run: &[Event]) -> Vec<String> {
     let mut groups: IndexMap<(Zone, Zone), Transfer> = IndexMap::new();
+    let mut lines = Vec::new();
     for event in run {
         let &Event::Moved { piece, from, to } = event else { continue };
         let (source, target) = (from.zone(spec), to.zone(spec));
+        // A pile that is refilled after some of it was taken: what follows must be told after that.
+        if !groups.contains_key(&(source, target)) && source != target && groups.keys().any(|&(from, _)| from == target)
+        {
+            lines.extend(groups.drain(..).filter_map(|(zones, group)| transfer(spec, zones, &group)));
+        }
         let group = groups.entry((source, target)).or_default();
         let owner = owner_to_tell(spec, source, piece).filter(|_| owner_to_tell(spec, target, piece).is_some());
         *group.pieces.0.entry((piece.kind(), owner)).or_default() += 1;
@@ -117,7 +125,8 @@ fn transfers(spec: &Spec, run: &[Event]) -> Vec<String> {
             cells.extend(if let Spot::Cell(cell) = spot { Some(cell) } else { None });
         }
     }
-    groups.iter().filter_map(|(&zones, group)| transfer(spec, zones, group)).collect()
+    lines.extend(groups.iter().filter_map(|(&zones, group)| transfer(spec, zones, group)));
+    lines
 }
 
 fn transfer(spec: &Spec, (source, target): (Zone, Zone), group: &Transfer) -> Option<String> {

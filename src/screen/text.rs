@@ -12,6 +12,9 @@ pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 
+/// A space at which no line is broken. [`join`] makes it a plain one.
+pub const TIE: &str = "\u{a0}";
+
 /// Lines that are placed as one.
 pub type Block = Vec<String>;
 
@@ -102,7 +105,7 @@ pub fn shelve(blocks: impl IntoIterator<Item = Block>, gap: usize) -> Block {
 
 /// Each line with its line end, and without trailing spaces.
 pub fn join(lines: &[String]) -> String {
-    lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
+    lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect::<String>().replace(TIE, " ")
 }
 
 #[cfg(test)]

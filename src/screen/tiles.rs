@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
+
 use super::marks::{self, edges, tile_face};
 use super::text::{DIM, paint};
 use crate::spec::{Kind, Spec, Zone};
@@ -25,7 +27,7 @@ impl Joints {
         Self(turned.filter_map(joint).collect())
     }
 
-    /// Three columns: the tile between its joints. A piece that stands on it takes the place of one joint.
+    /// Three columns: the tile between its joints. A piece that stands on it takes the place of the right one.
     pub fn cell(&self, spec: &Spec, zone: Zone, pieces: &[Piece]) -> Option<String> {
         let (tile, kind) = (*pieces.first()?, pieces.first()?.kind()?);
         let (rotation, style) = (marks::rotation(spec, tile), marks::kind_style(spec, kind));
@@ -33,13 +35,12 @@ impl Joints {
         let joint = |side| self.0.get(&edge(spec, kind, rotation, side)?).copied();
         let arm = |side| joint(side).map_or(" ".into(), |line| paint(style, &line.to_string()));
         let top = pieces[pieces.len() - 1];
-        let token = match marks::owner_to_tell(spec, zone, top) {
+        let right = match marks::owner_to_tell(spec, zone, top) {
             Some(owner) => paint(marks::seat_style(spec, owner), &marks::seat_mark(spec, owner)),
             None if pieces.len() > 1 => marks::piece_mark(spec, zone, top),
-            None => return Some([arm(LEFT), face, arm(RIGHT)].concat()),
+            None => arm(RIGHT),
         };
-        let on_the_left = joint(LEFT).is_none() && joint(RIGHT).is_some();
-        Some(if on_the_left { [token, face, arm(RIGHT)] } else { [arm(LEFT), face, token] }.concat())
+        Some([arm(LEFT), face, right].concat())
     }
 }
 
@@ -48,12 +49,15 @@ fn edge(spec: &Spec, kind: Kind, rotation: i64, side: usize) -> Option<i64> {
     (edges.len() == 4).then(|| edges[(side + 4 - rotation.rem_euclid(4) as usize) % 4])
 }
 
-/// `(0 └  1 ┌  2 ┐  3 ┘)`: how a tile would lie at each rotation.
+/// `(0 └  1 ┌  2 ┐  3 ┘)`: how a tile would lie at each rotation that looks different.
 pub fn rotations(spec: &Spec, kind: Kind) -> Option<String> {
     let field = spec.states.iter().find(|field| field.name == "rotation")?;
-    let turned = |&rotation: &i64| {
-        let face = paint(marks::kind_style(spec, kind), &tile_face(spec, kind, rotation)?.to_string());
-        Some(format!("{} {face}", paint(DIM, &rotation.to_string())))
+    let mut faces = IndexMap::new();
+    for &rotation in &field.values {
+        faces.entry(tile_face(spec, kind, rotation)?).or_insert(rotation);
+    }
+    let turned = |(face, rotation): (char, i64)| {
+        format!("{} {}", paint(DIM, &rotation.to_string()), paint(marks::kind_style(spec, kind), &face.to_string()))
     };
-    Some(format!("({})", field.values.iter().map(turned).collect::<Option<Vec<_>>>()?.join("  ")))
+    Some(format!("({})", faces.into_iter().map(turned).collect::<Vec<_>>().join("  ")))
 }

@@ -158,6 +158,7 @@ pub const DRAW: &[Key] = &[
     key("crop", Flag, "Draws a grid only around its pieces."),
     key("layout", TEXTS, "Rows of cell names, with `.` for a gap and `SEAT.CELL` for a seat's own."),
     key("together", Flag, "Draws all seats' piles on one line, each under its seat's name."),
+    key("showing", Text, "An attribute, such as a price, to give beside each kind in a pile."),
     key("until", Text, "Another zone, which takes this one's place on the screen while it holds anything."),
 ];
 

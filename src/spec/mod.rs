@@ -96,7 +96,7 @@ impl Spec {
     }
 
     /// The declared zones.
-    pub fn zone_ids(&self) -> impl Iterator<Item = Zone> + use<> {
+    pub fn zone_ids(&self) -> impl Iterator<Item = Zone> + Clone + use<> {
         (0..self.the_box().index()).map(Zone::at)
     }
 

@@ -71,6 +71,7 @@ impl Reader {
         let traits = self.kinds(tree)?;
         self.zones(tree)?;
         self.attributes(tree, &traits);
+        self.check_drawings(tree);
         self.each(tree, "piece_state", Self::piece_state);
         self.each(tree, "vars", Self::var);
         self.each(tree, "dice", Self::die);

@@ -76,6 +76,8 @@ pub struct Drawing {
     pub together: bool,
     /// The name of the zone that hides this one while it holds anything.
     pub until: Option<String>,
+    /// The name of an attribute to give beside each kind.
+    pub showing: Option<String>,
     /// Rows of cells and gaps. It may hold other seats' cells of the same zone.
     pub layout: Vec<Vec<Option<Cell>>>,
 }
@@ -141,13 +143,6 @@ impl Reader {
     pub fn zones(&mut self, tree: &Node) -> Result<(), Diagnostic> {
         let mut edges = Edges::default();
         self.each(tree, "zones", |reader, name, entry| reader.zone(name, entry, &mut edges));
-        let names = || tree.section("zones").map(|(name, _)| name.to_lowercase());
-        for until in tree.section("zones").filter_map(|(_, zone)| zone.node.get("draw")?.get("until")) {
-            let name = until.to_string().to_lowercase();
-            if names().all(|known| known != name) {
-                self.faults.add(until.error(format!("there is no zone `{name}`")).suggest(&name, names()));
-            }
-        }
         let drawing = Drawing { how: DrawAs::Nothing, ..Drawing::default() };
         self.spec.zones.push(ZoneSpec { name: "box".into(), title: "box".into(), drawing, ..ZoneSpec::default() });
         if edges.ways.len() > limits::NAMES || edges.touching.len() > 32 * limits::CELLS {
@@ -159,6 +154,20 @@ impl Reader {
             zone.span.clone().for_each(|cell| zone.mask[cell / 64] |= 1 << (cell % 64));
         }
         Ok(())
+    }
+
+    /// Checks the names that `draw` keys give, once all are known.
+    pub fn check_drawings(&mut self, tree: &Node) {
+        let zones: Vec<String> = tree.section("zones").map(|(name, _)| name.to_lowercase()).collect();
+        let attributes = self.spec.attributes.iter().map(|it| it.name.to_lowercase()).collect();
+        for (key, what, names) in [("until", "zone", zones), ("showing", "attribute", attributes)] {
+            for node in tree.section("zones").filter_map(|(_, zone)| zone.node.get("draw")?.get(key)) {
+                let name = node.to_string().to_lowercase();
+                if !names.contains(&name) {
+                    self.faults.add(node.error(format!("there is no {what} `{name}`")).suggest(&name, &names));
+                }
+            }
+        }
     }
 
     fn zone(&mut self, name: &str, entry: &Entry, edges: &mut Edges) -> Result<(), Diagnostic> {
@@ -388,6 +397,7 @@ fn drawing(name: &str, node: &Node) -> Result<Drawing, Diagnostic> {
         crop: node.is_on("crop"),
         together: node.is_on("together"),
         until: node.text_of("until").map(|zone| zone.to_lowercase()),
+        showing: node.text_of("showing").map(|attribute| attribute.to_lowercase()),
         layout: Vec::new(),
     })
 }

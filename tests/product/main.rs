@@ -6,9 +6,13 @@ mod conformance;
 mod frozen;
 mod library;
 mod limits;
+mod play;
+mod replay;
 mod saved_forms;
 mod scenarios;
 mod support;
+#[cfg(unix)]
+mod terminal;
 mod twins;
 mod tutorial;
 mod workbench;
