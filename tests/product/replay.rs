@@ -15,7 +15,7 @@ const SHOWN: [(&str, &str, &[&str]); 17] = [
     ("caravan", "replays/caravan", &["p1"]),
     ("connect-four", "conformance/connect-four/01", &[""]),
     ("dragon-crossing", "conformance/dragon-crossing/04", &["", "blue", "red"]),
-    ("dragonic", "conformance/dragonic/00", &["", "p1", "p2"]),
+    ("dragonic", "conformance/dragonic/03", &["", "p1", "p2"]),
     ("four-elements", "replays/four-elements", &["blue"]),
     ("haunted-crossing", "replays/haunted-crossing", &[""]),
     ("hearts", "conformance/hearts/pass-left", &["south"]),
