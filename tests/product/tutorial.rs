@@ -18,7 +18,7 @@ fn the_tutorial_works_as_written() {
             for session in block.split("$ rulebox ").skip(1) {
                 let (command, shown) = session.split_once('\n').unwrap();
                 let run = rulebox_in(home.path(), &command.split(' ').collect::<Vec<_>>(), "");
-                let printed = run.out + &run.err;
+                let printed = run.out + run.err.as_str();
                 assert_eq!(run.status, i32::from(shown.contains("error:")), "{command}\n{printed}");
                 shown.lines().for_each(|line| assert!(printed.contains(line), "{command} lacks {line:?}:\n{printed}"));
                 commands += 1;
