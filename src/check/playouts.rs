@@ -141,7 +141,7 @@ impl<'a> Playouts<'a> {
             step /= 2;
         }
         let (moves, size) = (prose::counted(game.plies().len() - 1, "move"), prose::counted(circle.len(), "position"));
-        let fault = Diagnostic::error(format!("after {moves}, this game went round the same {size} without end"))
+        let fault = Diagnostic::error(format!("after {moves}, this game stayed within {size} and never ended"))
             .at(ending_place(game.rules()))
             .help("end the game in `outcome` when nothing can change any more");
         self.findings.add_played("circle", fault, &game, None);

@@ -428,7 +428,11 @@ pub fn misfit(vocabulary: &Vocabulary, name: &str, types: &[Ty]) -> crate::state
         let message =
             if lacking { format!("`{word}` needs more arguments") } else { format!("`{word}` cannot take {given}") };
         let quoted = if usages.concat().contains("reason") { ", with the reason in quotes" } else { "" };
-        with(message, format!("write {}{quoted}", prose::either(usages)))
+        let fault = with(message, format!("write {}{quoted}", prose::either(usages.iter())));
+        own.iter()
+            .find(|row| usages.len() == 1 && !row.doc.is_empty())
+            .into_iter()
+            .fold(fault, |it, row| it.note(row.doc))
     } else if let Some(row) = named(word).first().filter(|_| name.starts_with("get$")) {
         with(format!("`{word}` is a function"), format!("call it with brackets: `{}`", row.spelt_usage()))
     } else if !name.starts_with("get$") && !named(&format!("get${word}")).is_empty() {

@@ -55,6 +55,7 @@ pub struct Script {
     constants: Constants,
     sandbox: Sandbox,
     hooks: Hooks,
+    #[cfg_attr(not(test), expect(dead_code, reason = "the manual's reference is generated from it"))]
     pub vocabulary: Arc<Vocabulary>,
     /// What is probably a slip, and does not stop the game.
     pub warnings: Vec<Diagnostic>,

@@ -257,6 +257,12 @@ fn reword(source: &Arc<Source>, error: &serde_yaml::Error) -> Diagnostic {
         ("YAML does not expect a `:` here", help, None)
     } else if says("could not find expected ':'") {
         ("this line is not of the form `key: value`", "put a colon and a space after the key", opened)
+    } else if says("did not find expected key") && is_in_block(&source.text, line) {
+        (
+            "this starts further left than the first line after the `|`",
+            "take the extra spaces off that first line",
+            None,
+        )
     } else if says("did not find expected key") || says("expected '-' indicator") {
         let help = "indent it like the lines that it belongs with; quote text that starts with `{`, `[` or a quote";
         ("this does not line up with what comes before it", help, None)
@@ -278,6 +284,14 @@ fn reword(source: &Arc<Source>, error: &serde_yaml::Error) -> Diagnostic {
         return Diagnostic::error(format!("this is not valid YAML: {cause}")).at(here).help(help);
     };
     Diagnostic::error(message).at(place.unwrap_or(here)).help(help)
+}
+
+/// Whether a line, counted from 1, is indented under one that opens a block of text.
+fn is_in_block(text: &str, line: usize) -> bool {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let mut above: Vec<&str> = text.lines().take(line).collect();
+    let own = above.pop().map_or(0, indent);
+    above.iter().rfind(|it| !it.trim().is_empty() && indent(it) < own).is_some_and(|it| it.trim_end().ends_with('|'))
 }
 
 struct Reader<'a> {

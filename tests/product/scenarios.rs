@@ -61,6 +61,7 @@ fn a_failing_scenario_says_where_and_why() {
     let home = folder(&[
         ("v/game.yaml", "extends: dragon-crossing"),
         ("v/scenarios/a.yaml", WRONG),
+        ("v/scenarios/c.yaml", "heading first:\n  pieces:\n    board: |\n        a b\n      1 . .\n"),
         ("v/scenarios/b.yaml", "a misspelt key:\n  leagl: [end]\nan empty one:\n"),
     ]);
     let run = rulebox_in(home.path(), &["test", "v"], "");
@@ -77,4 +78,42 @@ fn a_saved_playtest_is_replayed_under_the_rules_as_they_now_are() {
     assert!(run(&["test", "v"], "").ok().contains("1 passed"));
     std::fs::write(home.path().join("v/game.yaml"), "extends: tic-tac-toe\nzones: { board: { grid: 2 } }").unwrap();
     assert!(run(&["test", "v"], "").refused().contains("there is no cell `c3`"));
+}
+
+#[test]
+fn the_manuals_example_passes() {
+    let page = std::fs::read_to_string(root().join("docs/workbench.md")).unwrap();
+    let listing = page.split("```").nth(1).unwrap().trim_start_matches("yaml");
+    let home = folder(&[("v.yaml", "extends: dragon-crossing"), ("v.scenarios/a.yaml", listing)]);
+    assert!(rulebox_in(home.path(), &["test", "v"], "").ok().contains("2 passed"));
+}
+
+#[test]
+fn stacks_ordered_piles_and_diagrams_from_the_top_are_read_as_written() {
+    let kalah = "a lone seed captures:
+  pieces: { south.side: { 1: seed, 6: 2 seed }, north.side: { 5: 3 seed, 1: seed } }
+  moves: [sow 1]
+  holds: { south.side: { 6: 2 seed, store: 4 seed }, north.side: { 1: seed } }";
+    let piles = "the top comes first:
+  pieces:
+    pile: [disc, 2 chip]
+    board: |
+      a   b c
+      1 X O .
+      2 . . C
+      3 . . .
+  true: [g.pile.top == disc, 'g.board.cell(\"b1\").owner == white', 'g.board.cell(\"c2\").kind == chip']
+  holds: { pile: [disc, chip, chip] }";
+    let othello = "extends: othello
+kinds: { disc: {}, chip: { symbol: C } }
+zones: { pile: { ordered: true, seen_by: all }, board: { grid: 3, start: { black: { disc: [a1] }, white: { disc: [b1] } } } }";
+    let home = folder(&[
+        ("k.yaml", "extends: kalah"),
+        ("k.scenarios/a.yaml", kalah),
+        ("o.yaml", othello),
+        ("o.scenarios/a.yaml", piles),
+    ]);
+    for game in ["k", "o"] {
+        assert!(rulebox_in(home.path(), &["test", game], "").ok().contains("1 passed"));
+    }
 }
