@@ -106,7 +106,7 @@ impl Session {
         let choices = match legal.len() {
             0 => "No move is legal here; `undo` the last edit, or make another.".into(),
             1 => format!("Enter plays {choices}."),
-            ..=MOVES_LISTED => format!("Type {choices}."),
+            2..=MOVES_LISTED => format!("Type {choices}."),
             count => format!("Type {choices}; `moves` lists all {count}."),
         };
         [text::wrap(&format!("{name} to move{prompt}."), WIDTH), text::wrap(&choices, WIDTH)].concat()

@@ -98,11 +98,6 @@ pub fn rules(rules: &Rules) -> Block {
     let spec = rules.spec();
     let readmes: Vec<&str> =
         rules.files().layers().filter_map(|layer| Some(layer.readme.as_ref()?.text.trim())).collect();
-    let line = |line: &str| match line.strip_prefix('#') {
-        Some(heading) => vec![paint(BOLD, heading.trim_start_matches(['#', ' ']))],
-        None if text::width(line) <= WIDTH || line.starts_with(['|', ' ']) => vec![line.to_owned()],
-        None => text::flow([line.to_owned()], "", WIDTH),
-    };
     let mut lines: Block = match &readmes[..] {
         [] => [
             about(spec),
@@ -111,12 +106,42 @@ pub fn rules(rules: &Rules) -> Block {
             table("On the table", &places(spec)),
         ]
         .concat(),
-        _ => printable(&readmes.join("\n\n")).lines().flat_map(line).collect(),
+        _ => markdown(&printable(&readmes.join("\n\n"))),
     };
     let options: Vec<Row> =
         spec.options.iter().map(|it| (format!("{}={}", it.name, it.chosen), it.help.clone())).collect();
     lines.extend(table("\nOptions in this game", &options));
     lines
+}
+
+/// Markdown refilled to the screen's width. A table becomes its first column and the rest.
+fn markdown(text: &str) -> Block {
+    let is_row = |line: &str| line.starts_with('|');
+    let is_prose = |line: &str| !line.is_empty() && !line.starts_with(['#', '|']);
+    let goes_on = |a: &&str, b: &&str| {
+        (is_row(a) && is_row(b)) || (is_prose(a) && is_prose(b) && !b.trim_start().starts_with("- "))
+    };
+    let row = |line: &&str| {
+        let mut cells = line.trim_matches('|').split('|').map(str::trim);
+        (cells.next().unwrap_or_default().replace('`', ""), cells.collect::<Vec<_>>().join("; "))
+    };
+    let block = |lines: &[&str]| match (lines[0].strip_prefix('#'), lines[0].strip_prefix("- ")) {
+        _ if lines[0].is_empty() => vec![String::new()],
+        _ if is_row(lines[0]) => table("", &lines.iter().filter(|it| !it.contains("---")).map(row).collect::<Vec<_>>()),
+        (Some(heading), _) => vec![paint(BOLD, heading.trim_start_matches(['#', ' ']))],
+        (_, Some(_)) => text::hang("- ", text::wrap(&lines.join(" ")[2..], WIDTH - 2)),
+        _ => text::wrap(&lines.join(" "), WIDTH),
+    };
+    // Every other part between fences is a diagram or listing, whose lines must stay as they are.
+    let part = |(at, part): (usize, &str)| -> Block {
+        let lines: Vec<&str> = part.lines().skip(at.min(1)).collect();
+        if at % 2 == 1 {
+            lines.iter().map(|line| format!("  {line}")).collect()
+        } else {
+            lines.chunk_by(goes_on).flat_map(block).collect()
+        }
+    };
+    text.split("\n```").enumerate().flat_map(part).collect()
 }
 
 /// The legal moves, with those that differ only in their last word on one line.
@@ -140,5 +165,18 @@ pub fn phrases(game: &Game, moves: bool) -> Phrases {
     Phrases {
         moves: game.legal().iter().filter(|_| moves).map(|made| made.words(spec)).collect(),
         commands: commands::names().map(|name| vec![format!(":{name}")]).chain(helps).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markdown_is_refilled_and_diagrams_are_not() {
+        let text =
+            "# Aim\nGet\nthere.\n- one\n  more\n- two\n```text\na   b\nc\n```\n| x | y |\n|---|---|\n| `go` | on |";
+        let plain = anstream::adapter::strip_str(&text::join(&markdown(text))).to_string();
+        assert_eq!(plain, "Aim\nGet there.\n- one more\n- two\n  a   b\n  c\n  x   y\n  go  on\n");
     }
 }

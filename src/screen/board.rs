@@ -188,7 +188,8 @@ pub fn legend(spec: &Spec, view: &View, boards: &[Zone]) -> Vec<String> {
         let Some((piece, kind)) = view.position.top(cell).and_then(|top| Some((top, top.kind()?))) else { continue };
         let is_tile = marks::tile_face(spec, kind, 0).is_some();
         let is_token = marks::is_plain(spec, kind) || (!is_tile && stands_on_a_tile(spec, view, cell));
-        if !is_tile && !(is_token && marks::owner_to_tell(spec, spec.zone_of(cell), piece).is_some()) {
+        let is_owners_mark = is_token && marks::owner_to_tell(spec, spec.zone_of(cell), piece).is_some();
+        if !is_tile && !is_owners_mark {
             kinds.insert(kind);
         }
         let state = marks::state(spec, piece, is_tile);

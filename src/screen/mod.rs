@@ -10,7 +10,7 @@ mod tiles;
 
 pub use json::{json, position as view_json};
 pub use marks::seat;
-pub use story::{Faces, move_as_seen, story};
+pub use story::{Faces, story};
 
 use crate::diagnostic::prose;
 use crate::game::{Game, Ply};

@@ -46,6 +46,11 @@ pub fn story(spec: &Spec, ply: &Ply, viewer: Viewer, faces: Faces) -> Vec<String
             let args = is_open(spec, seat, made, viewer).then_some(made);
             let retold = events.iter().position(|event| retells(spec, event, seat, args));
             retold.map(|at| events.remove(at));
+            if let (Faces::Forgotten, Some(made)) = (faces, args) {
+                // Without its face, that the named cell was turned up for all is no news.
+                let is_named = |cell: &Cell| names(spec, made, Atom::Cell, cell.index());
+                events.retain(|it| !matches!(it, Event::Turned { piece, cell } if piece.seen == spec.everyone() && is_named(cell)));
+            }
             format!("{}: {}", spec.seat_name(seat), move_as_seen(spec, seat, made, viewer))
         }
     }];
@@ -65,16 +70,18 @@ fn retells(spec: &Spec, event: &Event, mover: Seat, made: Option<Move>) -> bool 
     let &Event::Moved { piece, from, to } = event else { return false };
     let is_own = |spot: Spot| spec.zone(spot.zone(spec)).seat == Some(mover);
     let Some(made) = made else { return is_own(from) && is_own(to) };
-    let names = |atom: Atom, index: usize| {
-        let mut args = spec.action(made.action).args.iter().zip(made.args).take(made.arity.into());
-        args.any(|(arg, value)| arg.atom == atom && value as usize == index)
-    };
-    let is_named = |spot| matches!(spot, Spot::Cell(cell) if names(Atom::Cell, cell.index()));
-    let kind_is_named = piece.kind().is_some_and(|kind| names(Atom::Kind, kind.index()));
+    let is_named = |spot| matches!(spot, Spot::Cell(cell) if names(spec, made, Atom::Cell, cell.index()));
+    let kind_is_named = piece.kind().is_some_and(|kind| names(spec, made, Atom::Kind, kind.index()));
     let is_new = from == Spot::Zone(spec.the_box()) && piece.owner() == Some(mover);
     let is_supply = matches!(from, Spot::Zone(zone) if spec.zone(zone).seat.is_none());
     (is_named(to) && (is_named(from) || kind_is_named || is_new))
         || (kind_is_named && is_own(to) && (is_own(from) || is_supply))
+}
+
+/// Whether a move has this cell or kind among its arguments.
+fn names(spec: &Spec, made: Move, atom: Atom, index: usize) -> bool {
+    let mut args = spec.action(made.action).args.iter().zip(made.args).take(made.arity.into());
+    args.any(|(arg, value)| arg.atom == atom && value as usize == index)
 }
 
 /// Pieces counted by owner and kind. Their order would say more than the viewer saw.

@@ -1,7 +1,7 @@
 //! The product as its users meet it. One test crate, so that it is linked once.
 
-mod command_line;
 mod broken;
+mod command_line;
 mod conformance;
 mod frozen;
 mod library;
@@ -13,6 +13,6 @@ mod scenarios;
 mod support;
 #[cfg(unix)]
 mod terminal;
-mod twins;
 mod tutorial;
+mod twins;
 mod workbench;

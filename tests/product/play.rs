@@ -173,6 +173,14 @@ fn with_a_bot_every_position_is_printed_and_undo_returns_to_the_person() {
 }
 
 #[test]
+fn the_rules_of_every_built_in_fit_the_screen() {
+    for game in crate::support::files("rulesets", "") {
+        let text = play(game.file_name().unwrap().to_str().unwrap(), "rules\nhelp\nhelp pieces\nmoves\n").ok();
+        assert_eq!(text.lines().find(|line| line.chars().count() >= 80), None, "{game:?}");
+    }
+}
+
+#[test]
 fn unknown_seats_and_bots_are_refused() {
     assert!(play("pig --bot p3=random", "").refused().contains("there is no seat `p3`"));
     assert_eq!(play("pig --bot random", "").status, 2);
