@@ -151,11 +151,12 @@ fn count_up(g) {
     }
 }
 
-// For bots: castles count most, then dragons.
+// For bots: castles count most, then dragons and how near they are to an enemy castle.
 fn evaluate(g, seat) {
     strength(g, seat) - strength(g, seat.next)
 }
 
 fn strength(g, seat) {
-    100 * seat.trophies.count + 10 * dragons(g, seat).count
+    let way = g.board.of(seat).distance(g.board.of(seat.next) & g.board.of(castle)) ?? 0;
+    100 * seat.trophies.count + 10 * dragons(g, seat).count - 8 * way
 }

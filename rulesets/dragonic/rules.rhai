@@ -137,5 +137,8 @@ fn evaluate(g, seat) {
 }
 
 fn progress(g, seat) {
-    100 * seat.points + 15 * seat.pairs.count + if in_battle(g) { 0 } else { 10 * seat.dragon.count + 2 * strength(seat) }
+    if in_battle(g) { return 15 * seat.pairs.count; }
+    // A tile that the seat may still take is worth a little less than one that it has taken.
+    let offered = if seat == g.turn { g.table.face_up.first?.kind?.stars ?? 0 } else { 0 };
+    100 * seat.points + 10 * seat.dragon.count + 2 * strength(seat) + 2 * offered
 }

@@ -55,6 +55,8 @@ pub fn add(table: &mut Vocabulary) {
             |c: &mut C, cells: Cells| Ok(Cells(c.scratch.shift(cells.0, c.width, &c.table.spec.geometry.touching)));
         Fixed "cells.around()", "The same, always with the diagonals.",
             |c: &mut C, cells: Cells| Ok(Cells(c.scratch.shift(cells.0, c.width, &c.table.spec.geometry.around)));
+        Fixed "cells.distance(others)", "The fewest steps between neighbours from any of these to any of the others; none if there is no way.",
+            distance;
         Fixed "cells.ray(direction, through)", "The cells reached by sliding over `through`, with the first cell that stops the slide.", ray;
         Fixed "cell.line(direction, length)", "That many cells in a row, from this one; fewer at an edge.", line;
         Fixed "cells.line_starts(direction, length)", "The cells from which such a line lies wholly within these.",
@@ -159,6 +161,21 @@ fn ray(c: &mut C, from: Cells, direction: Direction, through: Cells) -> Result<C
         (reached, front) = (or(c, reached, new), and(c, new, through.0));
     }
     Ok(Cells(reached))
+}
+
+#[inline]
+fn distance(c: &mut C, from: Cells, to: Cells) -> Result<Option<i64>, Fault> {
+    let (mut reached, mut front, mut steps) = (from.0, from.0, 0);
+    while !c.scratch.is_empty(front, c.width) {
+        let met = and(c, front, to.0);
+        if !c.scratch.is_empty(met, c.width) {
+            return Ok(Some(steps));
+        }
+        c.spend(c.width)?;
+        let next = c.scratch.shift(front, c.width, &c.table.spec.geometry.touching);
+        (reached, front, steps) = (or(c, reached, next), without(c, next, reached), steps + 1);
+    }
+    Ok(None)
 }
 
 fn line(c: &mut C, cell: Cell, direction: Direction, length: i64) -> Result<Cells, Fault> {
