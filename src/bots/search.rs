@@ -28,7 +28,7 @@ const SHORTEST_PLAYOUT: usize = 16;
 const FORGIVEN: u32 = 16;
 /// The weight of exploration in UCB1. Judged positions differ by less than wins and losses do.
 const EXPLORATION: f64 = 0.7;
-const EXPLORATION_JUDGED: f64 = 0.3;
+const EXPLORATION_JUDGED: f64 = 0.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budget {

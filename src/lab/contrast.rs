@@ -166,7 +166,7 @@ impl Comparison<'_> {
         if clear().next().is_none() {
             sentences.push(format!("There is no clear difference between {base} and {side}."));
         }
-        for it in clear().filter(told) {
+        for it in clear().filter(told).filter(|it| it.topic != Topic::FirstTurn || self.starter_varies()) {
             let way = if it.verdict == Verdict::Higher { "rises" } else { "falls" };
             let (from, to) = (it.topic.spell(it.base), it.topic.spell(it.value));
             sentences.push(format!("With {side}, {} {way} from {from} to {to}.", it.subject()));
@@ -181,12 +181,20 @@ impl Comparison<'_> {
         sentences
     }
 
-    /// The largest difference in who wins that may be luck, and what would settle it.
+    /// Otherwise the starter's figures only repeat a seat's.
+    fn starter_varies(&self) -> bool {
+        [self.base, self.side].iter().any(|side| !side.names(Topic::Starts).is_empty())
+    }
+
+    /// A difference in who wins that may be luck, and what would settle it.
     fn open_question(&self) -> Option<String> {
         let winning = || self.contrasts.iter().filter(|it| it.topic.is_about_winning());
         let settled = winning().any(|it| it.verdict.is_clear());
         let open = winning().filter(|it| it.verdict == Verdict::Unclear && (!settled || it.name == STARTER));
-        let it = open.max_by(|a, b| a.difference.value.abs().total_cmp(&b.difference.value.abs()))?;
+        // Where the seats take turns to start, the starter's edge is the question.
+        let interest =
+            |it: &Contrast| (self.starter_varies() && it.name == STARTER, it.difference.value.abs().to_bits());
+        let it = open.rev().max_by_key(|it| interest(it))?;
         let (change, range) =
             (it.topic.spell_change(it.difference.value), it.topic.spell_change_interval(it.difference));
         let more =

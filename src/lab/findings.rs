@@ -115,7 +115,7 @@ impl Summary<'_> {
     fn neglect(&self) -> Option<String> {
         let ledger = &self.tally.ledger;
         let unused: Vec<_> = self.outline.actions.iter().filter(|it| ledger.hits(Topic::Actions, it) == 0).collect();
-        let list = prose::either(unused.iter().map(|action| format!("`{action}`")));
+        let list = prose::either(unused.iter().map(|action| format!("\"{action}\"")));
         (!unused.is_empty() && ledger.finished >= ENOUGH).then(|| format!("Nobody ever played {list}."))
     }
 }

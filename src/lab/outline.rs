@@ -103,7 +103,10 @@ impl Board {
             spots.push((cell, (x, y + below)));
         }
         let shared = spots.iter().any(|&(cell, _)| spec.zone_of(cell) != id);
-        let name = |cell| if shared { spec.full_cell_name(cell) } else { spec.cell_name(cell).into() };
+        let name = |cell| match spec.zone(spec.zone_of(cell)).seat.filter(|_| shared) {
+            Some(seat) => format!("{} {}", spec.seat_name(seat), spec.cell_name(cell)),
+            None => spec.cell_name(cell).into(),
+        };
         let place = |(cell, (x, y)): (Cell, _)| Place { cell: cell.0, name: name(cell), x: x as u16, y: y as u16 };
         let title = if shared { &zone.name } else { &zone.title };
         Self { title: title.clone(), hex, places: spots.into_iter().map(place).collect() }

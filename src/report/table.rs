@@ -71,7 +71,14 @@ impl Table<'_> {
                 @if let Some(piece) = self.view.position.top(cell) {
                     g transform=(page::centre(board, place)) {
                         title { (place.name) ": " (unstyled(&piles::stack(self.spec, self.view, cell))) }
-                        (self.piece(cell, piece, board.hex))
+                        @if let Some(tile) = self.tile_under(cell, piece) {
+                            (self.piece(cell, tile, board.hex))
+                            g transform="translate(13 13) scale(.5)" { (self.piece(cell, piece, board.hex)) }
+                        } @else {
+                            (self.piece(cell, piece, board.hex))
+                        }
+                        @let height = self.view.position.height(self.spec, cell);
+                        @if height > 1 && !self.is_counters(cell) { text.name x="16" y="-16" { "×" (height) } }
                     }
                 }
             }
@@ -79,14 +86,25 @@ impl Table<'_> {
         page::board_picture(board, &board.title, &content)
     }
 
+    /// What a seat's piece stands on, if that is nobody's.
+    fn tile_under(&self, cell: Cell, top: Piece) -> Option<Piece> {
+        self.view.position.pieces(self.spec, cell).rfind(|piece| top.owner().is_some() && piece.owner().is_none())
+    }
+
+    /// Whether the pieces here are all the same, so that only their number matters.
+    fn is_counters(&self, cell: Cell) -> bool {
+        let is_plain = |piece: Piece| piece.kind().is_some() && piece.owner().is_none();
+        self.spec.kinds.len() == 1
+            && self.spec.zone(self.spec.zone_of(cell)).many
+            && self.view.position.pieces(self.spec, cell).all(is_plain)
+    }
+
     /// An owned piece is a disc in its owner's colour, and any other a tile. A heap shows its number.
     fn piece(&self, cell: Cell, piece: Piece, hex: bool) -> Markup {
         let (spec, height) = (self.spec, self.view.position.height(self.spec, cell));
         let zone = spec.zone_of(cell);
-        let is_alike =
-            self.view.position.pieces(spec, cell).all(|it| (it.kind(), it.owner()) == (piece.kind(), piece.owner()));
         let face = match piece.kind() {
-            Some(_) if spec.zone(zone).many && spec.kinds.len() == 1 && is_alike => {
+            Some(_) if self.is_counters(cell) => {
                 return html! { circle.token r="14" cy="4" {} text y="4" { (height) } };
             }
             Some(kind) if spec.zone(zone).form == Form::Slots => spec.kind_name(kind).into(),
@@ -96,10 +114,9 @@ impl Table<'_> {
             piece.owner().map(|owner| marks::seat_colour(spec, owner)).or(piece.kind().map(|kind| self.colour(kind)));
         let size = (64 / face.chars().count().max(1)).clamp(5, 15);
         html! {
-            g class=(colour.unwrap_or("back")) {
+            g.(colour.unwrap_or("back")).remembered[piece.kind().is_some() && piece.seen.is_empty()] {
                 @if piece.owner().is_some() || hex { circle.token r="16" cy="4" {} } @else { rect.token x="-20" y="-12" width="40" height="33" rx="4" {} }
                 text y="4" style={ "font-size:" (size) "px" } { (face) }
-                @if height > 1 { text.name x="16" y="-16" { "×" (height) } }
             }
         }
     }

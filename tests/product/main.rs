@@ -1,11 +1,14 @@
 //! The product as its users meet it. One test crate, so that it is linked once.
 
+mod bots;
 mod broken;
 mod command_line;
 mod conformance;
 mod frozen;
+mod lab;
 mod library;
 mod limits;
+mod pages;
 mod play;
 mod replay;
 mod saved_forms;

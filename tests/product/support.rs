@@ -43,6 +43,17 @@ pub fn rulebox_in(folder: &Path, args: &[&str], input: &str) -> Run {
     Run { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
 }
 
+/// Like [`rulebox_in`], for a command line with no spaces in its arguments, and no input.
+pub fn typed(folder: impl AsRef<Path>, line: &str) -> Run {
+    rulebox_in(folder.as_ref(), &line.split(' ').collect::<Vec<_>>(), "")
+}
+
+/// What a command that must succeed prints with `--json`.
+#[track_caller]
+pub fn json_of(folder: impl AsRef<Path>, line: &str) -> Value {
+    serde_json::from_str(&typed(folder, &format!("{line} --json")).ok()).unwrap()
+}
+
 /// A temporary folder that holds these files.
 pub fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();

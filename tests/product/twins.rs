@@ -21,6 +21,20 @@ fn are_twins(record: &str, blind: &str, seeing: &str) {
         let [one, other] = shown(&[&["--as", seeing], form].concat());
         assert_ne!(one, other);
     }
+    bots_agree(&[twin(0), twin(1)], blind);
+}
+
+/// Where the blind seat last had to move, every bot makes the same move for it in both.
+#[track_caller]
+fn bots_agree(twins: &[String; 2], blind: &str) {
+    let cut = |record: &str, lines| record.lines().take(lines).collect::<Vec<_>>().join("\n");
+    let suggest = |record: &str, bot, seed| rulebox_in(root(), &["suggest", "-", "--bot", bot, "--seed", seed], record);
+    let is_blinds = |&lines: &usize| suggest(&cut(&twins[0], lines), "random", "1").out.starts_with(blind);
+    let Some(lines) = (1..=twins[0].lines().count()).rfind(is_blinds) else { return };
+    for (bot, seed) in [("random", "1"), ("greedy", "2"), ("mcts:60", "3"), ("mcts:60", "4"), ("easy", "5")] {
+        let [one, other] = twins.each_ref().map(|record| suggest(&cut(record, lines), bot, seed).ok());
+        assert_eq!(one, other, "{bot}");
+    }
 }
 
 #[test]

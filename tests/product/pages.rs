@@ -1,0 +1,79 @@
+//! The web pages: text stays text, secrets stay out, and a browser can step through a game.
+
+use std::fs;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::support::{folder, typed};
+
+const MARKUP: &str = "</title></script><img src=x onerror=alert(1)>";
+
+/// `replay.html` and `study.html`, of a ruleset and a record that are full of markup.
+fn pages() -> TempDir {
+    let yaml = format!("extends: tic-tac-toe\ntitle: '{MARKUP}'\nkinds: {{ mark: {{ symbol: '<' }} }}");
+    let script = format!(r#"fn outcome(g) {{ if g.board.occupied.count == 3 {{ g.win(g.me, "{MARKUP}"); }} }}"#);
+    let record = format!("[Game \"./\"]\nplace a1 # {MARKUP}\nplace b2\nplace c3");
+    let here = folder(&[("game.yaml", &yaml), ("rules.rhai", &script), ("a.record", &record)]);
+    typed(&here, "replay a.record --html replay.html").ok();
+    typed(&here, "playtest ./ --games 20 --html study.html").ok();
+    here
+}
+
+fn read(here: &TempDir, name: &str) -> String {
+    fs::read_to_string(here.path().join(name)).unwrap()
+}
+
+#[test]
+fn text_from_rulesets_and_records_stays_text() {
+    let here = pages();
+    for page in ["replay.html", "study.html"].map(|name| read(&here, name)) {
+        assert!(page.contains("&lt;img src=x") && !page.contains("<img") && !page.contains("http:"));
+    }
+}
+
+#[test]
+fn a_seats_page_holds_nothing_that_it_never_saw() {
+    let page = |card: &str, seat: &str| {
+        let deal = format!("* blue.deck: fire {card} ghost ghost\n* red.deck: thunder thunder rainbow water");
+        let here = folder(&[("a.record", &format!("[Game dragon-crossing]\n{deal}\nduel {card} # {card}"))]);
+        typed(&here, &format!("replay a.record --as {seat} --html page")).ok();
+        read(&here, "page")
+    };
+    assert_eq!(page("water", "red"), page("thunder", "red"));
+    assert_ne!(page("water", "blue"), page("thunder", "blue"));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_browser_steps_through_a_game_and_draws_the_charts() {
+    let here = pages();
+    let keys = "for (const key of ['End', 'ArrowLeft', 'ArrowLeft']) document.dispatchEvent(new KeyboardEvent('keydown', { key }));";
+    let probe = |name: &str, script: &str| {
+        let page = read(&here, name).replace("</body>", &format!("<script>{script}</script></body>"));
+        fs::write(here.path().join("probe.html"), page).unwrap();
+        let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
+        let mut browser = Command::new("chromium");
+        browser.args([
+            "--headless",
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+            "--disable-sync",
+            "--dump-dom",
+        ]);
+        browser.args(["--disable-background-networking", "--disable-component-update"]);
+        browser
+            .args(is_root.then_some("--no-sandbox"))
+            .arg(format!("--user-data-dir={}/profile", here.path().display()));
+        String::from_utf8(browser.arg(here.path().join("probe.html")).output().unwrap().stdout).unwrap()
+    };
+    let tell = |value: &str| format!("document.body.textContent = [{value}, document.images.length].join('|');");
+    let shown = "[...document.querySelectorAll('article')].filter(it => it.checkVisibility())
+        .map(it => it.querySelector('b').textContent + '|' + it.querySelectorAll('.token').length)";
+    let dom = probe("replay.html", &format!("{keys} document.getElementById('next').click(); {}", tell(shown)));
+    assert!(dom.contains("<body>2. o: place b2|2|0"), "{dom}");
+    let drawn = "[...document.querySelectorAll('.heat')].filter(it => it.getBoundingClientRect().width > 20).length";
+    let dom = probe("study.html", &tell(drawn));
+    assert!(dom.contains("<body>27|0"), "{dom}");
+}
