@@ -152,7 +152,7 @@ impl Checker<'_> {
         self.context.fuel = limits::SCRIPT_STEPS / 100;
         match row.call(self.context, &values) {
             Ok(bits) => Some(Node::constant(row.result, bits)),
-            Err(fault) if !self.frame.dead && !row.native && self.context.fuel >= 0 => {
+            Err(fault) if !self.frame.dead && [Ty::ZONE, Ty::WORD].contains(&args[0].ty) && self.context.fuel >= 0 => {
                 let help = fault.0.help.clone().unwrap_or_else(|| "name one that the YAML declares".into());
                 Some(self.fault(at, fault.0.help(help)))
             }

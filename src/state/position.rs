@@ -293,6 +293,16 @@ impl Position {
         }
     }
 
+    /// Turns a cell's stack upside down.
+    pub(super) fn invert(&mut self, spec: &Spec, cell: Cell) {
+        if let Some(under) = spec.geometry.cells[cell.index()].stack.map(|stack| &mut self.stacks[usize::from(stack)])
+            && let Some((lowest, between)) = under.split_first_mut()
+        {
+            std::mem::swap(lowest, &mut self.tops[cell.index()]);
+            between.reverse();
+        }
+    }
+
     /// A var's value, or the items of its list or set.
     pub fn var(&self, var: &VarSpec, seat: Option<Seat>) -> Vec<i64> {
         let slots = &self.vars[var.slots(seat)];

@@ -228,16 +228,39 @@ impl Table {
         drawn.ok_or_else(|| Fault::new("the top piece is not known"))
     }
 
-    /// Moves all pieces of a cell, keeping their order.
+    /// Moves all pieces of a cell, from the top; onto another stack they keep their order.
     pub fn send_stack(&mut self, cell: Cell, to: Spot) -> Result<(), Fault> {
-        let height = self.position.height(&self.spec, cell);
-        let keeps_order = matches!(self.landing(to), Ok(Spot::Cell(_))) && height <= 64;
-        (0..height)
-            .rev()
-            .try_for_each(|top| self.send_level(cell, if keeps_order { 0 } else { top }, to, Facing::Usual).map(drop))
+        if to == Spot::Cell(cell) {
+            return Ok(());
+        }
+        let (height, target) = (self.position.height(&self.spec, cell), self.spec.zone(to.zone(&self.spec)));
+        if target.many && (matches!(to, Spot::Cell(_)) || target.form == Form::Stack) {
+            self.position.invert(&self.spec, cell);
+        }
+        (0..height).rev().try_for_each(|top| self.send_level(cell, top, to, Facing::Usual).map(drop))
     }
 
-    /// Moves all that a zone holds. It takes no chance from a heap.
+    /// Gives a zone's shuffled pieces their kinds without chance, since they are about to lose their order.
+    fn sort_out(&mut self, zone: Zone) {
+        let mut kinds = self
+            .position
+            .loose(zone)
+            .to_vec()
+            .into_iter()
+            .enumerate()
+            .flat_map(|(kind, count)| std::iter::repeat_n(Kind::at(kind), count as usize));
+        for cell in self.spec.zone(zone).cells() {
+            for level in (0..self.position.height(&self.spec, cell)).rev() {
+                let piece = self.position.piece_at(&self.spec, cell, level);
+                if let Some(kind) = piece.is_undecided().then(|| kinds.next()).flatten() {
+                    self.position.replace(&self.spec, cell, level, piece.of_kind(kind));
+                }
+            }
+        }
+        self.position.clear_loose(zone);
+    }
+
+    /// Moves all that a zone holds. It takes no chance from a heap, or into one.
     pub fn send_all(&mut self, from: Zone, to: Spot) -> Result<(), Fault> {
         let target = to.zone(&self.spec);
         if target == from {
@@ -248,7 +271,11 @@ impl Table {
         }
         let (zone, into_heap) = (self.spec.zone(from), self.spec.zone(target).form == Form::Heap);
         if zone.form != Form::Heap {
-            return zone.cells().try_for_each(|cell| self.send_stack(cell, to));
+            let mut cells = zone.cells();
+            if into_heap {
+                self.sort_out(from);
+            }
+            return cells.try_for_each(|cell| self.send_stack(cell, to));
         }
         let blind = self.spec.everyone() - zone.viewers - self.spec.zone(target).viewers;
         if let (Some(knowledge), true) = (&mut self.position.knowledge, into_heap) {

@@ -151,6 +151,44 @@ fn judge(g, kind) { g.win(if kind == rock { a } else { b }, "judged"); }"#;
     assert_eq!((0..50).map(|seed| sample(&rock, SECOND, seed)).collect::<HashSet<_>>().len(), 2);
 }
 
+fn board_game() -> Game {
+    let yaml = "
+seats: [a, b, c]
+kinds: [spy, bomb]
+zones:
+  board: { grid: 2, seen_by: all }
+  deck: { ordered: true, shuffled: true, seen_by: nobody, start: { spy: 2, bomb: 2 } }
+  bag: { seen_by: nobody }
+  hand: { per_seat: true, seen_by: owner, start: { spy: 1, bomb: 1 } }
+actions: { lay: { args: [kind], secret: true }, slide: {}, peek: {}, gather: {} }";
+    let script = r#"
+fn moves(g) { g.offer("lay", g.me.hand.kinds); g.offer("slide"); g.offer("peek"); g.offer("gather"); }
+fn on_lay(g, kind) { g.me.hand.send_face_down(kind, g.board.empty.first); }
+fn on_slide(g) { g.board.occupied.first.send(g.board.empty.last); }
+fn on_peek(g) { g.board.occupied.show_to(c); }
+fn on_gather(g) { g.deck.send_all(g.bag); }"#;
+    start(&load(yaml, script), 0)
+}
+
+#[test]
+fn a_face_down_piece_on_a_board_is_seen_by_some_seats_only() {
+    let mut game = board_game();
+    play(&mut game, "lay bomb; peek; slide");
+    assert_eq!(sampled(&game, SECOND, "board"), set(&["spy", "bomb"]));
+    for viewer in [FIRST, Viewer::Seat(Seat(2))] {
+        assert_eq!(sampled(&game, viewer, "board"), set(&["bomb"]));
+        assert_eq!(sampled(&game, viewer, "a.hand"), set(&["spy"]));
+    }
+}
+
+#[test]
+fn the_order_of_cards_that_nobody_saw_is_never_decided() {
+    let mut game = board_game();
+    play(&mut game, "gather");
+    assert!(game.plies().iter().all(|ply| ply.drawn.is_empty()));
+    assert_eq!(sampled(&game, SECOND, "bag"), set(&["spy spy bomb bomb"]));
+}
+
 fn in_battle() -> Game {
     let rules = built_in("dragonic");
     let battles = (0..).find_map(|seed| {

@@ -81,6 +81,7 @@ fn pieces_move_with_their_owners_and_state() {
         r#"at.of(b).send(c.hand); c.hand.send(king, at.cell("e4")); at.of(c).count == 1 && c.hand.top == pawn"#,
         r#"let x = g.ring.cell("x"); x.put(king, b); x.send(pawn, g.ring.cell("y")); x.kind == king && x.count == 2 && g.ring.of(pawn).count == 2"#,
         r#"let x = g.ring.cell("x"); x.put(king, b); x.send_all(g.ring.cell("z")); g.ring.cell("z").kind == king && g.ring.cells.pieces == 3"#,
+        r#"let x = g.ring.cell("x"); for n in 0..99 { x.put(road); } x.put(king); x.send_all(g.stack); g.stack.draw(a.hand) == king && g.stack.top == road"#,
         "g.stack.draw(a.hand) == king && g.stack.top == pawn && g.stack.count == 2",
         "a.hand.put(road); a.hand.send(road, g.deck); g.deck.draw(b.hand) == road",
         "g.deck.send(king, a.hand); b.hand.refill(g.deck, 9); b.hand.count(pawn) == 3 && g.deck.is_empty",
