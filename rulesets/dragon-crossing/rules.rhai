@@ -78,7 +78,7 @@ fn moves(g) {
 }
 
 fn offer_placements(g) {
-    g.prompt(`place up to ${g.placements} more, and any ghosts; then end`);
+    g.prompt(if g.placements > 0 { `place up to ${g.placements} and any ghosts, then end` } else { "place any ghosts, then end" });
     let mine = g.board.of(g.me);
     let reach = mine.neighbours();
     for kind in g.me.hand.kinds {
@@ -110,7 +110,7 @@ fn destroy(g, cell) {
 }
 
 fn offer_recalls(g) {
-    g.prompt(`recall up to ${g.recalls} more; then end`);
+    g.prompt(if g.recalls > 0 { `recall up to ${g.recalls}, then end` } else { "end the turn" });
     g.offer("recall", g.board.cells)
         .only(g.recalls > 0, "the action card allows no more recalls")
         .only(g.board.occupied, "there is no dragon on {cell}")

@@ -61,14 +61,14 @@ impl Files {
         Ok(format!("# A whole ruleset in one file. Play it with: rulebox play FILE\n{body}"))
     }
 
-    /// Names the rules as written: the same for any comments, layout, help and titles.
+    /// Names the rules as written: the same for any comments, layout, help, titles and drawing.
     pub fn fingerprint(&self) -> String {
         let mut tree = self.merged();
         for key in ["format", "extends", "script", "title", "about", "author", "version"] {
             tree.remove(key);
         }
         let mut text = String::new();
-        write_rules(&tree, 0, &mut text);
+        write_rules(&tree, &mut Vec::new(), &mut text);
         for script in self.layers().filter_map(|layer| layer.script.as_ref()) {
             write_code(&script.text, &mut text);
         }
@@ -81,21 +81,36 @@ pub fn stable_hash(text: &str) -> u64 {
     text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }
 
-fn write_rules(node: &Node, depth: usize, out: &mut String) {
+/// Whether the key at the end of a path only says how something looks. Elsewhere these words may be a
+/// designer's own: an action `help`, or a card's attribute `draw`.
+fn is_cosmetic(path: &[&str]) -> bool {
+    match path {
+        ["options", _, "values", _, patch @ ..] => is_cosmetic(patch),
+        ["kinds", _, "each", _, _, key] | ["kinds" | "seats", _, key] => ["help", "symbol", "colour"].contains(key),
+        ["zones", _, "draw"] | ["vars", _, "label" | "show"] | [_, _, "help"] => true,
+        _ => false,
+    }
+}
+
+fn write_rules<'a>(node: &'a Node, path: &mut Vec<&'a str>, out: &mut String) {
     match &node.value {
+        // An action may be given as its help alone.
+        Yaml::Text(_) if matches!(path[..], ["actions", _]) => out.push_str("{}"),
         Yaml::Map(_) | Yaml::Null => {
             out.push('{');
-            // At depth 1 a key is a name of the designer's own, and `help` may be an action.
-            for (key, entry) in node.entries().filter(|(key, _)| *key != "help" || depth < 2) {
-                out.push_str(key);
-                out.push(':');
-                write_rules(&entry.node, depth + 1, out);
+            for (key, entry) in node.entries() {
+                path.push(key);
+                if !is_cosmetic(path) {
+                    out.extend([key, ":"]);
+                    write_rules(&entry.node, path, out);
+                }
+                path.pop();
             }
             out.push('}');
         }
         Yaml::List(items) => {
             out.push('[');
-            items.iter().for_each(|item| write_rules(item, depth + 1, out));
+            items.iter().for_each(|item| write_rules(item, path, out));
             out.push(']');
         }
         _ => {
