@@ -11,7 +11,7 @@ use rhai::{Array, Dynamic, EvalAltResult, FuncRegistration, ImmutableString, Mod
 use smallvec::SmallVec;
 
 use super::sandbox::Outcome;
-use super::{calls, syntax};
+use super::{misfit, syntax};
 use crate::diagnostic::{Diagnostic, limits, printable};
 use crate::spec::{Atom, NONE, Ty, Value, Word};
 use crate::state::{Fault, fault};
@@ -198,7 +198,7 @@ pub fn module(vocabulary: &Arc<Vocabulary>) -> Module {
     module.set_iter_result(ours, |set| {
         let items = with_context(|context| match to_value(context, &set)? {
             value if value.ty.is_collection() => Ok(members(context, value)),
-            value => Err(calls::not_a_collection(value.ty).into()),
+            value => Err(misfit::not_a_collection(value.ty).into()),
         });
         match items {
             Ok(items) => Box::new(items.into_iter().map(Ok)),
@@ -239,7 +239,7 @@ fn dispatch(
     }
     let types: SmallVec<[Ty; 6]> = values.iter().map(|value| value.ty).collect();
     let row =
-        vocabulary.closest(rows.iter().copied(), &types).ok_or_else(|| calls::misfit(vocabulary, name, &types))?;
+        vocabulary.closest(rows.iter().copied(), &types).ok_or_else(|| misfit::misfit(vocabulary, name, &types))?;
     let result = vocabulary.rows[row].invoke(context, &mut values)?;
     Ok(to_dynamic(context, result))
 }
@@ -258,7 +258,7 @@ fn is_write_back(context: &mut Context, vocabulary: &Vocabulary, name: &str, arg
 fn equal(context: &mut Context, args: &[&mut Dynamic]) -> Result<bool, Fault> {
     match (to_value(context, args[0])?, to_value(context, args[1])?) {
         (a, b) if a.ty == Ty::Nothing || b.ty == Ty::Nothing => Ok(false),
-        (a, b) if a.ty != b.ty => Err(calls::incomparable(a.ty, b.ty).into()),
+        (a, b) if a.ty != b.ty => Err(misfit::incomparable(a.ty, b.ty).into()),
         (a, b) if a.ty.is_collection() => Ok(context.items(a) == context.items(b)),
         (a, b) => Ok(a.bits == b.bits),
     }

@@ -7,6 +7,7 @@ use super::infer::Checker;
 use super::lower::{Compiled, Lowering};
 use super::names::Constants;
 use super::parse::Program;
+use super::syntax::Form;
 use crate::diagnostic::{Diagnostic, Faults, Place, prose};
 use crate::spec::{Action, Atom, Files, Spec, Ty, Value, Word, identifier};
 use crate::vocabulary::{Context, Mode, Vocabulary};
@@ -281,7 +282,14 @@ fn check_unused(
     faults: &mut Faults,
 ) -> Vec<Diagnostic> {
     let (program, sound) = (checker.program, faults.len() == 0);
-    let mut warnings = Vec::new();
+    let (mut warnings, mut named) = (Vec::new(), HashSet::new());
+    for body in program.bodies() {
+        body.walk(&mut |part| {
+            if let Form::Word(name) | Form::Call(name, _) = &part.form {
+                named.insert(name.clone());
+            }
+        });
+    }
     for (index, function) in program.functions.iter().enumerate() {
         // A hook with the wrong parameters is reported already, and its body would only echo that.
         let is_misshapen = faults.len() > 0 && hooks.contains(&function.name);
@@ -296,14 +304,7 @@ fn check_unused(
             faults.add(if captured { fault.clone().help(help) } else { fault.clone() });
         }
         let name = &function.name;
-        let is_named = |other: &super::parse::Function| {
-            let mut named = false;
-            other.body.walk(&mut |part| {
-                named |= matches!(&part.form, super::syntax::Form::Word(it) | super::syntax::Form::Call(it, _) if it == name);
-            });
-            named
-        };
-        if !sound || function.is_closure() || warnings.len() >= 10 || program.functions.iter().any(is_named) {
+        if !sound || function.is_closure() || warnings.len() >= 10 || named.contains(name) {
             continue;
         }
         let unused = |what: &str| Diagnostic::warning(format!("`{name}` {what}")).at(function.place());

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rhai::Position;
 
-use super::calls;
+use super::misfit;
 use super::names::Constants;
 use super::parse::Program;
 use super::syntax::{Form, Syntax};
@@ -389,7 +389,7 @@ impl<'a> Checker<'a> {
             None => {
                 let locals: Vec<&str> =
                     self.frame.scope.iter().map(|&slot| self.frame.variables[slot].name.as_str()).collect();
-                let fault = calls::with_holder(self.vocabulary, name, self.constants.unknown(name, &locals));
+                let fault = misfit::with_holder(self.vocabulary, name, self.constants.unknown(name, &locals));
                 self.fault(at, fault)
             }
         }
@@ -415,7 +415,7 @@ impl<'a> Checker<'a> {
             (Ty::Any, _) => Ty::Any,
             (ty, Some(atom)) if ty.is_collection() => Ty::One(atom),
             (ty, _) => {
-                collection = self.fault(over.at, calls::not_a_collection(ty));
+                collection = self.fault(over.at, misfit::not_a_collection(ty));
                 Ty::Never
             }
         };

@@ -8,6 +8,7 @@ mod hooks;
 mod infer;
 mod lints;
 mod lower;
+mod misfit;
 mod names;
 mod parse;
 mod sandbox;

@@ -185,10 +185,14 @@ impl Program {
         ordered
     }
 
+    /// The code of every function and constant.
+    pub fn bodies(&self) -> impl Iterator<Item = &Syntax> {
+        self.functions.iter().map(|it| &it.body).chain(self.constants.iter().map(|it| &it.value))
+    }
+
     /// Adds every text and function name to the ruleset's words, and gives each kind its effect.
     pub fn declare_words(&self, spec: &mut Spec) {
-        let bodies = self.functions.iter().map(|it| &it.body).chain(self.constants.iter().map(|it| &it.value));
-        for body in bodies {
+        for body in self.bodies() {
             body.walk(&mut |part| {
                 if let Form::Word(text) = &part.form {
                     spec.words.intern(text);

@@ -21,7 +21,7 @@ mod zones;
 use std::ops::RangeInclusive;
 
 pub use actions::{ActionSpec, ArgSpec, LotSpec};
-pub use files::{Files, Home, Layer, built_in_names};
+pub use files::{Files, Home, built_in_names};
 pub use geometry::{Geometry, Shifts, Way};
 pub use ids::{Action, Cell, Direction, Kind, Lot, Seat, Seats, Word, Words, Zone};
 pub use kinds::{Attribute, KindSpec};

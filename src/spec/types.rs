@@ -51,6 +51,11 @@ impl Atom {
         }
     }
 
+    /// Whether a value means the same in a later move: sets and offers do not outlive theirs.
+    pub const fn is_storable(self) -> bool {
+        self.member().is_none() && !matches!(self, Self::Offer | Self::Game)
+    }
+
     /// The type of a set of these.
     pub const fn set(self) -> Option<Self> {
         match self {

@@ -100,10 +100,8 @@ impl Knowledge {
         self.bounds_mut(seat, zone).copy_from_slice(content);
         let pools = self.pools_mut(seat);
         let mut heir = None;
-        for index in zone.index() + 1..pools.len() {
-            if pools[index] == zone {
-                pools[index] = *heir.get_or_insert(Zone::at(index));
-            }
+        for (index, pool) in pools.iter_mut().enumerate().skip(zone.index() + 1).filter(|(_, pool)| **pool == zone) {
+            *pool = *heir.get_or_insert(Zone::at(index));
         }
         pools[zone.index()] = zone;
     }

@@ -49,8 +49,9 @@ pub fn add(table: &mut Vocabulary) {
         Pure "cell.count", "How many pieces lie on it.", |c: &mut C, cell| Ok(c.table.position.height(c.spec(), cell));
         Pure "cell.is_face_up", "Whether it holds a piece that everyone sees.", |c: &mut C, cell| Ok(is_face_up(c, cell));
         Pure "cells.pieces", "How many pieces lie on these cells.", |c: &mut C, cells: Cells| {
-            let mut total = 0;
-            c.each_cell(cells.0, |c, cell| Ok(total += c.table.position.height(c.spec(), cell))).map(|()| total)
+            c.spend(c.scratch.count(cells.0, c.width))?;
+            let heights = c.members(&cells).map(|cell| c.table.position.height(c.spec(), cell));
+            Ok(heights.sum::<usize>())
         };
         Pure "cells.kinds", "The kinds that lie on them.", |c: &mut C, cells: Cells| {
             c.spend(c.spec().kinds.len() * c.width / 8)?;

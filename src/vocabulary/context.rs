@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::code::{ME, REGISTERS, Signal};
+use super::values::Cells;
 use crate::diagnostic::limits;
 use crate::spec::{Atom, Cell, Kind, NONE, Seat, Spec, Ty, Value, Word};
 use crate::state::{Fault, Offer, Offers, Scratch, Step, Table, bits, fault};
@@ -144,6 +145,11 @@ impl Context {
             Some(index) => self.texts.get(index).map_or("", String::as_str),
             None => self.spec().words.text(word),
         }
+    }
+
+    #[inline]
+    pub(super) fn members<'a>(&'a self, cells: &'a Cells) -> impl Iterator<Item = Cell> {
+        bits::members(self.scratch.words(&cells.0, self.width)).map(Cell::at)
     }
 
     /// Calls `visit` for each cell of a set, in order.

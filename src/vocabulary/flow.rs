@@ -5,7 +5,7 @@ use super::table::rows;
 use super::values::{Die, Game, SeatLot, Text, WordLot};
 use super::{Context, Mark, Operand, Ranking, Vocabulary};
 use crate::diagnostic::limits;
-use crate::spec::{Atom, Kind, Seat, Seats, Ty, Value, Word};
+use crate::spec::{Kind, Seat, Seats, Ty, Value, Word};
 use crate::state::{Ending, Event, Fault, Step, fault};
 
 type C = Context;
@@ -200,11 +200,4 @@ fn measure(c: &mut C, _: Game, name: Word, amount: i64) -> Result<(), Fault> {
         }
     }
     Ok(())
-}
-
-impl Atom {
-    /// Whether a value means the same in a later move: sets and offers do not outlive theirs.
-    pub const fn is_storable(self) -> bool {
-        self.member().is_none() && !matches!(self, Self::Offer | Self::Game)
-    }
 }

@@ -36,9 +36,8 @@ pub fn add(table: &mut Vocabulary, c: &Context) {
             move |c: &mut C, cell, edge| d.region(c, cell, edge);
         Pure "cells.open_edges(edge)", "How many such edges of these tiles face an empty cell or the rim.",
             move |c: &mut C, cells: Cells, edge| {
-                let mut open = 0;
-                c.each_cell(cells.0, |c, cell| Ok(open += e.across(c, cell, edge).filter(Option::is_none).count()))?;
-                Ok(open)
+                c.spend(4 * c.scratch.count(cells.0, c.width))?;
+                Ok(c.members(&cells).flat_map(|cell| e.across(c, cell, edge)).filter(Option::is_none).count())
             };
     }
 }
@@ -84,7 +83,8 @@ impl Tiles {
                 sides(c, cell).iter().enumerate().filter_map(|(at, &side)| Some((at, self.facing(c, cell, side)?.1)));
             let mut met = met.peekable();
             let matches = met.peek().is_some() && met.all(|(at, edge)| self.turned(kind, rotation, at) == Some(edge));
-            Ok(fits.extend(matches.then_some(cell.index())))
+            fits.extend(matches.then_some(cell.index()));
+            Ok(())
         })?;
         Ok(Cells(c.scratch.gather(c.width, fits)))
     }

@@ -83,14 +83,17 @@ fn access<H: Holder>(table: &mut Vocabulary, index: usize, var: &VarSpec) {
             table.add(Mark::Effect, H::SET, WRITE, move |c: &mut C, holder: H, set: i64| {
                 let slots = &mut c.table.position.vars[c.table.spec.vars[index].slots(holder.seat())];
                 let width = slots.len();
-                Ok(slots
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(at, slot)| *slot = c.scratch.word(set as u64, width, at) as i64))
+                for (at, slot) in slots.iter_mut().enumerate() {
+                    *slot = c.scratch.word(set as u64, width, at) as i64;
+                }
+                Ok(())
             })
         }
         (Ty::One(_) | Ty::Optional(_), Domain::Open) => {
-            let set = move |c: &mut C, holder: H, value: i64| Ok(c.table.position.vars[slot(holder)] = value);
+            let set = move |c: &mut C, holder: H, value: i64| {
+                c.table.position.vars[slot(holder)] = value;
+                Ok(())
+            };
             table.add(Mark::Effect, H::SET, WRITE, set)
         }
         _ => table.add(Mark::Effect, H::SET, WRITE, move |c: &mut C, holder: H, bits: i64| {

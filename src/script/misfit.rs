@@ -1,0 +1,139 @@
+//! Why a call, a comparison or a loop does not fit its types, worded alike at load and in play.
+
+use crate::diagnostic::{Diagnostic, prose};
+use crate::spec::{Atom, Ty};
+use crate::vocabulary::{Coercion, Row, Vocabulary};
+
+/// A name without rhai's prefix for properties.
+pub fn bare(name: &str) -> &str {
+    if name.starts_with("index$") { "[...]" } else { name.rsplit('$').next().unwrap_or(name) }
+}
+
+pub fn incomparable(a: Ty, b: Ty) -> Diagnostic {
+    let either = |test: &dyn Fn(Ty, Ty) -> bool| test(a, b) || test(b, a);
+    let help = if either(&|x, y| x == Ty::WORD && matches!(y.item(), Some(Atom::Kind | Atom::Seat))) {
+        "kinds and seats are written without quotes"
+    } else if either(&|x, y| x == Ty::WORD && y.item() == Some(Atom::Cell)) {
+        "name a cell with `g.ZONE.cell(\"a1\")`"
+    } else if either(&|x, y| x.is_collection() && x.item() == y.item()) {
+        "to ask whether one is in the other, write `one in set`"
+    } else if either(&|x, y| x.is_collection() && matches!(y, Ty::Nothing | Ty::NUMBER)) {
+        "ask `.is_empty`, or compare `.count`"
+    } else if either(&|x, y| x.item() == Some(Atom::Cell) && matches!(y.item(), Some(Atom::Kind | Atom::Seat))) {
+        "compare `cell.kind` or `cell.owner`"
+    } else {
+        "compare two values of the same type"
+    };
+    Diagnostic::error(format!("{} is never equal to {}", a.described(), b.described())).help(help)
+}
+
+pub fn not_a_collection(ty: Ty) -> Diagnostic {
+    let help = match ty {
+        Ty::ZONE => "walk its `.kinds` or its `.cells`",
+        Ty::NUMBER => "write a range, such as `0..3`",
+        _ => "`for` walks a set, a list or a range",
+    };
+    Diagnostic::error(format!("`for` cannot walk {}", ty.described())).help(help)
+}
+
+/// Where a bare name is a property of `g` or of a seat, says so.
+pub fn with_holder(vocabulary: &Vocabulary, name: &str, fault: Diagnostic) -> Diagnostic {
+    match vocabulary
+        .named(&format!("get${name}"))
+        .map(|(_, row)| row.params[0])
+        .find(|ty| [Ty::GAME, Ty::SEAT].contains(ty))
+    {
+        Some(Ty::GAME) => fault.help(format!("write `g.{name}`")),
+        Some(_) => fault.help(format!("it belongs to a seat: write `g.me.{name}`")),
+        None => fault,
+    }
+}
+
+/// Why no row of this name takes these types.
+pub fn misfit(vocabulary: &Vocabulary, name: &str, types: &[Ty]) -> crate::state::Fault {
+    let (word, Some(&receiver)) = (bare(name), types.first()) else {
+        return Diagnostic::error(format!("there is no function `{name}`")).help("define it with `fn`").into();
+    };
+    let takes_receiver = |row: &&Row| Coercion::between(receiver, row.params[0]).is_some() || receiver == Ty::Any;
+    let named = |name: &str| vocabulary.named(name).map(|(_, row)| row).filter(takes_receiver).collect::<Vec<_>>();
+    let (own, subject) = (named(name), receiver.described());
+    let given = prose::all_of(types.iter().skip(1).map(|ty| ty.described()));
+    let given = if given.is_empty() { "no arguments".into() } else { given };
+    let with = |message: String, help: String| Diagnostic::error(message).help(help);
+    let is_word = word.starts_with(char::is_alphabetic);
+    let fault = if receiver == Ty::Nothing
+        || (own.iter().any(|row| row.params.len() == types.len()) && types.contains(&Ty::Nothing))
+    {
+        with(
+            format!("`{word}` needs a value here, and there is none"),
+            "test it with `!= none`, or give a default with `??`".into(),
+        )
+    } else if !is_word {
+        let all = prose::all_of(types.iter().map(|ty| ty.described()));
+        let help = match types {
+            [Ty::ZONE, ..] | [_, Ty::ZONE] => "a zone is no set or number: use its `.cells`, `.kinds` or `.count`",
+            _ => "numbers take `+ - * / % < >`; sets of one sort take `|`, `&` and `-`, and have a `.count`",
+        };
+        with(format!("`{word}` does not work on {all}"), help.into())
+    } else if let (Some(row), true) = (own.first(), name.starts_with("set$")) {
+        with(
+            format!("`{word}` holds {}, not {given}", row.params[1].described()),
+            "give it a value of its declared type".into(),
+        )
+    } else if name.starts_with("set$") {
+        let help = if word == "turn" || word == "me" {
+            "use `g.end_turn()` or `g.give_turn(seat)`"
+        } else {
+            "only vars and piece state can be set"
+        };
+        with(format!("`{word}` cannot be set"), help.into())
+    } else if let Some(row) = own
+        .iter()
+        .find(|row| row.params.len() == types.len() && row.params.contains(&Ty::WORD) && types.contains(&Ty::Text))
+    {
+        with(
+            format!("`{}` needs a fixed word in quotes, not text put together in play", row.usage),
+            "tell the details with `g.say`".into(),
+        )
+    } else if !own.is_empty() && !name.starts_with("get$") {
+        let mut usages: Vec<String> = own.iter().map(|row| format!("`{}`", row.spelt_usage())).collect();
+        usages.dedup();
+        let lacking = own.iter().all(|row| row.params.len() > types.len());
+        let message =
+            if lacking { format!("`{word}` needs more arguments") } else { format!("`{word}` cannot take {given}") };
+        let quoted = if usages.concat().contains("reason") { ", with the reason in quotes" } else { "" };
+        let fault = with(message, format!("write {}{quoted}", prose::either(usages.iter())));
+        own.iter()
+            .find(|row| usages.len() == 1 && !row.doc.is_empty())
+            .into_iter()
+            .fold(fault, |it, row| it.note(row.doc))
+    } else if let Some(row) = named(word).first().filter(|_| name.starts_with("get$")) {
+        with(format!("`{word}` is a function"), format!("call it with brackets: `{}`", row.spelt_usage()))
+    } else if !name.starts_with("get$") && !named(&format!("get${word}")).is_empty() {
+        with(format!("`{word}` is not a function"), format!("write it without brackets: `.{word}`"))
+    } else {
+        let words = vocabulary
+            .rows
+            .iter()
+            .filter(takes_receiver)
+            .map(Row::word)
+            .filter(|word| word.starts_with(char::is_alphabetic));
+        let others = vocabulary.named(name).map(|(_, row)| row).next();
+        let help = match (others, prose::nearest(word, words.filter(|other| *other != word))) {
+            (Some(row), _) if row.declared.is_some() && row.params[0] == Ty::SEAT => {
+                format!("each seat has its own: write `g.me.{word}`")
+            }
+            (Some(row), _) if row.declared.is_some() && row.params[0] == Ty::GAME => {
+                format!("it is shared: write `g.{word}`")
+            }
+            (Some(row), _) => format!("it belongs to {}, as in `{}`", row.params[0].described(), row.spelt_usage()),
+            (_, Some(other)) => format!("did you mean `{other}`?"),
+            _ if name.starts_with("get$") => {
+                "declare it in the YAML, or look in the reference of script functions".into()
+            }
+            _ => "define it with `fn`, or look in the reference of script functions".into(),
+        };
+        with(format!("{subject} has no `{word}`"), help)
+    };
+    fault.into()
+}
