@@ -147,7 +147,7 @@ impl Runner {
                 runner.call(Hook::Setup, &[], path)?;
             }
             runner.settle(Seat(0), None, path)?;
-            runner.list(path)
+            runner.go_on(path)
         })
     }
 
@@ -168,12 +168,16 @@ impl Runner {
     /// with no moves listed.
     #[inline]
     pub fn play(&mut self, made: Move) -> Result<(), PlayError> {
-        self.transact(|runner, path| runner.make(made, path).and_then(|()| runner.list(path)))
+        self.transact(|runner, path| runner.make(made, path).and_then(|()| runner.go_on(path)))
     }
 
     /// Like [`Self::play`], without listing the next moves.
     #[inline]
     pub fn apply(&mut self, made: Move) -> Result<(), PlayError> {
+        // Only listing the moves can tell whether `no_moves` is due.
+        if self.rules.script().has(Hook::Stuck) {
+            return self.play(made);
+        }
         self.context.offers.clear();
         self.transact(|runner, path| runner.make(made, path))
     }
@@ -331,6 +335,40 @@ impl Runner {
         Ok(())
     }
 
+    /// Lists the moves that follow a move or the setup.
+    #[inline(always)]
+    fn go_on(&mut self, path: Path) -> Result<(), Failure> {
+        self.gather(path)?;
+        if self.count() == 0 && self.position().ending.is_none() { self.unstick(path) } else { Ok(()) }
+    }
+
+    /// Lets the script's `no_moves` deal with each seat that has none, a few times round the table at most.
+    #[inline(never)]
+    fn unstick(&mut self, path: Path) -> Result<(), Failure> {
+        let mut fuel = limits::SCRIPT_STEPS;
+        for _ in 0..4 * limits::SEATS {
+            let stuck = self.position().to_move().filter(|_| self.count() == 0 && fuel > 0);
+            let Some(seat) = stuck.filter(|_| self.rules.script().has(Hook::Stuck)) else { break };
+            self.context.table.position.agenda.pop();
+            self.context.table.position.take_flight();
+            self.resume(seat);
+            self.call(Hook::Stuck, &[], path)?;
+            self.settle(seat, None, path)?;
+            fuel -= limits::SCRIPT_STEPS - self.context.fuel;
+            self.gather(path)?;
+            fuel -= limits::SCRIPT_STEPS - self.context.fuel;
+        }
+        self.list(path)
+    }
+
+    /// Begins another hook of the same move.
+    #[inline(always)]
+    fn resume(&mut self, me: Seat) {
+        let disclosed = self.context.table.disclosed;
+        self.begin(me);
+        self.context.table.disclosed = disclosed;
+    }
+
     #[inline(always)]
     pub(super) fn list(&mut self, path: Path) -> Result<(), Failure> {
         self.gather(path)?;
@@ -344,9 +382,7 @@ impl Runner {
     pub(super) fn gather(&mut self, path: Path) -> Result<(), Failure> {
         self.context.offers.clear();
         let Some(seat) = self.position().to_move() else { return Ok(()) };
-        let disclosed = self.context.table.disclosed;
-        self.begin(seat);
-        self.context.table.disclosed = disclosed;
+        self.resume(seat);
         match self.position().agenda.last() {
             None => self.call(Hook::Moves, &[], path)?,
             Some(&step) => self.call(Hook::Question(step.name), &step.values()[..step.arity.into()], path)?,
@@ -368,7 +404,7 @@ impl Runner {
             self.spec().seat_name(seat)
         ))
         .at(self.offering_place())
-        .help("offer a move such as `pass` for this case, or end the game in `outcome`")
+        .help("offer a move such as `pass`, or end the game or the turn in `fn no_moves(g)`")
     }
 
     pub(super) fn take_events(&mut self) -> Vec<Event> {

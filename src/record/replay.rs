@@ -304,7 +304,7 @@ impl Outcomes {
 /// A script's fault keeps its own place, and notes the line of the record.
 fn located(fault: Diagnostic, place: Option<Place>) -> Diagnostic {
     match (&fault.place, place) {
-        (Some(_), Some(place)) => fault.note(format!("while replaying `{}` at {place}", place.text())),
+        (Some(_), Some(place)) => fault.note(format!("while replaying {place}")),
         (None, place) => fault.at(place),
         _ => fault,
     }

@@ -12,7 +12,7 @@ use super::sandbox::NATIVES;
 use super::syntax::{Form, INDEX, Link, Syntax};
 use super::tree::{Expr, Impact, Node};
 use crate::diagnostic::{Diagnostic, limits, prose};
-use crate::spec::{Ty, Value};
+use crate::spec::{Atom, Ty, Value};
 use crate::vocabulary::{Coercion, Mark, Row};
 
 impl Checker<'_> {
@@ -167,6 +167,14 @@ impl Checker<'_> {
             let each = |(&ty, &param): (&Ty, &TypeId)| [type_id(ty), param].contains(&anything) || type_id(ty) == param;
             params.len() == types.len() && types.iter().zip(params).all(each)
         };
+        if ["<", "<=", ">", ">="].contains(&name) && types.iter().any(|ty| ty.item() == Some(Atom::Word)) {
+            let help =
+                "rhai would go by the alphabet: give each kind a number, as in `j: { value: 11 }`, and compare that";
+            return self.fault(
+                at,
+                Diagnostic::error(format!("words have no order, so `{name}` cannot compare them")).help(help),
+            );
+        }
         let is_operator = !name.starts_with(|c: char| c.is_alphabetic() || c == '_');
         let is_ours = |ty: &Ty| type_id(*ty) == type_id(Ty::KIND);
         let built_in = match types {

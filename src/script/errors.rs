@@ -11,6 +11,8 @@ pub fn at_parse(error: &ParseError, lines: &Lines) -> Diagnostic {
     use ParseErrorType as Parse;
     let mut place = lines.place(error.position());
     let found = place.as_ref().map(|place| place.text().to_owned()).unwrap_or_default();
+    let around = place.clone();
+    let (before, rest) = around.as_ref().map_or(("", ""), |it| it.source.text.split_at(it.span.start));
     let reserved = |word: &str| match word {
         "eval" | "import" | "export" | "Fn" => {
             (format!("a ruleset cannot use `{word}`"), "write the code itself here".into())
@@ -28,6 +30,15 @@ pub fn at_parse(error: &ParseError, lines: &Lines) -> Diagnostic {
     let (message, help): (String, String) = match error.err_type() {
         _ if found.starts_with(['“', '”', '‘', '’']) => {
             ("this quote is curly".into(), "write a straight `\"`".into())
+        }
+        _ if rest.starts_with("++")
+            || (rest.starts_with('+') && before.ends_with('+'))
+            || (before.ends_with("++") && rest.starts_with(';')) =>
+        {
+            reserved("++")
+        }
+        _ if let Some(name) = place.as_ref().and_then(digit_name) => {
+            (format!("a name such as `{name}` cannot be written bare"), format!("write `kind(\"{name}\")`"))
         }
         _ if found == "#" => ("`#` starts a comment only in YAML".into(), "in a script, write `//`".into()),
         _ if ["eval", "try", "this", "Fn", "import", "export", "++", "--"].contains(&found.as_str()) => {
@@ -97,6 +108,14 @@ pub fn at_parse(error: &ParseError, lines: &Lines) -> Diagnostic {
     Diagnostic::error(message).at(place).help(help)
 }
 
+/// The word such as `8c` that a place is in or just after.
+fn digit_name(place: &Place) -> Option<&str> {
+    let (text, at) = (&place.source.text, place.span.start);
+    let rest = &text[text[..at].trim_end_matches(char::is_alphanumeric).len()..];
+    let word = rest.split(|c: char| !c.is_alphanumeric()).next()?;
+    (word.starts_with(|c: char| c.is_ascii_digit()) && word.ends_with(char::is_alphabetic)).then_some(word)
+}
+
 fn lowered(sentence: &str) -> String {
     let mut chars = sentence.chars();
     chars.next().into_iter().flat_map(char::to_lowercase).chain(chars).collect()
@@ -152,14 +171,18 @@ pub fn at_run(mut error: EvalAltResult, lines: &Lines, constants: &Constants) ->
             "a value is needed here, and there is none".into(),
             "test it with `!= none`, or give a default with `??`",
         ),
-        EvalAltResult::ErrorFunctionNotFound(call, _) => {
-            Diagnostic::error(format!("there is no function `{}`", plain(&call)))
-        }
+        EvalAltResult::ErrorFunctionNotFound(call, _) => Diagnostic::error(format!(
+            "there is no function `{}` for these values",
+            call.split(" (").next().unwrap_or_default()
+        )),
         EvalAltResult::ErrorMismatchDataType(wanted, found, _) => {
             Diagnostic::error(format!("a {} is needed here, not {}", plain(&wanted), plain(&found)))
         }
         EvalAltResult::ErrorArrayBounds(len, index, _) => {
             with(format!("a list of {len} has no item {index}"), "items count from 0")
+        }
+        EvalAltResult::ErrorIndexingType(..) => {
+            with("`[...]` does not work on this".into(), "it takes an item from a list, or a kind from `zone[cell]`")
         }
         EvalAltResult::ErrorDotExpr(cause, _) => {
             let name = cause.split('\'').nth(1).unwrap_or_default();

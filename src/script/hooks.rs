@@ -8,7 +8,7 @@ use super::lower::{Compiled, Lowering};
 use super::names::Constants;
 use super::parse::Program;
 use super::syntax::Form;
-use crate::diagnostic::{Diagnostic, Faults, Place, prose};
+use crate::diagnostic::{Diagnostic, Faults, Place, Source, prose};
 use crate::spec::{Action, Atom, Files, Spec, Ty, Value, Word, identifier};
 use crate::vocabulary::{Context, Mode, Vocabulary};
 
@@ -21,6 +21,8 @@ pub enum Hook {
     Evaluate,
     Imagine,
     Captures,
+    /// The seat to move has no legal move.
+    Stuck,
     Action(Action),
     /// A step of the agenda that has an effect.
     Step(Word),
@@ -28,8 +30,8 @@ pub enum Hook {
     Question(Word),
 }
 
-const FIXED: [Hook; 7] =
-    [Hook::Setup, Hook::Moves, Hook::Outcome, Hook::Score, Hook::Evaluate, Hook::Imagine, Hook::Captures];
+const FIXED: [Hook; 8] =
+    [Hook::Setup, Hook::Moves, Hook::Outcome, Hook::Score, Hook::Evaluate, Hook::Imagine, Hook::Captures, Hook::Stuck];
 
 impl Hook {
     /// The name of its script function.
@@ -42,6 +44,7 @@ impl Hook {
             Self::Evaluate => "evaluate".into(),
             Self::Imagine => "imagine".into(),
             Self::Captures => "captures".into(),
+            Self::Stuck => "no_moves".into(),
             Self::Action(action) => format!("on_{}", identifier(&spec.action(action).written)),
             Self::Step(name) | Self::Question(name) => spec.words.text(name).into(),
         }
@@ -49,7 +52,7 @@ impl Hook {
 
     pub(super) const fn mode(self) -> Mode {
         match self {
-            Self::Setup | Self::Action(_) | Self::Step(_) => Mode::Acting,
+            Self::Setup | Self::Stuck | Self::Action(_) | Self::Step(_) => Mode::Acting,
             Self::Moves | Self::Question(_) => Mode::Offering,
             Self::Outcome => Mode::Judging,
             Self::Score | Self::Evaluate => Mode::Reading,
@@ -114,6 +117,7 @@ impl Hooks {
             Hook::Evaluate => 4,
             Hook::Imagine => 5,
             Hook::Captures => 6,
+            Hook::Stuck => 7,
             Hook::Action(action) => FIXED.len() + action.index(),
             Hook::Step(name) => FIXED.len() + self.actions + 2 * name.index(),
             Hook::Question(name) => FIXED.len() + self.actions + 2 * name.index() + 1,
@@ -155,6 +159,9 @@ impl Hooks {
         let mut checker = Checker::new(program, vocabulary, constants, context);
         let mut wanted = roots(files, program, &spec, faults);
         let hook_names: Vec<String> = FIXED.into_iter().chain(actions(&spec)).map(|hook| hook.name(&spec)).collect();
+        if faults.len() == 0 {
+            program.constants.iter().flat_map(|it| checker.constant(&it.value)).for_each(|fault| faults.add(fault));
+        }
         let (mut found, mut reached) = (Vec::new(), HashSet::new());
         let mut next = 0;
         while let Some((hook, types)) = wanted.get(next).cloned().filter(|_| !faults.is_full()) {
@@ -182,7 +189,7 @@ impl Hooks {
             found.push((hook, types, function, root));
         }
         let used: HashSet<usize> = reached.iter().map(|&index| checker.instances[index].function).collect();
-        let warnings = check_unused(&mut checker, &used, &hook_names, faults);
+        let warnings = check_unused(&mut checker, &used, &hook_names, files.top().script.as_ref(), faults);
 
         let mut hooks = Self { actions: spec.actions.len(), ..Self::default() };
         let mut lowering = Lowering::new(vocabulary, &checker.instances, &spec);
@@ -279,13 +286,14 @@ fn check_unused(
     checker: &mut Checker,
     used: &HashSet<usize>,
     hooks: &[String],
+    own: Option<&Arc<Source>>,
     faults: &mut Faults,
 ) -> Vec<Diagnostic> {
     let (program, sound) = (checker.program, faults.len() == 0);
     let (mut warnings, mut named) = (Vec::new(), HashSet::new());
     for body in program.bodies() {
         body.walk(&mut |part| {
-            if let Form::Word(name) | Form::Call(name, _) = &part.form {
+            if let Form::Word(name) | Form::Call(name, _) | Form::Variable(name) = &part.form {
                 named.insert(name.clone());
             }
         });
@@ -323,6 +331,17 @@ fn check_unused(
             None => warnings.push(
                 unused("is never called").suggest(name, prose::nearest(name, program.names().filter(|it| it != name))),
             ),
+        }
+    }
+    for constant in program.constants.iter().filter(|it| sound && !named.contains(&it.name)).take(10) {
+        let others = program.constants.iter().map(|it| &it.name).filter(|other| named.contains(*other));
+        let warning =
+            Diagnostic::warning(format!("the constant `{}` is never used", constant.name)).help("use it or remove it");
+        let meant = prose::nearest(&constant.name, others);
+        let place = program.lines.place(constant.at);
+        // A base's constant may lose its use when a variant replaces a function.
+        if place.as_ref().zip(own).is_some_and(|(place, own)| Arc::ptr_eq(&place.source, own)) {
+            warnings.push(warning.at(place).suggest(&constant.name, meant));
         }
     }
     warnings

@@ -88,13 +88,22 @@ impl<'a> Checker<'a> {
         Some(self.instances.len() - 1)
     }
 
+    /// The faults in the value of a top-level `const` that working it out does not show.
+    pub fn constant(&mut self, value: &Syntax) -> Vec<Diagnostic> {
+        self.frame = Frame { mode: Some(Mode::Loading), ..Frame::default() };
+        self.node(value);
+        std::mem::take(&mut self.frame).faults
+    }
+
     fn function(&mut self, index: usize, args: &[Ty], mode: Option<Mode>) -> Instance {
         let function = &self.program.functions[index];
         let body = loop {
             let widened = std::mem::take(&mut self.frame.widened);
             self.frame = Frame { mode, is_own: function.is_own, widened, ..Frame::default() };
             for (number, (name, &ty)) in function.params.iter().zip(args).enumerate() {
-                self.frame.faults.extend(self.constants.shadowing(name).map(|fault| fault.at(function.place())));
+                self.frame
+                    .faults
+                    .extend(self.constants.shadowing(name).map(|fault| fault.at(function.place_of_param(name))));
                 self.add_variable(name, (Position::NONE, number), ty);
             }
             let body = self.node(&function.body);

@@ -4,6 +4,8 @@ use crate::diagnostic::{Diagnostic, prose};
 use crate::spec::{Atom, Ty};
 use crate::vocabulary::{Coercion, Row, Vocabulary};
 
+const QUOTE_NUMBER: &str = "where numbers and words are mixed, all are words: put the number in quotes, as in \"8\"";
+
 /// A name without rhai's prefix for properties.
 pub fn bare(name: &str) -> &str {
     if name.starts_with("index$") { "[...]" } else { name.rsplit('$').next().unwrap_or(name) }
@@ -15,6 +17,8 @@ pub fn incomparable(a: Ty, b: Ty) -> Diagnostic {
         "kinds and seats are written without quotes"
     } else if either(&|x, y| x == Ty::WORD && y.item() == Some(Atom::Cell)) {
         "name a cell with `g.ZONE.cell(\"a1\")`"
+    } else if either(&|x, y| x.item() == Some(Atom::Word) && y == Ty::NUMBER) {
+        QUOTE_NUMBER
     } else if either(&|x, y| x.is_collection() && x.item() == y.item()) {
         "to ask whether one is in the other, write `one in set`"
     } else if either(&|x, y| x.is_collection() && matches!(y, Ty::Nothing | Ty::NUMBER)) {
@@ -81,10 +85,11 @@ pub fn misfit(vocabulary: &Vocabulary, name: &str, types: &[Ty]) -> crate::state
             "give it a value of its declared type".into(),
         )
     } else if name.starts_with("set$") {
-        let help = if word == "turn" || word == "me" {
-            "use `g.end_turn()` or `g.give_turn(seat)`"
-        } else {
-            "only vars and piece state can be set"
+        let help = match word {
+            "turn" | "me" => "use `g.end_turn()` or `g.give_turn(seat)`",
+            "kind" => "use `cell.promote(kind)`",
+            "owner" => "use `cell.give(seat)`",
+            _ => "only vars and piece state can be set",
         };
         with(format!("`{word}` cannot be set"), help.into())
     } else if let Some(row) = own
@@ -95,6 +100,8 @@ pub fn misfit(vocabulary: &Vocabulary, name: &str, types: &[Ty]) -> crate::state
             format!("`{}` needs a fixed word in quotes, not text put together in play", row.usage),
             "tell the details with `g.say`".into(),
         )
+    } else if types[1..] == [Ty::NUMBER] && own.iter().any(|row| row.params[1..] == [Ty::Optional(Atom::Word)]) {
+        with(format!("`{word}` holds words, not numbers"), QUOTE_NUMBER.into())
     } else if !own.is_empty() && !name.starts_with("get$") {
         let mut usages: Vec<String> = own.iter().map(|row| format!("`{}`", row.spelt_usage())).collect();
         usages.dedup();

@@ -61,6 +61,16 @@ impl Function {
         self.source.place(start..start + name.len())
     }
 
+    pub fn place_of_param(&self, param: &str) -> Place {
+        let header = self.place();
+        let rest = &self.source.text[header.span.end..];
+        let is_whole = |&(at, _): &(usize, &str)| {
+            rest[..at].trim_end().ends_with(['(', ',']) && rest[at + param.len()..].trim_start().starts_with([',', ')'])
+        };
+        let start = rest.match_indices(param).find(is_whole).map(|(at, _)| header.span.end + at);
+        start.map_or(header, |start| self.source.place(start..start + param.len()))
+    }
+
     pub fn is_closure(&self) -> bool {
         self.name.starts_with("anon$")
     }

@@ -172,12 +172,18 @@ impl Checker<'_> {
         let narrows = action.args.iter().any(|arg| Some(arg.atom) == allowed.ty.item());
         if !narrows && !matches!(allowed.ty, Ty::BOOLEAN | Ty::Any | Ty::EmptyList | Ty::Optional(Atom::Boolean)) {
             let message = format!("`{}` cannot be narrowed by {}", action.usage(), allowed.ty.described());
-            let help = "give a set of something that the action takes, or a condition that is true or false";
+            let help = match allowed.ty {
+                Ty::ZONE => "use the zone's `.kinds`, `.cells` or `.empty`",
+                _ => "give a set of something that the action takes, or a condition that is true or false",
+            };
             self.fault(at, Diagnostic::error(message).help(help));
         }
         let (reason, known) = (reason.map(|reason| self.text(reason)).unwrap_or_default(), placeholders(action));
         for (name, _) in reason.split('{').skip(1).filter_map(|rest| rest.split_once('}')) {
-            if known.iter().all(|(known, _)| *known != name) {
+            if reason.contains(&format!("${{{name}}}")) {
+                let fault = Diagnostic::error(format!("`${{{name}}}` works only between backticks"));
+                self.fault(at, fault.help("write the reason as `...`, not \"...\""));
+            } else if known.iter().all(|(known, _)| *known != name) {
                 let fault = Diagnostic::error(format!("a reason for `{}` cannot use `{{{name}}}`", action.usage()));
                 self.fault(at, fault.suggest(name, known.iter().map(|(known, _)| known)));
             }

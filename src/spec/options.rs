@@ -186,6 +186,12 @@ pub(super) fn resolve(mut tree: Node, settings: &Settings) -> Result<Resolved, E
         } else {
             let fault = Diagnostic::error(format!("this game has no option `{name}`"));
             let fault = fault.help("it has no options; a YAML path such as `zones.NAME.start.KIND` can still be set");
+            let is_constant = name.chars().all(|c| c.is_ascii_uppercase() || c == '_');
+            let fault = if is_constant {
+                fault.note("to set a script's constant, declare it under `options` instead")
+            } else {
+                fault
+            };
             return Err(fault.suggest(name, options.iter().map(|option| &option.name)).into());
         }
     }

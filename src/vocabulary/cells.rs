@@ -66,7 +66,7 @@ pub fn add(table: &mut Vocabulary) {
     moving::<Zone>(table);
     moving::<Cell>(table);
     rows! { table;
-        Effect "cells.put(kind)", "Puts a new piece from the box on a cell, or on each of a set.",
+        Effect "cells.put(kind)", "Puts a new piece from the box on a cell, or on each of a set. It is nobody's, unless the zone is a seat's own.",
             |c: &mut C, cells: Cells, kind| c.each_cell(cells.0, |c, cell| c.table.put(kind, None, Spot::Cell(cell)));
         Effect "cells.put(kind, seat)", "The same, owned by a seat.", |c: &mut C, cells: Cells, kind, seat| {
             c.each_cell(cells.0, |c, cell| c.table.put(kind, Some(seat), Spot::Cell(cell)))
@@ -74,6 +74,12 @@ pub fn add(table: &mut Vocabulary) {
         Effect "cells.put(kind, seat)", "", |c: &mut C, cell, kind, seat| c.table.put(kind, Some(seat), Spot::Cell(cell));
         Effect "cells.remove()", "Puts each cell's top piece back in the box.",
             |c: &mut C, cells| send_each(c, cells, c.spec().the_box());
+        Effect "cells.promote(kind)", "Swaps each top piece for a new one from the box, with the same owner.",
+            |c: &mut C, cells: Cells, kind| c.each_cell(cells.0, |c, cell| {
+                let owner = c.table.position.top(cell).and_then(Piece::owner);
+                c.table.send_top(cell, Spot::Zone(c.spec().the_box()), Facing::Usual)?;
+                c.table.put(kind, owner, Spot::Cell(cell))
+            });
         Effect "cells.give(seat)", "Changes the owner of each top piece.",
             |c: &mut C, cells: Cells, seat| c.each_cell(cells.0, |c, cell| c.table.give(cell, seat));
         Effect "cells.reveal()", "Turns each top piece face up.", |c: &mut C, cells| turn_up(c, cells, c.spec().everyone());

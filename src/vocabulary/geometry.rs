@@ -59,6 +59,7 @@ pub fn add(table: &mut Vocabulary) {
             distance;
         Fixed "cells.ray(direction, through)", "The cells reached by sliding over `through`, with the first cell that stops the slide.", ray;
         Fixed "cell.line(direction, length)", "That many cells in a row, from this one; fewer at an edge.", line;
+        Fixed "cell.between(cell)", "The cells strictly between two that lie in a straight line; none if they do not.", between;
         Fixed "cells.line_starts(direction, length)", "The cells from which such a line lies wholly within these.",
             |c: &mut C, cells: Cells, direction: Direction, length| match direction.opposite() {
                 Some(back) => line_ends(c, cells.0, back, length).map(Cells),
@@ -183,6 +184,14 @@ fn line(c: &mut C, cell: Cell, direction: Direction, length: i64) -> Result<Cell
     c.spend(length)?;
     let cells = std::iter::successors(Some(cell), |&cell| c.table.spec.geometry.next(cell, direction));
     Ok(Cells(c.scratch.gather(c.width, cells.take(length).map(Cell::index))))
+}
+
+fn between(c: &mut C, from: Cell, to: Cell) -> Result<Cells, Fault> {
+    c.spend(c.width * 8)?;
+    let geometry = &c.table.spec.geometry;
+    let ray = |way| std::iter::successors(geometry.next(from, way), move |&cell| geometry.next(cell, way));
+    let cells = Direction::compass().find(|&way| ray(way).any(|cell| cell == to)).into_iter().flat_map(ray);
+    Ok(Cells(c.scratch.gather(c.width, cells.take_while(|&cell| cell != to).map(Cell::index))))
 }
 
 /// The cells at which a line within `cells`, running in `direction`, reaches that length.

@@ -17,7 +17,7 @@ pub fn add(table: &mut Vocabulary, c: &Context) {
     table.topic("Offering moves");
     rows! { table;
         Offer "g.offer(action, ...)",
-            "Makes moves legal. Each argument is one value, or a set, list or range of them; every combination is offered.",
+            "Makes moves legal. Each argument is one value, or a set, list or range of them; every combination is offered. `none` leaves an optional argument out, and for any other offers nothing.",
             |c: &mut C, _: Game, action| offer(c, action, &[]) => shortcut(ready());
         Offer "g.offer(action, ...)", "", |c: &mut C, _: Game, action, a: V| offer(c, action, &[a]) => shortcut(ready());
         Offer "g.offer(action, ...)", "", |c: &mut C, _: Game, action, a: V, b: V| offer(c, action, &[a, b]) => shortcut(ready());
@@ -27,7 +27,7 @@ pub fn add(table: &mut Vocabulary, c: &Context) {
         Offer "g.offer_steps(action, cells, direction)",
             "For an action that takes two cells: offers a step from each of these cells in that direction.", offer_steps;
         Offer "offer.only(allowed, reason)",
-            "Keeps the moves whose last argument of that type is in `allowed`; with `true` or `false`, all or none. The others are refused with `reason`.",
+            "Keeps the moves whose last argument of that type is in `allowed`; with `true` or `false`, all or none. The others are refused with `reason`, which may be backtick text.",
             |c: &mut C, offers, allowed: V, reason| narrow(c, offers, allowed, true, reason);
         Offer "offer.except(barred, reason)", "The opposite of `only`.",
             |c: &mut C, offers, barred: V, reason| narrow(c, offers, barred, false, reason);
@@ -67,7 +67,9 @@ fn places(c: &C, offers: Offered) -> std::ops::Range<usize> {
 fn offer(c: &mut C, name: Word, mut args: &[Value]) -> Result<Offered, Fault> {
     let (id, start) = (action_named(c, name)?, c.offers.list.len());
     let action = c.spec().action(id);
-    while let [given @ .., Value { ty: Ty::Nothing, .. }] = args {
+    while let [given @ .., Value { ty: Ty::Nothing, .. }] = args
+        && given.len() >= action.required
+    {
         args = given;
     }
     if args.len() < action.required || args.len() > action.args.len() {
@@ -81,6 +83,7 @@ fn offer(c: &mut C, name: Word, mut args: &[Value]) -> Result<Offered, Fault> {
                 offer.base.args[at] = argument(c, id, at, arg.bits)?;
                 continue;
             }
+            Ty::Nothing => return Ok(since(c, start)),
             Ty::One(set) if set.member() == Some(wanted.atom) => Some(arg.bits as u64),
             Ty::List(Atom::Number) if wanted.atom == Atom::Number => small_numbers(c, arg.bits as u64, &wanted.domain),
             ty if ty == Ty::EmptyList || ty.is_collection() && ty.item() == Some(wanted.atom) => None,

@@ -83,6 +83,7 @@ fn moving<P: Place>(table: &mut Vocabulary) {
         Effect "zone.send(kind, place)", "Moves one piece of that kind to a zone or a cell.",
             |c: &mut C, zone, kind, to: P| send(c, Spot::Zone(zone), kind, to.spot(), Facing::Usual);
         Effect "zone.send_all(place)", "Moves all its pieces. In a zone of cells they fill the empty ones in order.", send_all::<P>;
+        Effect "zone.send_all(kinds, place)", "Moves all its pieces of these kinds.", send_kinds::<P>;
         Effect "zone.draw(place)", "Moves the top piece of an ordered pile, or a random piece of another, and gives its kind.",
             |c: &mut C, zone, to: P| c.table.draw(zone, to.spot());
         Effect "zone.draw(place, number)", "Draws so many.", deal::<P>;
@@ -126,6 +127,14 @@ pub fn send(c: &mut C, from: Spot, kind: Kind, to: Spot, facing: Facing) -> Resu
 fn send_all<P: Place>(c: &mut C, zone: Zone, to: P) -> Result<(), Fault> {
     c.spend(c.table.position.size(zone))?;
     c.table.send_all(zone, to.spot())
+}
+
+fn send_kinds<P: Place>(c: &mut C, zone: Zone, wanted: Kinds, to: P) -> Result<(), Fault> {
+    c.spend(placed(c, zone))?;
+    let found: Vec<_> =
+        c.table.position.contents(c.spec(), zone).filter(|&(kind, _)| c.has_kind(wanted.0, kind)).collect();
+    let mut each = found.into_iter().flat_map(|(kind, count)| std::iter::repeat_n(kind, count));
+    each.try_for_each(|kind| c.spend(1).and_then(|()| send(c, Spot::Zone(zone), kind, to.spot(), Facing::Usual)))
 }
 
 #[inline]

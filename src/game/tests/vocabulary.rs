@@ -60,6 +60,7 @@ fn shapes_stop_at_the_edges_of_their_board() {
         r#"at.of(b).flanking(at.of(a)).empty == at.cell("b3").line(up, 1) && at.cell("b3").flanked(at.of(a), at.of(b)).first == at.cell("b2")"#,
         r#"g.comb.cell("b2").neighbours() == g.comb.cells - g.comb.cell("a1") - g.comb.cell("b2") - g.comb.cell("c3")"#,
         r#"g.ring.cell("y").step(round, 2) == g.ring.cell("x") && g.ring.cell("x").neighbours().count == 2"#,
+        r#"at.cell("a1").between(at.cell("d4")) == (at.cell("b2") | at.cell("c3")) && at.cell("a1").between(at.cell("b3")).is_empty"#,
         r#"at.of(a).files.sum == 6 && at.cell("d4").file == 4 && at.cell("d3").rank == 3"#,
     ]);
 }
@@ -82,6 +83,8 @@ fn pieces_move_with_their_owners_and_state() {
         r#"let x = g.ring.cell("x"); x.put(king, b); x.send(pawn, g.ring.cell("y")); x.kind == king && x.count == 2 && g.ring.of(pawn).count == 2"#,
         r#"let x = g.ring.cell("x"); x.put(king, b); x.send_all(g.ring.cell("z")); g.ring.cell("z").kind == king && g.ring.cells.pieces == 3"#,
         r#"let x = g.ring.cell("x"); for n in 0..99 { x.put(road); } x.put(king); x.send_all(g.stack); g.stack.draw(a.hand) == king && g.stack.top == road"#,
+        r#"at.cell("a1").promote(king); at.send_all(king | road, c.hand); c.hand.count == 2 && at.of(a).count == 2"#,
+        r#"at.cell("b1").promote(road); at.of(b).kinds == (king | road)"#,
         "g.stack.draw(a.hand) == king && g.stack.top == pawn && g.stack.count == 2",
         "a.hand.put(road); a.hand.send(road, g.deck); g.deck.draw(b.hand) == road",
         "g.deck.send(king, a.hand); b.hand.refill(g.deck, 9); b.hand.count(pawn) == 3 && g.deck.is_empty",
@@ -116,6 +119,26 @@ fn steps_run_in_the_order_written_and_before_older_ones() {
         play(&mut game, "pick 2; pick");
         assert_eq!(game.position().var(&rules.spec().vars[1], None), [12, 30, 201, 301, 109, 108]);
     }
+}
+
+#[test]
+fn no_moves_may_skip_a_seat_or_end_the_game() {
+    let yaml = "seats: [a, b, c]\nvars: { left: 2 }\nactions: { go: { args: [seat] } }";
+    let script = |stuck: &str| {
+        format!(
+            r#"fn moves(g) {{ g.offer("go", if g.me != b && g.left > 0 {{ g.me }}); }}
+            fn on_go(g, seat) {{ g.left -= 1; g.end_turn(); }} fn no_moves(g) {{ {stuck} }}"#
+        )
+    };
+    let rules = load(yaml, &script(r#"if g.left == 0 { g.win(g.me.previous, "last to move"); } g.end_turn();"#));
+    for rules in [rules.clone().interpreted(), rules] {
+        let mut game = start(&rules, 0);
+        play(&mut game, "go a; go c");
+        assert_eq!(game.winners(), Some(crate::spec::Seats(0b100)));
+    }
+    let mut game = start(&load(yaml, &script("")), 0);
+    let fault = Diagnostic::from(game.play(game.legal()[0], None).unwrap_err());
+    assert!(fault.message.starts_with("b is left with no legal move"));
 }
 
 #[test]

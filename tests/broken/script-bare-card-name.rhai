@@ -1,0 +1,3 @@
+fn evaluate(g, seat) {
+    seat.hand.count(8c)
+}

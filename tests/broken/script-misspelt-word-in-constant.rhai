@@ -1,0 +1,5 @@
+const JACKS = card.rank("J");
+
+fn evaluate(g, seat) {
+    JACKS.count
+}

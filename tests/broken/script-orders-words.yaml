@@ -1,0 +1,3 @@
+extends: sound
+kinds:
+  card: { each: { rank: [7, 8, j] }, name: "c{rank}" }

@@ -1,0 +1,3 @@
+fn setup(g) {
+    g.me.points++;
+}

@@ -1,0 +1,3 @@
+fn on_place(g, kind, cell) {
+    cell.kind = kind;
+}
