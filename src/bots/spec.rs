@@ -22,7 +22,7 @@ struct Level {
     memory: Option<usize>,
 }
 
-const LEVEL_MOVES: u64 = 400_000;
+const LEVEL_MOVES: u64 = 150_000;
 const LEVELS: [Level; 3] = [
     Level { name: "easy", simulations: 30, memory: Some(2) },
     Level { name: "medium", simulations: 500, memory: Some(6) },

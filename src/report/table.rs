@@ -93,9 +93,10 @@ impl Table<'_> {
 
     /// Whether the pieces here are all the same, so that only their number matters.
     fn is_counters(&self, cell: Cell) -> bool {
-        let is_plain = |piece: Piece| piece.kind().is_some() && piece.owner().is_none();
+        let zone = self.spec.zone_of(cell);
+        let is_plain = |piece: Piece| piece.kind().is_some() && marks::owner_to_tell(self.spec, zone, piece).is_none();
         self.spec.kinds.len() == 1
-            && self.spec.zone(self.spec.zone_of(cell)).many
+            && self.spec.zone(zone).many
             && self.view.position.pieces(self.spec, cell).all(is_plain)
     }
 
