@@ -126,32 +126,38 @@ impl std::error::Error for Error {}
 
 /// Gathers faults so that all are reported at once, each once, up to the limit.
 #[derive(Debug, Default)]
-pub struct Faults(Vec<Diagnostic>);
+pub struct Faults {
+    list: Vec<Diagnostic>,
+    /// Finding a fault's place may mean reading its file again, so large files get fewer faults.
+    bytes_read: usize,
+}
 
 impl Faults {
     pub fn is_full(&self) -> bool {
-        self.0.len() >= limits::FAULTS
+        self.list.len() >= limits::FAULTS || self.bytes_read > 4 * limits::RULES_BYTES
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.list.len()
     }
 
     pub fn truncate(&mut self, len: usize) {
-        self.0.truncate(len);
+        self.list.truncate(len);
     }
 
     pub fn add(&mut self, fault: Diagnostic) {
         let spot = |fault: &Diagnostic| fault.place.as_ref().map(|at| (at.source.name.clone(), at.span.start));
-        let repeated = self.0.iter().any(|old| old.message == fault.message && spot(old) == spot(&fault));
+        let repeated = self.list.iter().any(|old| old.message == fault.message && spot(old) == spot(&fault));
+        let bytes = fault.place.as_ref().map_or(0, |place| place.source.text.len());
         if !repeated && !self.is_full() {
-            self.0.push(fault);
+            self.list.push(fault);
         }
+        self.bytes_read += bytes;
     }
 
     /// Fails if there is any fault, listing those of each file from top to bottom.
     pub fn finish(mut self) -> Result<(), Error> {
-        self.0.sort_by_key(|fault| fault.place.as_ref().map(|at| (at.source.name.clone(), at.span.start)));
-        if self.0.is_empty() { Ok(()) } else { Err(Error { faults: self.0 }) }
+        self.list.sort_by_key(|fault| fault.place.as_ref().map(|at| (at.source.name.clone(), at.span.start)));
+        if self.list.is_empty() { Ok(()) } else { Err(Error { faults: self.list }) }
     }
 }

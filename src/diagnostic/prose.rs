@@ -66,9 +66,9 @@ mod tests {
 
     #[test]
     fn a_slip_finds_its_word_and_a_stranger_does_not() {
-        assert_eq!(nearest("fier", ["water", "fire"]), Some("fire"));
-        assert_eq!(nearest("thun", ["water", "thunder"]), Some("thunder"));
-        assert_eq!(nearest("stone", ["water", "fire"]), None);
+        assert_eq!(nearest("ampel", ["pear", "ample"]), Some("ample"));
+        assert_eq!(nearest("stra", ["pear", "strawberry"]), Some("strawberry"));
+        assert_eq!(nearest("stone", ["pear", "plum"]), None);
     }
 
     #[test]

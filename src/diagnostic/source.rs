@@ -21,7 +21,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: &str, text: &str) -> Arc<Self> {
-        Arc::new(Self { name: printable(name).into_owned(), text: tidy(text), line_starts: OnceLock::new() })
+        Arc::new(Self { name: printable(name).into_owned(), text: unfenced(tidy(text)), line_starts: OnceLock::new() })
     }
 
     pub fn decode(name: &str, bytes: &[u8]) -> Arc<Self> {
@@ -146,6 +146,16 @@ fn tidy(text: &str) -> String {
         tidy.push(c);
         tidy
     })
+}
+
+/// A listing copied from a page with its Markdown fence means the listing. Its lines keep their numbers.
+fn unfenced(text: String) -> String {
+    let inside =
+        text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```")).filter(|it| !it.contains("```"));
+    match inside.and_then(|inside| inside.split_once('\n')) {
+        Some((_, listing)) => format!("{}\n{listing}", &text[..text.len() - text.trim_start().len()]),
+        None => text,
+    }
 }
 
 fn steers_terminal(c: char) -> bool {

@@ -49,8 +49,12 @@ pub fn outline(board: &Board) -> &'static str {
 
 /// A picture just large enough for a board's cells.
 pub fn board_picture(board: &Board, label: &str, content: &Markup) -> Markup {
-    let furthest = |along: fn(&Place) -> u16| usize::from(board.places.iter().map(along).max().unwrap_or(0));
-    let (width, height) = (furthest(|it| it.x) * CELL / 2 + 60, furthest(|it| it.y) * row_height(board) + 60);
+    let span = |along: fn(&Place) -> u16, scale: usize| {
+        let all = || board.places.iter().map(|place| usize::from(along(place)) * scale);
+        let first = all().min().unwrap_or(0);
+        (first as isize - 30, all().max().unwrap_or(0) - first + 60)
+    };
+    let ((left, width), (top, height)) = (span(|it| it.x, CELL / 2), span(|it| it.y, row_height(board)));
     let shown = WIDTH.clamp(width * 2 / 3, width * 4 / 3);
-    html! { svg.board viewBox={ "-30 -30 " (width) " " (height) } width=(shown) role="img" aria-label=(label) { (content) } }
+    html! { svg.board viewBox={ (left) " " (top) " " (width) " " (height) } width=(shown) role="img" aria-label=(label) { (content) } }
 }

@@ -83,7 +83,16 @@ impl Table<'_> {
                 }
             }
         };
-        page::board_picture(board, &board.title, &content)
+        if !self.spec.zone(zone).drawing.crop {
+            return page::board_picture(board, &board.title, &content);
+        }
+        let (files, ranks) = board::window(self.spec, self.view, self.spec.zone(zone));
+        let mut cropped = board.clone();
+        cropped.places.retain(|place| {
+            let cell = &self.spec.geometry.cells[usize::from(place.cell)];
+            files.contains(&usize::from(cell.file - 1)) && ranks.contains(&usize::from(cell.rank - 1))
+        });
+        page::board_picture(&cropped, &board.title, &content)
     }
 
     /// What a seat's piece stands on, if that is nobody's.

@@ -47,7 +47,7 @@ pub fn draw(spec: &Spec, view: &View, id: Zone, titled: bool) -> Block {
 }
 
 /// The files and ranks to draw, counted from 0: when cropped, those with pieces and one more on each side.
-fn window(spec: &Spec, view: &View, zone: &ZoneSpec) -> (Range<usize>, Range<usize>) {
+pub fn window(spec: &Spec, view: &View, zone: &ZoneSpec) -> (Range<usize>, Range<usize>) {
     let (files, ranks) = zone.size();
     if !zone.drawing.crop {
         return (0..files, 0..ranks);

@@ -67,6 +67,7 @@ impl Reader {
             return Ok(());
         }
         let tree = &*tree;
+        tree.get("kinds").map_or(Ok(()), |kinds| check_count(kinds, "kinds", limits::KINDS))?;
         self.actions(tree)?;
         let traits = self.kinds(tree)?;
         self.zones(tree)?;
@@ -240,8 +241,12 @@ pub(super) fn check_name(name: &str, at: &Origin) -> Result<(), Diagnostic> {
 }
 
 pub(super) fn check_count(node: &Node, what: &str, limit: usize) -> Result<(), Diagnostic> {
-    match node.entries().nth(limit) {
-        Some((_, entry)) => Err(entry.key.error(format!("`{what}` has more entries than the limit of {limit}"))),
+    let mut origins = node
+        .entries()
+        .map(|(_, entry)| &entry.key)
+        .chain(node.items().iter().filter(|_| node.is_list()).map(|it| &it.origin));
+    match origins.nth(limit) {
+        Some(origin) => Err(origin.error(format!("`{what}` has more entries than the limit of {limit}"))),
         None => Ok(()),
     }
 }

@@ -28,3 +28,18 @@ fn format_1_records_replay_under_todays_built_ins_or_from_their_packs() {
         assert!(lines.last().unwrap()["winners"].is_array(), "{record:?}");
     }
 }
+
+#[test]
+fn format_1_scenarios_pass() {
+    for game in ["dragon-crossing", "dragonic"] {
+        assert!(rulebox(&["test", &format!("tests/frozen/format-1/rulesets/{game}")]).ok().contains("passed"));
+    }
+}
+
+#[test]
+fn format_1_shards_merge() {
+    let shards = ["tests/frozen/format-1/shards/1.json", "tests/frozen/format-1/shards/2.json"];
+    let report: serde_json::Value =
+        serde_json::from_str(&rulebox(&["merge", shards[0], shards[1], "--json"]).ok()).unwrap();
+    assert_eq!((&report["games"], &report["seats"]["x"]["wins"]), (&100.into(), &54.into()));
+}

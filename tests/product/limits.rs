@@ -65,6 +65,14 @@ fn components_are_bounded() {
 }
 
 #[test]
+fn a_large_file_full_of_faults_gets_only_its_first_few() {
+    let lots = many(40, |n| format!("  l{n}: [{}]\n", "x, ".repeat(4000)));
+    let yaml = format!("{YAML}lots:\n{lots}zones:\n{}", many(100, |n| format!("  z{n}: {{}}\n")));
+    let message = rulebox_in(folder(&[("game.yaml", &yaml)]).path(), &["check", "."], "").refused();
+    assert!((1..12).contains(&message.matches("does not say who sees it").count()), "{message}");
+}
+
+#[test]
 fn extends_is_bounded_and_has_no_circles() {
     let chain: Vec<_> = (0..70).map(|n| (format!("v{n}.yaml"), format!("extends: v{}", n + 1))).collect();
     let mut files: Vec<(&str, &str)> = chain.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();

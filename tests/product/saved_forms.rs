@@ -16,7 +16,8 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 
 type Form = fn(&str) -> Vec<u8>;
 
-const FORMS: [Form; 9] = [
+const FORMS: [Form; 10] = [
+    |text| format!("```text\n{text}```\n").into(),
     |text| format!("\u{feff}{text}").into(),
     |text| utf16(&text.replace('\n', "\r\n"), u16::to_le_bytes),
     |text| utf16(text, u16::to_be_bytes),

@@ -179,6 +179,15 @@ fn offering_can_neither_change_the_game_nor_use_chance() {
 }
 
 #[test]
+fn a_variant_replaces_the_effect_of_one_kind() {
+    let yaml = "extends: caravan\nzones: { deck: { start: { salt: 3, camel: 0, tent: 0, mirage: 1, spice: 1 } } }";
+    let rules = load(yaml, "fn effect_salt(g) { base_effect_salt(g); g.coins += 10; }");
+    let mut game = start(&rules, 0);
+    play(&mut game, "play mirage; double salt; play spice");
+    assert_eq!(game.position().var(&rules.spec().vars[1], None), [2 * 11 + 3]);
+}
+
+#[test]
 fn a_variant_replaces_functions_and_constants_to_any_depth() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
