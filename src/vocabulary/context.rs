@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::code::{ME, REGISTERS, Signal};
 use super::values::Cells;
 use crate::diagnostic::limits;
@@ -174,7 +176,7 @@ impl Context {
     }
 
     /// The single values in a set, list or range; or the value itself.
-    pub fn items(&self, value: Value) -> Vec<i64> {
+    pub fn items(&self, value: Value) -> SmallVec<[i64; limits::VAR_ITEMS]> {
         match value.ty {
             Ty::One(set) if set.member().is_some() => {
                 let handle = value.bits as u64;
@@ -182,7 +184,7 @@ impl Context {
             }
             Ty::List(_) | Ty::EmptyList => self.scratch.items(value.bits as u64).collect(),
             Ty::Range => super::Range::from_bits(value.bits).numbers().take(limits::OFFERS + 1).collect(),
-            _ => vec![value.bits],
+            _ => smallvec![value.bits],
         }
     }
 

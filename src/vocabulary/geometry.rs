@@ -2,16 +2,18 @@
 
 use super::table::rows;
 use super::values::{Cells, List};
-use super::{Context, Vocabulary};
-use crate::spec::{Cell, Direction, Way, Zone};
+use super::{Context, Operand, Vocabulary};
+use crate::spec::{Cell, Direction, Spec, Ty, Way, Word, Zone, ZoneSpec};
 use crate::state::{Fault, bits, fault};
 
 type C = Context;
 
-pub fn add(table: &mut Vocabulary) {
+pub fn add(table: &mut Vocabulary, c: &Context) {
+    let spec = c.table.spec.clone();
     table.topic("Coordinates");
     rows! { table;
-        Fixed "zone.cell(name)", "The cell of that name, such as `\"a1\"` or `\"store\"`.", named;
+        Fixed "zone.cell(name)", "The cell of that name, such as `\"a1\"` or `\"store\"`.",
+            named => shortcut(move |ty, args| named_at_load(&spec, ty, args));
         Fixed "zone.cell(number)", "Its nth cell, from 1: a slot by its number.", |c: &mut C, zone, number: i64| {
             let cell = usize::try_from(number).ok().and_then(|n| c.spec().zone(zone).cells().nth(n.checked_sub(1)?));
             cell.filter(|_| c.spec().zone(zone).has_cells()).ok_or_else(|| outside(c, zone, "cell", number))
@@ -79,11 +81,23 @@ fn outside(c: &C, zone: Zone, what: &str, number: i64) -> Fault {
     Fault::new(format!("there is no {what} {number}: {}", c.spec().extent(zone)))
 }
 
-fn named(c: &mut C, zone: Zone, name: crate::spec::Word) -> Result<Cell, Fault> {
+fn named(c: &mut C, zone: Zone, name: Word) -> Result<Cell, Fault> {
     c.spend(c.spec().zone(zone).span.len() / 4)?;
-    let wanted = c.text(name);
-    let exact = c.spec().zone(zone).cells().find(|&cell| !wanted.is_empty() && c.spec().cell_name(cell) == wanted);
-    exact.map_or_else(|| Ok(c.spec().find_cell_in(zone, wanted)?), Ok)
+    Ok(c.spec().find_cell_in(zone, c.text(name))?)
+}
+
+/// Looks a quoted name up in every zone once, for `seat.side.cell("store")`.
+fn named_at_load(spec: &Spec, ty: Ty, mut args: Vec<Operand>) -> Result<Operand, Vec<Operand>> {
+    let Some(name) = args[1].as_constant().map(|word| spec.words.text(Word::at(word as usize)).to_lowercase()) else {
+        return Err(args);
+    };
+    let find = |zone: &ZoneSpec| zone.cells().find(|&cell| zone.has_cells() && spec.cell_name(cell) == name);
+    let (cells, zone): (Vec<_>, _) =
+        (spec.zones.iter().map(|zone| (find(zone), zone.span.len() / 4)).collect(), args.swap_remove(0));
+    Ok(Operand::code(ty, move |c| {
+        let (cell, steps) = cells[zone.run(c)? as usize];
+        c.spend(steps).ok().and(cell).map(|cell| cell.0.into()).ok_or_else(|| c.bail(()))
+    }))
 }
 
 #[inline]

@@ -33,7 +33,7 @@ impl Vocabulary {
         offering::add(&mut table, context);
         zones::add(&mut table);
         cells::add(&mut table);
-        geometry::add(&mut table);
+        geometry::add(&mut table, context);
         sets::add(&mut table);
         numbers::add(&mut table);
         lists::add(&mut table);

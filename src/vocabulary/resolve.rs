@@ -43,7 +43,7 @@ impl Coercion {
             Self::Same | Self::Present(_) => bits,
             Self::Single(set) => context.scratch.gather(context.width_of(set), [bits as usize]) as i64,
             Self::Gather(set) => {
-                let members: Vec<i64> = context.scratch.items(bits as u64).collect();
+                let members = context.items(Value { ty: Ty::List(set), bits });
                 context.spend(members.len())?;
                 context.pack(Ty::One(set), &members)
             }
