@@ -24,6 +24,9 @@ const EDGES: usize = 1_500_000;
 /// A playout that has no `evaluate` to turn to is given up after this many moves.
 const LONGEST_PLAYOUT: usize = 1024;
 const SHORTEST_PLAYOUT: usize = 16;
+/// What one resample counts for, in moves: the engine's deal alone, or with the script's `imagine`.
+const DEALING: u64 = 2;
+const IMAGINING: u64 = 12;
 /// So many failed simulations are put down to samples that the rules could never have reached.
 const FORGIVEN: u32 = 16;
 /// The weight of exploration in UCB1. Judged positions differ by less than wins and losses do.
@@ -172,7 +175,7 @@ impl Trees {
                 *history = edge_key(*history, mover, if seat == mover.index() { made } else { public });
             }
         }
-        self.moves_made += runner.playout(depth)? as u64 + 2;
+        self.moves_made += runner.playout(depth)? as u64 + if runner.imagines() { IMAGINING } else { DEALING };
         Ok(match runner.position().ending {
             Some(ending) => Leaf::Ended(ending.winners),
             None => standings(runner)?.map_or(Leaf::Open, Leaf::Judged),

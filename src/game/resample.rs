@@ -23,6 +23,11 @@ impl Runner {
         self.sample(view, true)
     }
 
+    /// Whether the script has an `imagine`, which makes resampling much slower.
+    pub fn imagines(&self) -> bool {
+        self.rules.script().has(Hook::Imagine)
+    }
+
     fn sample(&mut self, view: &View, tracked: bool) -> Result<(), PlayError> {
         let mut last = None;
         for attempt in 0..ATTEMPTS {
@@ -51,7 +56,7 @@ impl Runner {
     fn deal(&mut self, view: &View, tracked: bool) -> Result<bool, PlayError> {
         let table = &mut self.context.table;
         view.fill(&table.spec, &mut table.position, &mut table.chance.rng);
-        if let (Viewer::Seat(seat), true) = (view.viewer, self.rules.script().has(Hook::Imagine)) {
+        if let (Viewer::Seat(seat), true) = (view.viewer, self.imagines()) {
             let accepted = self.transact(|runner, path| {
                 runner.begin(seat);
                 runner.call(Hook::Imagine, &[Value::one(Atom::Seat, seat.0.into())], path)
