@@ -17,6 +17,10 @@ pub struct Token<'a> {
     pub start: usize,
 }
 
+pub fn texts<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
+    tokens.iter().map(|token| token.text).collect()
+}
+
 /// Why a line cannot be read, whatever the game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unreadable {

@@ -6,7 +6,7 @@ use super::Record;
 use super::read::Line;
 use crate::diagnostic::{Diagnostic, Place, prose};
 use crate::game::{Detail, Edit, Game, PlayError, Rules, Stopped};
-use crate::notation::{Token, Written};
+use crate::notation::{Token, Written, texts};
 use crate::spec::{Seats, Spec};
 use crate::state::{Given, Mismatch, Origin};
 
@@ -313,8 +313,4 @@ fn located(fault: Diagnostic, place: Option<Place>) -> Diagnostic {
 fn never_seen() -> Diagnostic {
     Diagnostic::error("`?` stands for something that the writer never saw, and this version cannot replay that")
         .help("write down what it was, or anything that it could have been")
-}
-
-fn texts<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
-    tokens.iter().map(|token| token.text).collect()
 }

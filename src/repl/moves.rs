@@ -3,7 +3,7 @@
 use super::{Halt, Mode, Session, commands};
 use crate::diagnostic::{Diagnostic, prose};
 use crate::game::{Act, Edit, Game, Ply, Stopped};
-use crate::notation::{self, Token, Written};
+use crate::notation::{self, Written, texts};
 use crate::screen;
 use crate::spec::{Seat, Seats};
 use crate::state::Viewer;
@@ -188,8 +188,4 @@ fn meant_command(game: &Game, verb: &str) -> Option<Diagnostic> {
         true => Diagnostic::error(format!("`{nearest}` is a command, and needs a line of its own")),
         false => Diagnostic::error(format!("there is no move `{verb}`")).help(format!("did you mean `{nearest}`?")),
     })
-}
-
-fn texts<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
-    tokens.iter().map(|token| token.text).collect()
 }

@@ -59,7 +59,7 @@ pub fn position(spec: &Spec, view: &View) -> Value {
     let zones: Value = spec.zone_ids().map(|id| (spec.zone(id).title.clone(), zone(spec, view, id))).collect();
     let mut vars = Map::new();
     for (var, seat) in spec.vars.iter().flat_map(|var| var.holders().map(move |seat| (var, seat))) {
-        let name = seat.map_or(var.name.clone(), |seat| format!("{}.{}", spec.seat_name(seat), var.name));
+        let name = spec.title_of(&var.name, seat);
         let item = |&bits: &i64| plain(spec, var.ty.item().unwrap_or(Atom::Number), bits);
         let value = match view.var(spec, var, seat) {
             None => "?".into(),

@@ -18,6 +18,11 @@ impl Spec {
         &self.seats[seat.index()].name
     }
 
+    /// A zone or var as records name it: `board`, or `blue.hand` for a seat's own.
+    pub fn title_of(&self, name: &str, seat: Option<Seat>) -> String {
+        seat.map_or_else(|| name.into(), |seat| format!("{}.{name}", self.seat_name(seat)))
+    }
+
     pub fn kind_name(&self, kind: Kind) -> &str {
         &self.kinds[kind.index()].name
     }

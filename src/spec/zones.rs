@@ -228,7 +228,7 @@ impl Reader {
         let spec = &mut self.spec;
         let (id, first) = (Zone::at(spec.zones.len()), spec.geometry.cells.len());
         let zone = ZoneSpec {
-            title: seat.map_or(template.name.clone(), |seat| format!("{}.{}", spec.seat_name(seat), template.name)),
+            title: spec.title_of(&template.name, seat),
             seat,
             viewers: template.seen_by.viewers(seat, spec.everyone()),
             span: first..first + cells.len(),

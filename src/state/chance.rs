@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use super::piece::one_by_one;
 use super::{Position, Rng, bits};
 use crate::diagnostic::Diagnostic;
 use crate::spec::{Atom, Cell, Kind, Lot, Seats, Spec, Zone, stable_hash};
@@ -275,8 +276,7 @@ impl Dealer {
                 }
             }
         }
-        let copies = |(kind, &count): (usize, &u32)| std::iter::repeat_n(kind as i64, count as usize);
-        let mut kinds: Vec<i64> = left.iter().enumerate().flat_map(copies).collect();
+        let mut kinds: Vec<i64> = one_by_one(left).map(|kind| kind.0.into()).collect();
         self.stream(spec, origin, round).shuffle(&mut kinds);
         self.dealt.extend(open.into_iter().zip(kinds));
     }

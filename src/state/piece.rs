@@ -13,6 +13,11 @@ pub struct Piece {
     pub known: Seats,
 }
 
+/// Each kind as often as it is counted, in order.
+pub(super) fn one_by_one(counts: impl IntoIterator<Item = u32>) -> impl Iterator<Item = Kind> {
+    counts.into_iter().enumerate().flat_map(|(kind, count)| std::iter::repeat_n(Kind::at(kind), count as usize))
+}
+
 const EMPTY: u16 = u16::MAX;
 const UNDECIDED: u16 = u16::MAX - 1;
 const MASKED: u16 = u16::MAX - 2;

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::knowledge::Knowledge;
+use super::piece::one_by_one;
 use super::view::sees_var;
 use super::{Piece, Position, Rng, View, Viewer, bits};
 use crate::spec::{Atom, Cell, Domain, Form, Kind, NONE, Seats, Spec, Ty, Zone};
@@ -84,9 +85,7 @@ impl View {
 /// Gives each hidden piece of a zone one of its loose kinds. The rest stay loose, as the undecided pieces.
 fn place(spec: &Spec, position: &mut Position, id: Zone, rng: &mut Rng) {
     let zone = spec.zone(id);
-    let loose = position.loose(id).iter().enumerate();
-    let mut kinds: Kinds =
-        loose.flat_map(|(kind, &count)| std::iter::repeat_n(Kind::at(kind), count as usize)).collect();
+    let mut kinds: Kinds = one_by_one(position.loose(id).iter().copied()).collect();
     let mut take = |position: &mut Position, rng: &mut Rng| {
         let kind = (!kinds.is_empty()).then(|| kinds.swap_remove(rng.below(kinds.len())))?;
         position.adjust_loose(id, kind, -1);

@@ -1,6 +1,7 @@
 //! Moving pieces, and what each seat learns from watching.
 
 use super::knowledge::Lapse;
+use super::piece::one_by_one;
 use super::{Event, Fault, Piece, Spot, Table, bits, fault};
 use crate::diagnostic::limits;
 use crate::spec::{Cell, Form, Kind, Seat, Seats, Zone};
@@ -242,13 +243,7 @@ impl Table {
 
     /// Gives a zone's shuffled pieces their kinds without chance, since they are about to lose their order.
     fn sort_out(&mut self, zone: Zone) {
-        let mut kinds = self
-            .position
-            .loose(zone)
-            .to_vec()
-            .into_iter()
-            .enumerate()
-            .flat_map(|(kind, count)| std::iter::repeat_n(Kind::at(kind), count as usize));
+        let mut kinds = one_by_one(self.position.loose(zone).to_vec());
         for cell in self.spec.zone(zone).cells() {
             for level in (0..self.position.height(&self.spec, cell)).rev() {
                 let piece = self.position.piece_at(&self.spec, cell, level);
