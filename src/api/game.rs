@@ -116,12 +116,12 @@ impl Game {
 
     /// The seat to move; none once the game is over.
     pub fn to_move(&self) -> Option<&str> {
-        self.0.to_move().filter(|_| self.0.stopped.is_none()).map(|seat| self.0.spec().seat_name(seat))
+        self.0.to_move().map(|seat| self.0.spec().seat_name(seat))
     }
 
     /// The legal moves, each once, in a fixed order.
     pub fn legal(&self) -> Vec<Move> {
-        Move::list(self.0.rules(), self.0.legal().iter().copied().filter(|_| self.0.stopped.is_none()))
+        Move::list(self.0.rules(), self.0.legal().iter().copied())
     }
 
     /// Makes a legal move.

@@ -50,7 +50,7 @@ impl View {
 
 impl fmt::Display for View {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", anstream::adapter::strip_str(&crate::screen::position(self.rules.spec(), &self.seen)))
+        f.write_str(&crate::screen::text::unstyled(&crate::screen::position(self.rules.spec(), &self.seen)))
     }
 }
 

@@ -40,7 +40,7 @@ impl Args {
         let rules = record.rules(None, &mut RulesCache::default())?;
         record.changed_rules(&rules).iter().for_each(report);
         let game = Replay::whole(&record, &rules, 0, Detail::Quiet)?;
-        let Some(seat) = game.to_move().filter(|_| game.stopped.is_none()) else {
+        let Some(seat) = game.to_move() else {
             let message = format!("the game in {} has ended, so there is no move to suggest", record.source.name);
             return Err(Diagnostic::error(message)
                 .help("cut its last moves and its `Result` to ask about an earlier position")

@@ -104,14 +104,14 @@ impl Game {
         View::of(self.spec(), self.position(), viewer, recall)
     }
 
-    /// None once the rules have ended the game.
+    /// None once the rules have ended the game, or the players have stopped.
     pub fn to_move(&self) -> Option<Seat> {
-        self.position().to_move()
+        self.position().to_move().filter(|_| self.stopped.is_none())
     }
 
     /// In the order offered. Empty at the end, and where a referee's edit has left no move.
     pub fn legal(&self) -> &[Move] {
-        &self.legal
+        if self.stopped.is_some() { &[] } else { &self.legal }
     }
 
     /// The winners, once the game has ended or the players have stopped. Empty for a draw.
@@ -150,8 +150,7 @@ impl Game {
     /// Makes a legal move, or changes nothing.
     pub fn play(&mut self, made: Move, given: Option<&[Given]>) -> Result<(), PlayError> {
         let refused = |message: String| PlayError::Script(Box::new(Diagnostic::error(message)));
-        let seat =
-            self.to_move().filter(|_| self.stopped.is_none()).ok_or_else(|| refused("the game has ended".into()))?;
+        let seat = self.to_move().ok_or_else(|| refused("the game has ended".into()))?;
         if !self.legal.contains(&made) {
             return Err(refused("this move is not legal here".into()));
         }

@@ -37,9 +37,9 @@ impl Game {
 
     /// The legal move that these words spell. A refusal says only what the seat to move may know.
     pub fn interpret(&mut self, words: &[&str]) -> Result<Move, Diagnostic> {
-        let (Some(_), None) = (self.to_move(), &self.stopped) else {
+        if self.to_move().is_none() {
             return Err(Diagnostic::error("the game has ended"));
-        };
+        }
         let words: Vec<String> = words.iter().map(|word| word.to_lowercase()).collect();
         let (verb, args) = words.split_first().map_or(("", &[][..]), |(verb, args)| (verb.as_str(), args));
         let Some(action) = self.action_named(verb) else { return Err(self.unknown_action(verb)) };

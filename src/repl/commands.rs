@@ -100,8 +100,7 @@ impl Session {
     fn say(&mut self, lines: &[String]) -> Result<(), Halt> {
         let mut text = text::join(lines);
         if self.mode == Mode::Json {
-            let plain = anstream::adapter::strip_str(text.trim_end()).to_string();
-            text = format!("{}\n", serde_json::json!({ "text": plain }));
+            text = format!("{}\n", serde_json::json!({ "text": text::unstyled(text.trim_end()) }));
         }
         Ok(self.console.write(&text)?)
     }

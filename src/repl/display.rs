@@ -36,7 +36,7 @@ impl Session {
     /// The index of the first ply that a screen tells: the seat's own last move, or earlier.
     fn first_told(&self, viewer: Viewer) -> usize {
         let (plies, seat) =
-            (self.game.plies(), if let Viewer::Seat(seat) = viewer { Some(seat) } else { self.mover() });
+            (self.game.plies(), if let Viewer::Seat(seat) = viewer { Some(seat) } else { self.game.to_move() });
         let is_own = |ply: &Ply| matches!(ply.act, Act::Move(mover, _) if Some(mover) == seat);
         let news = plies.iter().rev().take(MOST_TOLD).position(is_own).map_or(MOST_TOLD, |age| age + 1);
         plies.len().saturating_sub(news.max(RECENT))
@@ -76,7 +76,7 @@ impl Session {
 
     /// Whose move it is and what they may do, or how the game ended.
     fn status(&mut self) -> Block {
-        let Some(mover) = self.mover() else {
+        let Some(mover) = self.game.to_move() else {
             let next = (self.mode == Mode::Terminal)
                 .then(|| paint(DIM, "`new` plays again, `undo` goes back, `quit` leaves."));
             return screen::result(&self.game).into_iter().flatten().chain(next).collect();
@@ -177,8 +177,8 @@ impl Session {
 
     /// Gives the screen to the person who is to move, waiting first if that would show their secrets.
     pub(super) fn hand_over(&mut self) -> Result<(), Halt> {
-        let mover = self.mover().filter(|&seat| self.seating.people.contains(seat));
-        let is_over = self.mover().is_none() && self.mode == Mode::Terminal;
+        let mover = self.game.to_move().filter(|&seat| self.seating.people.contains(seat));
+        let is_over = self.game.to_move().is_none() && self.mode == Mode::Terminal;
         if !self.is_shared() || mover == self.seating.seated || (mover.is_none() && !is_over) {
             return Ok(());
         }

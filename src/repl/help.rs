@@ -176,7 +176,7 @@ mod tests {
     fn markdown_is_refilled_and_diagrams_are_not() {
         let text =
             "# Aim\nGet\nthere.\n- one\n  more\n- two\n```text\na   b\nc\n```\n| x | y |\n|---|---|\n| `go` | on |";
-        let plain = anstream::adapter::strip_str(&text::join(&markdown(text))).to_string();
+        let plain = text::unstyled(&text::join(&markdown(text)));
         assert_eq!(plain, "Aim\nGet there.\n- one more\n- two\n  a   b\n  c\n  x   y\n  go  on\n");
     }
 }

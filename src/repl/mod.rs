@@ -214,14 +214,14 @@ impl Session {
     fn farewell(&self, file: &str) -> String {
         let file = if file.contains(' ') { format!("\"{file}\"") } else { file.into() };
         let bots: String = self.options.bots.iter().map(|(seat, bot)| format!(" --bot {seat}={bot}")).collect();
-        match self.mover() {
+        match self.game.to_move() {
             Some(_) => format!("The game is saved. To go on:\n  rulebox play --resume {file}{bots}\n"),
             None => format!("The game is saved. To see it again:\n  rulebox replay --step {file}\n"),
         }
     }
 
     fn prompt(&self) -> String {
-        let seat = self.mover().filter(|&seat| self.seating.people.contains(seat));
+        let seat = self.game.to_move().filter(|&seat| self.seating.people.contains(seat));
         format!("{}> ", seat.map_or("", |seat| self.game.spec().seat_name(seat)))
     }
 

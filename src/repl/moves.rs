@@ -43,7 +43,7 @@ impl Session {
     }
 
     fn play_only_move(&mut self) -> Result<(), Halt> {
-        match (self.mover(), self.game.legal()) {
+        match (self.game.to_move(), self.game.legal()) {
             _ if self.bot_to_move().is_some() => self.bots_wait = false,
             (Some(_), &[only]) => {
                 self.game.play(only, None)?;
@@ -61,7 +61,7 @@ impl Session {
             Viewer::Seat(seat) if !self.is_shared() && self.has_secrets_to_keep() => Seats::only(seat),
             _ => spec.everyone(),
         };
-        let seats = if is_guarded { people & self.mover().map_or(Seats::NONE, Seats::only) } else { people };
+        let seats = if is_guarded { people & self.game.to_move().map_or(Seats::NONE, Seats::only) } else { people };
         Typist { seats, sees, repeats_for_one_seat: at_keyboard }
     }
 
@@ -142,7 +142,7 @@ impl Session {
 
     /// The person at the keyboard gives up, and all others who are still in the game win.
     pub(super) fn resign(&mut self) -> Result<(), Halt> {
-        let mover = self.mover().ok_or_else(|| Diagnostic::error("the game has ended"))?;
+        let mover = self.game.to_move().ok_or_else(|| Diagnostic::error("the game has ended"))?;
         let seat = match self.viewer() {
             Viewer::Seat(seat) if !self.seating.people.contains(mover) => seat,
             _ => mover,
@@ -159,7 +159,7 @@ impl Typist {
         if let Some(fault) = meant_command(game, verb) {
             return Err(fault);
         }
-        let Some(mover) = game.to_move().filter(|_| game.stopped.is_none()) else {
+        let Some(mover) = game.to_move() else {
             return Err(Diagnostic::error("the game has ended").help("`new` plays again, and `undo` goes back"));
         };
         let name = game.spec().seat_name(mover).to_owned();

@@ -55,14 +55,9 @@ fn think(bot: &mut dyn Bot, game: &Game, seat: Seat) -> Result<Option<Move>, Dia
 }
 
 impl Session {
-    /// None once the game has ended or been given up.
-    pub(super) fn mover(&self) -> Option<Seat> {
-        self.game.to_move().filter(|_| self.game.stopped.is_none())
-    }
-
     /// The bot's seat, if a bot is to move and can.
     pub(super) fn bot_to_move(&self) -> Option<Seat> {
-        self.mover().filter(|&seat| !self.seating.people.contains(seat) && !self.game.legal().is_empty())
+        self.game.to_move().filter(|&seat| !self.seating.people.contains(seat) && !self.game.legal().is_empty())
     }
 
     pub(super) fn viewer(&self) -> Viewer {
@@ -87,7 +82,8 @@ impl Session {
     pub(super) fn may_see_moves(&self) -> bool {
         let is_piped_in_turn =
             |seat| self.mode == Mode::Piped && self.is_shared() && self.seating.people.contains(seat);
-        self.mover()
+        self.game
+            .to_move()
             .is_some_and(|seat| self.viewer().is_in(Seats::only(seat), self.game.spec()) || is_piped_in_turn(seat))
     }
 
@@ -140,7 +136,7 @@ impl Session {
 
     /// The seat to move, if its moves may be shown and there are any.
     pub(super) fn listable_mover(&self) -> Result<Seat, Diagnostic> {
-        let seat = self.mover().ok_or_else(|| Diagnostic::error("the game has ended"))?;
+        let seat = self.game.to_move().ok_or_else(|| Diagnostic::error("the game has ended"))?;
         let name = self.game.spec().seat_name(seat);
         match (self.may_see_moves(), self.game.legal()) {
             (false, _) => Err(Diagnostic::error(format!("{name} is to move, and may have secrets"))),

@@ -3,10 +3,11 @@
 use maud::{PreEscaped, Render, html};
 
 use super::page;
-use super::table::{Table, empty_board, unstyled};
+use super::table::{Table, empty_board};
 use crate::diagnostic::Diagnostic;
 use crate::game::{Act, Game};
 use crate::lab::Board;
+use crate::screen::text::unstyled;
 use crate::screen::{self, Faces};
 use crate::spec::{Atom, Cell, Spec, Zone};
 use crate::state::{Recall, Viewer};

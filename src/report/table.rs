@@ -4,14 +4,10 @@ use maud::{Markup, html};
 
 use super::page;
 use crate::lab::Board;
+use crate::screen::text::unstyled;
 use crate::screen::{board, marks, piles};
 use crate::spec::{Cell, DrawAs, Form, Kind, Seat, Spec, Zone};
 use crate::state::{Piece, View};
-
-/// Text from `screen`, without its colour codes.
-pub fn unstyled(text: &str) -> String {
-    anstream::adapter::strip_str(text).to_string()
-}
 
 /// A board without pieces. Each is in the page once, and every position refers to it.
 pub fn empty_board(zone: Zone, board: &Board) -> Markup {

@@ -11,7 +11,7 @@ use crate::state::{Piece, Recall, View, Viewer};
 /// The game's position, and the ply that led to it, as far as the viewer may know them.
 pub fn json(game: &Game, viewer: Viewer, recall: Recall) -> Value {
     let (spec, view, ply) = (game.spec(), game.view(viewer, recall), game.plies().last());
-    let to_move = game.to_move().filter(|_| game.stopped.is_none());
+    let to_move = game.to_move();
     let may_list = to_move.is_some_and(|seat| viewer.is_in(Seats::only(seat), spec));
     let legal: Vec<String> = game.legal().iter().filter(|_| may_list).map(|made| made.spelt(spec)).collect();
     let mut line = json!({

@@ -39,6 +39,10 @@ pub fn colour(name: &str) -> Option<Style> {
     Some(colour.on_default())
 }
 
+pub fn unstyled(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
 /// The columns that styled text takes.
 pub fn width(text: &str) -> usize {
     anstream::adapter::strip_str(text).map(UnicodeWidthStr::width).sum()
