@@ -68,8 +68,10 @@ impl std::hash::Hash for Move {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// In seat order; empty for a draw.
+    /// In seat order; empty for a draw, or if all have lost.
     pub winners: Vec<String>,
+    /// All seats have lost, as in a co-operative game.
+    pub lost: bool,
     /// Each seat's score, in seat order; empty if the game keeps none.
     pub scores: Vec<i64>,
     /// As the ruleset words it; or, from a record, how the players stopped early.
@@ -80,6 +82,7 @@ impl Outcome {
     pub(super) fn of(spec: &Spec, position: &Position) -> Option<Self> {
         let ending = position.ending?;
         Some(Self {
+            lost: ending.is_lost,
             scores: position.scores.clone(),
             ..Self::new(spec, ending.winners, spec.words.text(ending.reason))
         })
@@ -87,7 +90,7 @@ impl Outcome {
 
     fn new(spec: &Spec, winners: Seats, reason: &str) -> Self {
         let winners = winners.iter().map(|seat| spec.seat_name(seat).into()).collect();
-        Self { winners, scores: Vec::new(), reason: reason.into() }
+        Self { winners, lost: false, scores: Vec::new(), reason: reason.into() }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Method, worth};
+use super::{Method, worth, worth_of_a_draw};
 use crate::game::{PlayError, Runner};
 use crate::spec::Seat;
 use crate::state::{Move, Position, View};
@@ -58,9 +58,7 @@ impl Greedy {
             runner.load(&self.sample);
             runner.apply(made)?;
             let seats = runner.spec().seats.len();
-            let gain = runner.position().ending.map_or(0.0, |ending| {
-                worth(ending.winners, ending.winners.contains(me), seats) - worth(Default::default(), false, seats)
-            });
+            let gain = runner.position().ending.map_or(0.0, |ending| worth(ending, me, seats) - worth_of_a_draw(seats));
             Ok(Value { result: gain, standing: runner.evaluate(me)?.unwrap_or(0) as f64 })
         })
     }

@@ -11,8 +11,8 @@ pub use spec::BotSpec;
 
 use crate::diagnostic::Diagnostic;
 use crate::game::PlayError;
-use crate::spec::Seats;
-use crate::state::{Move, Recall, Rng, View};
+use crate::spec::Seat;
+use crate::state::{Ending, Move, Recall, Rng, View};
 use habits::Habits;
 
 pub trait Bot: Send {
@@ -96,10 +96,14 @@ fn no_move() -> Diagnostic {
 }
 
 /// What an ending is worth to a seat, from 0 to 1. A shared win beats a draw, so that bots can play as a team.
-fn worth(winners: Seats, won: bool, seats: usize) -> f64 {
-    match winners.len() {
-        0 => 1.0 / seats.max(2) as f64,
-        count if won => 0.5 + 0.5 / count as f64,
+fn worth(ending: Ending, seat: Seat, seats: usize) -> f64 {
+    match ending.winners.len() {
+        0 if !ending.is_lost => worth_of_a_draw(seats),
+        count if ending.winners.contains(seat) => 0.5 + 0.5 / count as f64,
         _ => 0.0,
     }
+}
+
+fn worth_of_a_draw(seats: usize) -> f64 {
+    1.0 / seats.max(2) as f64
 }

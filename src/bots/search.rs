@@ -9,11 +9,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Method, worth};
+use super::{Method, worth, worth_of_a_draw};
 use crate::diagnostic::limits::SEATS;
 use crate::game::{PlayError, Runner};
-use crate::spec::{Seat, Seats};
-use crate::state::{Move, View};
+use crate::spec::Seat;
+use crate::state::{Ending, Move, View};
 
 /// The most moves weighed in one position below the root.
 const BREADTH: usize = 256;
@@ -63,7 +63,7 @@ type PerSeat<T> = [T; SEATS];
 
 /// Where a simulation stopped.
 enum Leaf {
-    Ended(Seats),
+    Ended(Ending),
     Judged(PerSeat<f64>),
     Open,
 }
@@ -104,14 +104,14 @@ impl Search {
     fn rewards(&mut self, leaf: &Leaf, scale: &mut Scale) -> PerSeat<f64> {
         let seats = self.runner.spec().seats.len();
         match leaf {
-            Leaf::Ended(winners) => {
+            Leaf::Ended(ending) => {
                 self.patience = LONGEST_PLAYOUT;
-                std::array::from_fn(|seat| worth(*winners, winners.contains(Seat::at(seat)), seats))
+                std::array::from_fn(|seat| worth(*ending, Seat::at(seat), seats))
             }
             Leaf::Judged(standings) => scale.rewards(standings, seats),
             Leaf::Open => {
                 self.patience = (self.patience - self.patience / 8).max(SHORTEST_PLAYOUT);
-                [worth(Seats::NONE, false, seats); SEATS]
+                [worth_of_a_draw(seats); SEATS]
             }
         }
     }
@@ -177,7 +177,7 @@ impl Trees {
         }
         self.moves_made += runner.playout(depth)? as u64 + if runner.imagines() { IMAGINING } else { DEALING };
         Ok(match runner.position().ending {
-            Some(ending) => Leaf::Ended(ending.winners),
+            Some(ending) => Leaf::Ended(ending),
             None => standings(runner)?.map_or(Leaf::Open, Leaf::Judged),
         })
     }

@@ -7,7 +7,8 @@ use super::findings::Findings;
 use super::secrets::{Prober, offering_place};
 use crate::diagnostic::{Diagnostic, prose};
 use crate::game::{Act, Detail, Game, Rules};
-use crate::spec::{Action, Atom, Kind, Word};
+use crate::script::Hook;
+use crate::spec::{Action, Atom, Kind, Seats, Word};
 use crate::state::{Chance, Move, Position, Rng};
 
 /// A game is given up after so many moves.
@@ -20,6 +21,8 @@ const PROBE_RATE: usize = 40;
 const CIRCLE: usize = 1000;
 /// Visits for each legal move, after which random play has all but surely tried every way out.
 const WORN_OUT: usize = 20;
+/// In fewer finished games, a seat may go without a move by chance.
+const ENOUGH_GAMES: usize = 10;
 
 pub struct Playouts<'a> {
     pub findings: Findings<'a>,
@@ -39,6 +42,7 @@ struct Watch {
     met: HashMap<(Option<Word>, Vec<Action>), usize>,
     first_probes: usize,
     unseen: Vec<Kind>,
+    moved: Seats,
     ended: usize,
     unfinished: Vec<Game>,
 }
@@ -54,7 +58,8 @@ impl<'a> Playouts<'a> {
         let spec = rules.spec();
         let (prober, unseen) = (Prober::new(rules, self.rng.next_u64()), spec.kind_ids().collect());
         let first_probes = if self.games == 0 { FIRST_PROBES.0 } else { FIRST_PROBES.1 };
-        let mut watch = Watch { prober, first_probes, met: HashMap::new(), unseen, ended: 0, unfinished: Vec::new() };
+        let (met, moved, unfinished) = Default::default();
+        let mut watch = Watch { prober, first_probes, met, unseen, moved, ended: 0, unfinished };
         let (before, mut played) = (self.moves, 0);
         while played < games && self.moves - before < moves && self.has_time() {
             self.play(rules, played, &mut watch);
@@ -65,6 +70,12 @@ impl<'a> Playouts<'a> {
         self.offered.extend(actions.map(|&action| spec.action(action).name.clone()));
         let used = spec.kind_ids().filter(|kind| !watch.unseen.contains(kind));
         self.used.extend(used.map(|kind| spec.kind_name(kind).to_owned()));
+        if let Some(idle) = (spec.everyone() - watch.moved).iter().next().filter(|_| watch.ended >= ENOUGH_GAMES) {
+            let warning = Diagnostic::warning(format!("{} never got to move", spec.seat_name(idle)));
+            let handler = rules.script().place_of(&Hook::Action(Action(0)).name(spec));
+            let help = "the turn passes only when the script calls `g.end_turn()` or `g.give_turn(seat)`";
+            self.findings.add(warning.at(handler).help(help));
+        }
         if let Some(game) = watch.unfinished.first() {
             self.findings.add_played("endless", unending(rules, watch.ended), game, None);
         }
@@ -92,6 +103,7 @@ impl<'a> Playouts<'a> {
                 watch.ended += 1;
                 return;
             };
+            watch.moved = watch.moved | Seats::only(seat);
             let mut actions: Vec<Action> = game.legal().iter().map(|made| made.action).collect();
             actions.sort_unstable();
             actions.dedup();
@@ -173,13 +185,14 @@ fn ending_place(rules: &Rules) -> Option<crate::diagnostic::Place> {
 /// Random play may just be too aimless for a sound game, so this is an error only if nothing could end it.
 fn unending(rules: &Rules, ended: usize) -> Diagnostic {
     let mut scripts = rules.files().layers().filter_map(|layer| layer.script.as_ref());
-    let fault = if !scripts.any(|script| ["win(", "tie(", "_wins("].iter().any(|call| script.text.contains(call))) {
-        Diagnostic::error("nothing in the script ends the game")
-            .help("add `fn outcome(g)`, and call `g.win(seat, \"reason\")` or `g.tie(\"reason\")` in it")
-    } else {
-        let which = if ended == 0 { "no random game ended" } else { "some random games did not end" };
-        Diagnostic::warning(format!("{which} within {LONGEST} moves"))
-            .help("check that an ending can always be reached; if players can stall, limit the turns")
-    };
+    let fault =
+        if !scripts.any(|script| ["win(", "tie(", "lose(", "_wins("].iter().any(|call| script.text.contains(call))) {
+            Diagnostic::error("nothing in the script ends the game")
+                .help("add `fn outcome(g)`, and call `g.win(seat, \"reason\")` or `g.tie(\"reason\")` in it")
+        } else {
+            let which = if ended == 0 { "no random game ended" } else { "some random games did not end" };
+            Diagnostic::warning(format!("{which} within {LONGEST} moves"))
+                .help("check that an ending can always be reached; if players can stall, limit the turns")
+        };
     fault.at(ending_place(rules))
 }

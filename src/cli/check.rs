@@ -31,8 +31,17 @@ impl Args {
         let files = Files::open(Home::find(&self.game.game, Path::new(""))?)?;
         let (settings, interpret) = (self.game.choices.settings(), self.game.choices.interpret);
         let games = self.games.map(|games| games as usize);
-        let found = check::check(&files, &Plan { settings, seed: self.seed, games, interpret, folder: &self.out })?;
-        let name = &files.top().name;
+        let (name, plan) = (&files.top().name, Plan { settings, seed: self.seed, games, interpret, folder: &self.out });
+        let found = check::check(&files, &plan).or_else(|error| {
+            writeln!(anstream::stderr(), "{}\n", error.styled())?;
+            let errors = counted(error.faults.len(), "error");
+            writeln!(
+                anstream::stdout(),
+                "{}: {errors} at load, which may hide others; mend and check again",
+                printable(name)
+            )?;
+            Err(Failure::Reported)
+        })?;
         for finding in &found.findings {
             let saved =
                 finding.record.as_ref().map(|(sort, text)| match keep(&self.out, &format!("{name}-{sort}"), text) {

@@ -73,7 +73,7 @@ impl Args {
         let (seed, interpret) = (self.seed.unwrap_or_else(Rng::fresh_seed), self.choices.interpret);
         let start = match (self.game, self.resume.flatten()) {
             (Some(game), _) => {
-                let game = Game::new(&self.choices.load(&game)?, seed, Detail::Story, None)?;
+                let game = Game::new(&self.choices.load_quietly(&game)?, seed, Detail::Story, None)?;
                 Resumed { game, warnings: Vec::new(), file: None }
             }
             (None, file) => {

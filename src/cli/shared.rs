@@ -63,7 +63,12 @@ impl Choices {
         Settings { players: self.players, set: self.set.clone() }
     }
 
+    /// Also warns of likely slips, since a result for rules that were not meant misleads.
     pub fn load(&self, game: &str) -> Result<Rules, Error> {
+        self.load_quietly(game).inspect(|rules| rules.script().warnings.iter().for_each(report))
+    }
+
+    pub fn load_quietly(&self, game: &str) -> Result<Rules, Error> {
         let rules = Rules::open(game, &self.settings())?;
         Ok(if self.interpret { rules.interpreted() } else { rules })
     }

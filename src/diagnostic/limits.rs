@@ -19,6 +19,8 @@ pub const KINDS: usize = 512;
 pub const ZONES: usize = 256;
 /// Entries in any other section of a ruleset, and attributes and links in all.
 pub const NAMES: usize = 200;
+/// Characters in the mark of a seat or a kind, which every cell of a board makes room for.
+pub const SYMBOL_CHARS: usize = 32;
 pub const GRID_SIDE: usize = 26;
 pub const CELLS: usize = 4096;
 pub const PIECES: usize = 100_000;

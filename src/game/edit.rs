@@ -119,12 +119,7 @@ fn setting(spec: &Spec, name: &str, values: &[&str]) -> Result<Change, Diagnosti
     if let (Some(field), [cell, value]) = (spec.states.iter().position(|state| same(&state.name, name)), values) {
         return Ok(Change::State(field, spec.find_cell(cell)?, spec.read(spec.states[field].atom, value)?));
     }
-    let title = |var: usize, seat: Option<Seat>| spec.title_of(&spec.vars[var].name, seat);
-    let all = || spec.vars.iter().enumerate().flat_map(|(index, var)| var.holders().map(move |seat| (index, seat)));
-    let Some((index, seat)) = all().find(|&(var, seat)| same(&title(var, seat), name)) else {
-        return Err(Diagnostic::error(format!("there is no var `{name}`"))
-            .suggest(name, all().map(|(var, seat)| title(var, seat))));
-    };
+    let (index, seat) = spec.find_var(name)?;
     let ty = spec.vars[index].ty;
     let items = match values {
         [none] if same(none, "none") && matches!(ty, Ty::Optional(_)) => vec![NONE],

@@ -114,9 +114,14 @@ impl Game {
         if self.stopped.is_some() { &[] } else { &self.legal }
     }
 
-    /// The winners, once the game has ended or the players have stopped. Empty for a draw.
+    /// The winners, once the game has ended or the players have stopped. Empty if nobody won.
     pub fn winners(&self) -> Option<Seats> {
         self.position().ending.map(|ending| ending.winners).or(self.stopped.as_ref().map(|stopped| stopped.winners))
+    }
+
+    /// Whether the game has ended with a loss for all, which is no draw.
+    pub fn is_lost(&self) -> bool {
+        self.position().ending.is_some_and(|ending| ending.is_lost)
     }
 
     pub fn plies(&self) -> &[Ply] {

@@ -48,7 +48,11 @@ impl Runner {
         let script = self.rules.script();
         Err(last.unwrap_or_else(|| {
             let fault = Diagnostic::error(format!("`imagine` found no position in {ATTEMPTS} tries"));
-            PlayError::Script(Box::new(fault.at(script.place_of("imagine")).help("let it give `true` more often")))
+            PlayError::Script(Box::new(
+                fault.at(script.place_of("imagine")).help(
+                    "let it rearrange the hidden pieces so that they fit, instead of waiting for a deal that does",
+                ),
+            ))
         }))
     }
 

@@ -179,16 +179,15 @@ impl<'a> Replay<'a> {
         };
         let how = self.record.tag("Termination").map(|tag| tag.value.to_lowercase());
         let early = how.filter(|how| ["resign", "agree"].iter().any(|word| how.contains(word)));
-        let told = |winners: Option<Seats>| match winners {
-            None => "the game has not ended".into(),
-            Some(Seats::NONE) => "the game is a draw".into(),
-            Some(seats) => format!("{} won", prose::all_of(seats.iter().map(|seat| spec.seat_name(seat)))),
-        };
         match (claimed, self.game.winners(), early) {
             (claimed, actual, _) if claimed == actual => {}
             (Some(winners), None, Some(how)) => self.game.stopped = Some(Stopped { winners, how }),
             (_, actual, _) => {
-                let fault = Diagnostic::error(format!("the tag says that {}, but {}", told(claimed), told(actual)));
+                let fault = Diagnostic::error(format!(
+                    "the tag says that {}, but {}",
+                    spec.result(claimed),
+                    spec.result(actual)
+                ));
                 let help = if actual.is_none() {
                     "if the players stopped early, add `[Termination \"resigned\"]`"
                 } else {

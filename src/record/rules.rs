@@ -87,7 +87,7 @@ impl Record {
     /// Points faults in the settings at the tag that holds them.
     fn blame(&self, mut error: Error, game: &Tag) -> Error {
         for fault in &mut error.faults {
-            if fault.place.as_ref().is_none_or(|place| place.source.name == "--set") {
+            if fault.place.as_ref().is_none_or(|place| place.source.name == Settings::SOURCE) {
                 let tag =
                     if fault.message.contains(" players, not ") { self.tag("Players") } else { self.tag("Options") };
                 fault.place = Some(tag.unwrap_or(game).place.clone());

@@ -134,12 +134,16 @@ impl Table<'_> {
     /// The piles and vars of a seat, or those that all share.
     fn holdings(&self, seat: Option<Seat>) -> Markup {
         let Self { spec, view, .. } = *self;
-        let is_pile = |id: Zone| !spec.zone(id).has_cells() || board::is_screened_off(spec, view, id);
         let own = spec.zone_ids().filter(|&id| spec.zone(id).seat == seat && view.position.size(id) > 0);
         let vars = spec.vars.iter().filter(|var| var.show && var.per_seat == seat.is_some());
         html! {
-            @for id in own.filter(|&id| is_pile(id) && piles::is_wanted(spec, view, id)) {
-                div.pile { span.quiet { (spec.zone(id).drawing.label) } div.cards { (self.cards(id)) } }
+            @for id in own.filter(|&id| piles::is_wanted(spec, view, id)) {
+                @let label = &spec.zone(id).drawing.label;
+                @if board::is_behind_a_screen(spec, view, id) {
+                    p { (label) ": " (unstyled(&piles::behind_a_screen(spec, view, id))) }
+                } @else if !spec.zone(id).has_cells() {
+                    div.pile { span.quiet { (label) } div.cards { (self.cards(id)) } }
+                }
             }
             @for var in vars.filter_map(|var| piles::var(spec, view, var, seat)) { p { (unstyled(&var)) } }
         }

@@ -8,11 +8,11 @@ use super::{key_node, located};
 use crate::diagnostic::{Diagnostic, Error, Faults, Source, prose};
 use crate::game::Game;
 use crate::spec::yaml::Node;
-use crate::spec::{Cell, Form, Seats, Spec};
-use crate::state::{Move, Recall, Viewer};
+use crate::spec::{Atom, Cell, Form, Seats, Spec};
+use crate::state::{Event, Move, Recall, Viewer};
 
-/// Reports every expectation of a stage that fails.
-pub fn all(game: &mut Game, stage: &Node) -> Result<(), Error> {
+/// Reports every expectation of a stage that fails. Its moves are the plies from `first` on.
+pub fn all(game: &mut Game, stage: &Node, first: usize) -> Result<(), Error> {
     let items = |key| stage.get(key).map_or(&[][..], Node::items);
     let mut results = Vec::new();
     results.extend(stage.get("to_move").map(|node| to_move(game, node)));
@@ -21,8 +21,11 @@ pub fn all(game: &mut Game, stage: &Node) -> Result<(), Error> {
     results.extend(items("refused").iter().filter(|item| !item.is_map()).map(|item| refused(game, item, None)));
     results.extend(stage.section("refused").map(|(made, it)| refused(game, &key_node(made, it), Some(&it.node))));
     results.extend(stage.section("holds").map(|(zone, it)| holds(game, &key_node(zone, it), &it.node)));
-    for (seat, entry) in stage.section("hidden") {
-        results.extend(entry.node.items().iter().map(|place| hidden(game, &key_node(seat, entry), place)));
+    for (key, wanted) in [("hidden", false), ("shown", true)] {
+        for (seat, entry) in stage.section(key) {
+            let seat = key_node(seat, entry);
+            results.extend(entry.node.items().iter().map(|place| sight(game, first, &seat, place, wanted)));
+        }
     }
     results.extend(items("true").iter().map(|item| is_true(game, item)));
     results.extend(stage.get("winners").map(|node| winners(game, node)));
@@ -38,7 +41,7 @@ fn to_move(game: &Game, node: &Node) -> Result<(), Diagnostic> {
     match game.to_move() {
         Some(seat) if seat == wanted => Ok(()),
         Some(seat) => Err(node.error(format!("{} is to move, not {node}", spec.seat_name(seat)))),
-        None => Err(node.error(format!("{node} is not to move: {}", result(spec, game.winners())))),
+        None => Err(node.error(format!("{node} is not to move: {}", spec.result(game.winners())))),
     }
 }
 
@@ -61,7 +64,13 @@ fn refused(game: &mut Game, node: &Node, reason: Option<&Node>) -> Result<(), Di
     let Err(fault) = interpret(game, node) else { return Err(node.error(format!("`{node}` is legal"))) };
     let (text, reason) = (node.to_string(), reason.filter(|reason| !reason.is_null()));
     // A slip in the scenario or a failing script is no refusal by the rules.
-    let is_slip = || text.split_whitespace().next().and_then(|verb| game.action_named(verb)).is_none();
+    let is_slip = || {
+        let (spec, mut words) = (game.spec(), text.split_whitespace());
+        let Some(action) = words.next().and_then(|verb| game.action_named(verb)) else { return true };
+        let mut names =
+            words.zip(&spec.action(action).args).filter(|(_, it)| matches!(it.atom, Atom::Kind | Atom::Seat));
+        names.any(|(word, arg)| spec.read(arg.atom, word).is_err())
+    };
     let says = |part: &Node| fault.brief().to_lowercase().contains(&part.to_string().to_lowercase());
     match reason {
         _ if fault.place.is_some() => Err(located(fault, node)),
@@ -113,16 +122,32 @@ fn described(spec: &Spec, pieces: &[Placed]) -> String {
     if pieces.is_empty() { "nothing".into() } else { prose::all_of(pieces.chunk_by(|a, b| a == b).rev().map(run)) }
 }
 
-fn hidden(game: &Game, seat: &Node, place: &Node) -> Result<(), Diagnostic> {
-    let (spec, text) = (game.spec(), place.to_string());
-    let viewer = spec.find_seat(&seat.to_string()).map_err(|fault| located(fault, seat))?;
-    let position = game.view(Viewer::Seat(viewer), Recall::Nothing).position;
-    let seen = match (spec.find_zone(&text), spec.find_cell(&text)) {
-        (Ok(zone), _) => position.contents(spec, zone).next().map(|(kind, _)| kind),
-        (_, Ok(cell)) => position.top(cell).and_then(|piece| piece.kind()),
-        (Err(fault), _) => return Err(located(fault, place)),
+fn sight(game: &Game, first: usize, seat: &Node, place: &Node, wanted: bool) -> Result<(), Diagnostic> {
+    let viewer = Viewer::Seat(game.spec().find_seat(&seat.to_string()).map_err(|fault| located(fault, seat))?);
+    match (seen(game, first, viewer, &place.to_string()).map_err(|fault| located(fault, place))?, wanted) {
+        (Some(what), false) => Err(place.error(format!("{seat} sees {what} in {place}"))),
+        (None, true) => Err(place.error(format!("{seat} sees nothing in {place}"))),
+        _ => Ok(()),
+    }
+}
+
+/// Something that the viewer sees in a zone, cell or var, or was shown of a pile by the plies from `first` on.
+fn seen(game: &Game, first: usize, viewer: Viewer, place: &str) -> Result<Option<String>, Diagnostic> {
+    let (spec, view) = (game.spec(), game.view(viewer, Recall::Nothing));
+    let kind = match (spec.find_zone(place), spec.find_cell(place), spec.find_var(place)) {
+        (Ok(zone), ..) => {
+            let events = game.plies()[first..].iter().flat_map(|ply| &ply.events);
+            let shown = events.filter_map(|event| match event.seen_by(viewer, spec)? {
+                Event::Shown { zone: pile, kinds, .. } if pile == zone => kinds?.first().copied(),
+                _ => None,
+            });
+            view.position.contents(spec, zone).chain(shown).next().map(|(kind, _)| kind)
+        }
+        (_, Ok(cell), _) => view.position.top(cell).and_then(|piece| piece.kind()),
+        (.., Ok((var, seat))) => return Ok(view.var(spec, &spec.vars[var], seat).map(|_| "the value".into())),
+        (Err(fault), ..) => return Err(fault),
     };
-    seen.map_or(Ok(()), |kind| Err(place.error(format!("{seat} sees {} in {place}", spec.kind_name(kind)))))
+    Ok(kind.map(|kind| spec.kind_name(kind).into()))
 }
 
 fn is_true(game: &Game, node: &Node) -> Result<(), Diagnostic> {
@@ -144,14 +169,6 @@ fn is_true(game: &Game, node: &Node) -> Result<(), Diagnostic> {
     }
 }
 
-fn result(spec: &Spec, winners: Option<Seats>) -> String {
-    match winners {
-        None => "the game goes on".into(),
-        Some(Seats::NONE) => "the game is a draw".into(),
-        Some(seats) => format!("{} won", prose::all_of(seats.iter().map(|seat| spec.seat_name(seat)))),
-    }
-}
-
 fn winners(game: &Game, node: &Node) -> Result<(), Diagnostic> {
     let spec = game.spec();
     let seat = |item: &Node| spec.find_seat(&item.to_string()).map_err(|fault| located(fault, item));
@@ -163,7 +180,7 @@ fn winners(game: &Game, node: &Node) -> Result<(), Diagnostic> {
     if game.winners() == wanted {
         return Ok(());
     }
-    Err(node.error(format!("this says that {}, but {}", result(spec, wanted), result(spec, game.winners()))))
+    Err(node.error(format!("this says that {}, but {}", spec.result(wanted), spec.result(game.winners()))))
 }
 
 fn reason(game: &Game, node: &Node) -> Result<(), Diagnostic> {

@@ -39,8 +39,13 @@ const STAGE: &[Key] = &[
         "These must not be. As a map, each has a part of its reason.",
     ),
     key("holds", ZONES, "These zones must hold exactly this, written as for `pieces`."),
-    key("hidden", Named(&SOME), "For each seat, the zones or cells in which it must see no piece's kind."),
+    key(
+        "hidden",
+        Named(&SOME),
+        "For each seat, the zones, cells or vars of which it must see nothing, nor be shown anything by `moves`.",
+    ),
+    key("shown", Named(&SOME), "The opposite."),
     key("true", SOME, "Script expressions that must be true. They can use `g` and the script's functions."),
-    key("winners", SOME, "The game must have ended so: seats, or `draw`. `none` if it must go on."),
+    key("winners", SOME, "The game must have ended so: seats, or `draw` for no winner. `none` if it must go on."),
     key("reason", Text, "A part of the reason that the ending must give."),
 ];

@@ -126,10 +126,11 @@ impl Suite {
         for node in &chain {
             for stage in std::iter::once(*node).chain(node.get("then").into_iter().flat_map(Node::items)) {
                 stage::arrange(&mut game, stage)?;
+                let arranged = game.plies().len();
                 stage::play(&mut game, stage)?;
                 // Another scenario's expectations need not hold under this one's options.
                 if std::ptr::eq(*node, own) {
-                    expect::all(&mut game, stage)?;
+                    expect::all(&mut game, stage, arranged)?;
                 }
             }
         }

@@ -64,7 +64,7 @@ impl<'a> Dictated<'a> {
 
 /// Whatever is not dictated comes from one fixed seed.
 pub fn set_up(rules: &Rules, deal: Option<&Node>, scenario: &Node) -> Result<Game, Diagnostic> {
-    let mut game = Game::unstarted(rules, Chance::seeded(0, rules.spec()).lenient(), Detail::Quiet);
+    let mut game = Game::unstarted(rules, Chance::seeded(0, rules.spec()).lenient(), Detail::Story);
     let mut dictated = Dictated::read(rules.spec(), deal)?;
     dictated.spend(&mut game, scenario, Game::set_up)?;
     dictated.finish(rules.spec()).map(|()| game)

@@ -21,15 +21,14 @@ pub fn is_drawn(spec: &Spec, view: &View, id: Zone) -> bool {
     let unused = zone.form == Form::Slots && zone.viewers.is_empty() && view.position.size(id) == 0;
     zone.has_cells()
         && piles::is_wanted(spec, view, id)
-        && !is_screened_off(spec, view, id)
+        && !is_behind_a_screen(spec, view, id)
         && !unused
         && !(0..id.index()).map(Zone::at).any(drawn_before)
 }
 
-/// Whether the viewer sees nothing at all behind a screen.
-pub fn is_screened_off(spec: &Spec, view: &View, id: Zone) -> bool {
-    let zone = spec.zone(id);
-    zone.screened && !view.sees_into(spec, id) && zone.cells().all(|cell| view.position.top(cell).is_none())
+/// Such a zone is listed like a pile: as a board it would be all but blank, and crowd out the others.
+pub fn is_behind_a_screen(spec: &Spec, view: &View, id: Zone) -> bool {
+    spec.zone(id).screened && !view.sees_into(spec, id)
 }
 
 pub fn draw(spec: &Spec, view: &View, id: Zone, titled: bool) -> Block {
@@ -130,7 +129,8 @@ fn contents(spec: &Spec, view: &View, cell: Cell) -> String {
         None => paint(DIM, EMPTY),
         Some(top) if height == 1 && top.kind().is_none() => {
             let owner = marks::owner_to_tell(spec, id, top);
-            paint(PLAIN, &(owner.map(|owner| marks::seat_mark(spec, owner)).unwrap_or_default() + "▒▒▒▒"))
+            let back = owner.map(|owner| marks::seat_mark(spec, owner)).unwrap_or_default() + "▒▒▒▒";
+            paint(PLAIN, &[back, marks::state(spec, top, false)].concat())
         }
         Some(_) => piles::stack(spec, view, cell),
     }
@@ -185,13 +185,11 @@ pub fn legend(spec: &Spec, view: &View, boards: &[Zone]) -> Vec<String> {
     let cells = boards.iter().map(|&id| spec.zone(id)).filter(|zone| is_marked(zone)).flat_map(ZoneSpec::cells);
     let (mut kinds, mut states) = (std::collections::BTreeSet::new(), Vec::new());
     for cell in cells {
-        let Some((piece, kind)) = view.position.top(cell).and_then(|top| Some((top, top.kind()?))) else { continue };
-        let is_tile = marks::tile_face(spec, kind, 0).is_some();
-        let is_token = marks::is_plain(spec, kind) || (!is_tile && stands_on_a_tile(spec, view, cell));
-        let is_owners_mark = is_token && marks::owner_to_tell(spec, spec.zone_of(cell), piece).is_some();
-        if !is_tile && !is_owners_mark {
-            kinds.insert(kind);
-        }
+        let Some(piece) = view.position.top(cell) else { continue };
+        let is_tile = piece.kind().is_some_and(|kind| marks::tile_face(spec, kind, 0).is_some());
+        let is_token = |kind| marks::is_plain(spec, kind) || stands_on_a_tile(spec, view, cell);
+        let is_owned = marks::owner_to_tell(spec, spec.zone_of(cell), piece).is_some();
+        kinds.extend(piece.kind().filter(|&kind| !(is_tile || is_owned && is_token(kind))));
         let state = marks::state(spec, piece, is_tile);
         states.extend((!state.is_empty()).then(|| paint(DIM, &format!("{}{state}", spec.cell_name(cell)))));
     }

@@ -21,6 +21,9 @@ pub fn json(game: &Game, viewer: Viewer, recall: Recall) -> Value {
     });
     if let Some(winners) = game.winners() {
         line["winners"] = names(spec, winners);
+        if game.is_lost() {
+            line["lost"] = true.into();
+        }
         if !view.position.scores.is_empty() {
             line["scores"] =
                 spec.seats.iter().map(|seat| seat.name.clone()).zip(view.position.scores.clone()).collect();
@@ -111,7 +114,7 @@ fn piece(spec: &Spec, piece: Piece) -> Value {
     if piece.seen != spec.everyone() {
         value["seen_by"] = names(spec, piece.seen);
     }
-    if !spec.states.is_empty() && piece.kind().is_some() {
+    if !spec.states.is_empty() {
         let fields = spec.states.iter().map(|field| (&field.name, plain(spec, field.atom, field.get(piece.state))));
         value["state"] = fields.map(|(name, value)| (name.clone(), value)).collect();
     }

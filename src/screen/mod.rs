@@ -64,6 +64,7 @@ pub fn result(game: &Game) -> Option<Block> {
     let (spec, position, winners) = (game.spec(), game.position(), game.winners()?);
     let names = prose::all_of(winners.iter().map(|winner| seat(spec, winner)));
     let mut line = match winners {
+        Seats::NONE if game.is_lost() => "The game is lost".into(),
         Seats::NONE => "The game is a draw".into(),
         _ if winners.len() == 1 => format!("{names} wins"),
         _ => format!("{names} win"),

@@ -1,5 +1,7 @@
 //! Piles and vars: what each seat has, and what lies between them.
 
+use indexmap::IndexMap;
+
 use super::text::{self, Block, DIM, PLAIN, paint};
 use super::{board, marks, tiles};
 use crate::spec::{Atom, Cell, DrawAs, Form, Kind, NONE, Seat, Spec, Ty, VarSpec, Zone};
@@ -79,7 +81,7 @@ fn pile(spec: &Spec, view: &View, id: Zone) -> Option<String> {
         return None;
     }
     if zone.has_cells() {
-        return board::is_screened_off(spec, view, id).then(|| format!("{size} hidden"));
+        return board::is_behind_a_screen(spec, view, id).then(|| behind_a_screen(spec, view, id));
     }
     let count = size.to_string();
     if zone.drawing.how == DrawAs::Count {
@@ -87,7 +89,7 @@ fn pile(spec: &Spec, view: &View, id: Zone) -> Option<String> {
     }
     if zone.form == Form::Stack {
         let cell = Cell::at(zone.span.start);
-        let is_blank = view.position.pieces(spec, cell).all(|piece| piece.kind().is_none());
+        let is_blank = view.position.pieces(spec, cell).all(|piece| piece.kind().is_none() && piece.state == 0);
         return Some(if is_blank { count } else { stack(spec, view, cell) });
     }
     let held: Vec<(Kind, usize)> = view.position.contents(spec, id).collect();
@@ -102,6 +104,17 @@ fn pile(spec: &Spec, view: &View, id: Zone) -> Option<String> {
             attribute(spec, kind, zone.drawing.showing.as_deref()).or_else(turned)
         }),
     })
+}
+
+/// "15 hidden, tower on a1 a2"
+pub fn behind_a_screen(spec: &Spec, view: &View, id: Zone) -> String {
+    let mut shown: IndexMap<String, Vec<&str>> = IndexMap::new();
+    for cell in spec.zone(id).cells().filter(|&cell| view.position.top(cell).is_some()) {
+        shown.entry(stack(spec, view, cell)).or_default().push(spec.cell_name(cell));
+    }
+    let hidden = view.position.size(id) - shown.values().map(Vec::len).sum::<usize>();
+    let shown = shown.iter().map(|(piece, cells)| format!("{piece} on {}", paint(PLAIN, &cells.join(" "))));
+    (hidden > 0).then(|| format!("{hidden} hidden")).into_iter().chain(shown).collect::<Vec<_>>().join(", ")
 }
 
 fn times(name: &str, count: usize) -> String {
@@ -129,7 +142,7 @@ pub fn stack(spec: &Spec, view: &View, cell: Cell) -> String {
     let id = spec.zone_of(cell);
     let name = |piece: crate::state::Piece| match piece.kind() {
         Some(kind) => board::bracketed(spec, view, piece, marks::piece_name(spec, id, piece, kind)),
-        None => "?".into(),
+        None => format!("?{}", paint(DIM, &marks::state(spec, piece, false))),
     };
     let names: Block = view.position.pieces(spec, cell).rev().map(name).collect();
     match &names[..] {

@@ -1,13 +1,11 @@
 //! What a ply did, in words that one viewer may read.
 
-use std::collections::BTreeMap;
-
 use indexmap::{IndexMap, IndexSet};
 
 use super::marks::owner_to_tell;
 use crate::diagnostic::{printable, prose};
 use crate::game::{Act, Ply};
-use crate::spec::{Atom, Cell, DrawAs, Form, Kind, Seat, Seats, Spec, Zone};
+use crate::spec::{Atom, Cell, DrawAs, Form, Kind, Lot, Seat, Seats, Spec, Zone};
 use crate::state::{Event, Move, Piece, Spot, Viewer};
 
 /// Longer lists of cells are given as their zone.
@@ -44,8 +42,7 @@ pub fn story(spec: &Spec, ply: &Ply, viewer: Viewer, faces: Faces) -> Vec<String
         Act::Edit(_) => "! the referee changes the position".into(),
         &Act::Move(seat, made) => {
             let args = is_open(spec, seat, made, viewer).then_some(made);
-            let retold = events.iter().position(|event| retells(spec, event, seat, args));
-            retold.map(|at| events.remove(at));
+            drop_retold(spec, &mut events, seat, args);
             if let (Faces::Forgotten, Some(made)) = (faces, args) {
                 // Without its face, that the named cell was turned up for all is no news.
                 let is_named = |cell: &Cell| names(spec, made, Atom::Cell, cell.index());
@@ -59,10 +56,23 @@ pub fn story(spec: &Spec, ply: &Ply, viewer: Viewer, faces: Faces) -> Vec<String
             Event::Moved { .. } => lines.extend(transfers(spec, run)),
             Event::Turned { .. } => lines.extend(turned(spec, run, faces)),
             Event::TurnedBack { .. } | Event::ChangedOwner { .. } => lines.extend(changes(spec, run)),
+            Event::Rolled { .. } => lines.extend(rolls(spec, run)),
             _ => lines.extend(run.iter().filter_map(|event| single(spec, event))),
         }
     }
     lines.iter().map(|line| printable(line).replace('\n', " ")).collect()
+}
+
+/// Leaves out the first transfer that the move's own words tell, unless that would make a count wrong.
+fn drop_retold(spec: &Spec, events: &mut Vec<Event>, mover: Seat, made: Option<Move>) {
+    let Some(at) = events.iter().position(|event| retells(spec, event, mover, made)) else { return };
+    let route = |event: &Event| match *event {
+        Event::Moved { piece, from, to } => Some((piece.kind(), from.zone(spec), to.zone(spec))),
+        _ => None,
+    };
+    if events.iter().filter(|event| route(event) == route(&events[at])).count() == 1 {
+        events.remove(at);
+    }
 }
 
 /// Whether an event only says again what the move's own words say. `made` is None for a secret move.
@@ -84,33 +94,38 @@ fn names(spec: &Spec, made: Move, atom: Atom, index: usize) -> bool {
     args.any(|(arg, value)| arg.atom == atom && value as usize == index)
 }
 
-/// Pieces counted by owner and kind. Their order would say more than the viewer saw.
-#[derive(Default)]
-struct Tally(BTreeMap<(Option<Kind>, Option<Seat>), usize>);
+/// A piece's kind, if it was seen, and its owner, if that needs telling.
+type Face = (Option<Kind>, Option<Seat>);
 
-impl Tally {
-    fn is_one(&self) -> bool {
-        self.0.values().sum::<usize>() == 1
-    }
-
-    fn told(&self, spec: &Spec) -> String {
-        let entry = |(&(kind, owner), &count): (&(Option<Kind>, Option<Seat>), &usize)| {
-            let owner = owner.map(|owner| format!("{}'s ", spec.seat_name(owner))).unwrap_or_default();
-            match (kind, count) {
-                (None, _) => format!("{owner}{count} unseen"),
-                (Some(kind), 1) => format!("{owner}{}", spec.kind_name(kind)),
-                (Some(kind), _) => format!("{owner}{}×{count}", spec.kind_name(kind)),
-            }
-        };
-        self.0.iter().map(entry).collect::<Vec<_>>().join(", ")
-    }
+/// "fire×2, red's water"
+fn counted(spec: &Spec, runs: impl Iterator<Item = (Face, usize)>) -> String {
+    let entry = |((kind, owner), count): (Face, usize)| {
+        let owner = owner.map(|owner| format!("{}'s ", spec.seat_name(owner))).unwrap_or_default();
+        match (kind, count) {
+            (None, _) => format!("{owner}{count} unseen"),
+            (Some(kind), 1) => format!("{owner}{}", spec.kind_name(kind)),
+            (Some(kind), _) => format!("{owner}{}×{count}", spec.kind_name(kind)),
+        }
+    };
+    runs.map(entry).collect::<Vec<_>>().join(", ")
 }
 
 #[derive(Default)]
 struct Transfer {
-    pieces: Tally,
+    pieces: Vec<Face>,
     from: IndexSet<Cell>,
     to: IndexSet<Cell>,
+}
+
+impl Transfer {
+    /// In the order of the cells that are named with them. Any other order would say more than the viewer saw.
+    fn told(&self, spec: &Spec) -> String {
+        let mut pieces = self.pieces.clone();
+        if pieces.len() > CELLS_NAMED || ![self.from.len(), self.to.len()].contains(&pieces.len()) {
+            pieces.sort_unstable();
+        }
+        counted(spec, pieces.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())))
+    }
 }
 
 /// One line for each pair of zones, however the pieces were interleaved.
@@ -127,7 +142,7 @@ fn transfers(spec: &Spec, run: &[Event]) -> Vec<String> {
         }
         let group = groups.entry((source, target)).or_default();
         let owner = owner_to_tell(spec, source, piece).filter(|_| owner_to_tell(spec, target, piece).is_some());
-        *group.pieces.0.entry((piece.kind(), owner)).or_default() += 1;
+        group.pieces.push((piece.kind(), owner));
         for (spot, cells) in [(from, &mut group.from), (to, &mut group.to)] {
             cells.extend(if let Spot::Cell(cell) = spot { Some(cell) } else { None });
         }
@@ -137,8 +152,8 @@ fn transfers(spec: &Spec, run: &[Event]) -> Vec<String> {
 }
 
 fn transfer(spec: &Spec, (source, target): (Zone, Zone), group: &Transfer) -> Option<String> {
-    let (what, from, to) = (group.pieces.told(spec), place(spec, source, &group.from), place(spec, target, &group.to));
-    let verb = |one: &'static str, many| if group.pieces.is_one() { one } else { many };
+    let (what, from, to) = (group.told(spec), place(spec, source, &group.from), place(spec, target, &group.to));
+    let verb = |one: &'static str, many| if group.pieces.len() == 1 { one } else { many };
     let is_undrawn = |zone| spec.zone(zone).drawing.how == DrawAs::Nothing;
     let is_draw = spec.zone(source).viewers.is_empty() && !spec.zone(source).has_cells();
     Some(match spec.zone(target).seat {
@@ -222,27 +237,44 @@ fn changes(spec: &Spec, run: &[Event]) -> Vec<String> {
     groups.iter().map(line).collect()
 }
 
+/// One line for the rolls of a die that follow each other, if the same seats saw them.
+fn rolls(spec: &Spec, run: &[Event]) -> Vec<String> {
+    let roll =
+        |event: &Event| if let Event::Rolled { lot, value, to } = *event { Some((lot, to, value)) } else { None };
+    let rolls: Vec<_> = run.iter().filter_map(roll).collect();
+    let line = |rolls: &[(Lot, Seats, Option<i64>)]| {
+        let (lot, to) = (&spec.lots[rolls[0].0.index()], rolls[0].1);
+        let spelt = |roll: &(_, _, Option<i64>)| roll.2.map_or("?".into(), |value| spec.spell(lot.atom, value));
+        let values = rolls.iter().map(spelt).collect::<Vec<_>>().join(" ");
+        let secret = if to == spec.everyone() { String::new() } else { format!(", seen by {}", seats(spec, to)) };
+        format!("{} comes up {values}{secret}", lot.name.replace('_', " "))
+    };
+    rolls.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(line).collect()
+}
+
 fn single(spec: &Spec, event: &Event) -> Option<String> {
     Some(match event {
         Event::Shown { zone, kinds: None, to } => {
             format!("{} is shown to {}", zone_name(spec, *zone), seats(spec, *to))
         }
         Event::Shown { zone, kinds: Some(kinds), to } => {
-            let tally = Tally(kinds.iter().map(|&(kind, count)| ((Some(kind), None), count)).collect());
-            let what = if kinds.is_empty() { "nothing".into() } else { tally.told(spec) };
+            let mut runs: Vec<_> = kinds.iter().map(|&(kind, count)| ((Some(kind), None), count)).collect();
+            runs.sort_unstable();
+            let what = if runs.is_empty() { "nothing".into() } else { counted(spec, runs.into_iter()) };
             format!("{} shows {what} to {}", zone_name(spec, *zone), seats(spec, *to))
         }
         Event::Shuffled { zone } => format!("{} is shuffled", zone_name(spec, *zone)),
-        Event::Rolled { lot, value } => {
-            let lot = &spec.lots[lot.index()];
-            format!("{} comes up {}", lot.name.replace('_', " "), spec.spell(lot.atom, *value))
-        }
         Event::Out { seat } => format!("{} is out of the game", spec.seat_name(*seat)),
+        Event::Back { seat } => format!("{} is back in the game", spec.seat_name(*seat)),
         Event::Said { text, .. } => text.clone(),
         _ => return None,
     })
 }
 
 fn seats(spec: &Spec, seats: Seats) -> String {
-    if seats == spec.everyone() { "all".into() } else { prose::all_of(seats.iter().map(|seat| spec.seat_name(seat))) }
+    match seats {
+        Seats::NONE => "nobody".into(),
+        _ if seats == spec.everyone() => "all".into(),
+        _ => prose::all_of(seats.iter().map(|seat| spec.seat_name(seat))),
+    }
 }

@@ -10,9 +10,9 @@ use super::misfit::{bare, incomparable, misfit};
 use super::parse::shown;
 use super::sandbox::NATIVES;
 use super::syntax::{Form, INDEX, Link, Syntax};
-use super::tree::{Expr, Impact, Node};
+use super::tree::{Expr, Impact, Node, Note};
 use crate::diagnostic::{Diagnostic, limits, prose};
-use crate::spec::{Atom, Ty, Value};
+use crate::spec::{Atom, NONE, Ty, Value};
 use crate::vocabulary::{Coercion, Mark, Row};
 
 impl Checker<'_> {
@@ -129,6 +129,9 @@ impl Checker<'_> {
             let ty = ty.filter(|_| !row.native).unwrap_or(Ty::Any);
             return Node { ty, note, ..self.obstacle(at, "the type of an argument is not known") };
         }
+        if let Some(fault) = self.certain_fault(row, &args) {
+            return self.fault(at, fault);
+        }
         let args: Vec<Node> =
             args.into_iter().zip(&row.params).map(|(arg, &wanted)| self.convert(arg, wanted)).collect();
         if let Some(folded) = self.fold(row, &args, at) {
@@ -141,6 +144,30 @@ impl Checker<'_> {
             Mark::Effect | Mark::Guess => Impact::Change,
         };
         Node { impact: node.impact.max(impact), note, ..node }
+    }
+
+    /// Why this call would fail in any position, if these options let it run at all.
+    fn certain_fault(&self, row: &Row, args: &[Node]) -> Option<Diagnostic> {
+        if self.frame.dead {
+            return None;
+        }
+        let is_needed = |(arg, wanted): &(&Node, &Ty)| {
+            matches!(arg.ty, Ty::Optional(_))
+                && matches!(Coercion::between(arg.ty, **wanted), Some((Coercion::Present(_) | Coercion::Single(_), _)))
+        };
+        for (arg, _) in args.iter().zip(&row.params).filter(is_needed) {
+            let needs = |what| Diagnostic::error(format!("`{}` needs a value here, and {what}", bare(&row.name)));
+            if matches!(arg.note, Note::Partial) {
+                return Some(needs("this `if` may give none").help("add an `else`"));
+            }
+            // rhai compares none with anything, and finds it false.
+            if arg.bits() == Some(NONE) && !row.native {
+                let help = "look for a cell off the board, or an attribute that this kind lacks";
+                return Some(needs("there never is one").help(help));
+            }
+        }
+        let known = |arg: &Node| if let Note::Own(zone) = arg.note { Some(zone.0.into()) } else { arg.bits() };
+        row.foresee(self.context.spec(), &args.iter().map(known).collect::<Vec<_>>()).err().map(|fault| *fault.0)
     }
 
     /// Works out at load what depends on the rules alone. That also finds a misspelt `cell("z9")`.
@@ -178,6 +205,8 @@ impl Checker<'_> {
         let is_operator = !name.starts_with(|c: char| c.is_alphabetic() || c == '_');
         let is_ours = |ty: &Ty| type_id(*ty) == type_id(Ty::KIND);
         let built_in = match types {
+            // Only a map can have a property that the table lacks.
+            [Ty::Any] if name.starts_with("get$") => self.program.has_maps,
             [Ty::Any, ..] if name.contains('$') || name == "call" => true,
             [Ty::WORD | Ty::Text, Ty::NUMBER] if name == INDEX => true,
             [a, b] if is_operator => types.contains(&Ty::Any) || (type_id(*a) == type_id(*b) && !is_ours(a)),
@@ -247,8 +276,10 @@ impl Checker<'_> {
         let Some((link, rest)) = links.split_first() else { return receiver };
         let mut before = Vec::new();
         let skips = link.optional && matches!(receiver.ty, Ty::Optional(_));
+        let was_dead = self.frame.dead;
         if skips {
-            receiver = self.hold(receiver, &mut before);
+            self.frame.dead |= receiver.bits() == Some(NONE);
+            receiver = Node { note: Note::None, ..self.hold(receiver, &mut before) };
         }
         let absent = Node::new(
             Ty::BOOLEAN,
@@ -260,6 +291,7 @@ impl Checker<'_> {
             next = self.obstacle(link.at, "`push` is compiled only at the end of a chain");
         }
         let node = self.links(next, rest, args);
+        self.frame.dead = was_dead;
         if !skips {
             return node;
         }

@@ -307,11 +307,14 @@ impl<'a> Checker<'a> {
                 self.values(parts).into_iter().rev().reduce(or_else).unwrap_or_else(Node::never)
             }
             Form::Block(statements) => {
-                let outer = self.frame.scope.len();
-                let mut nodes: Vec<Node> = statements.iter().map(|statement| self.node(statement)).collect();
+                let (outer, was_dead) = (self.frame.scope.len(), self.frame.dead);
+                let (mut nodes, mut leaves) = (Vec::new(), false);
+                for statement in statements {
+                    leaves |= nodes.push_mut(self.node(statement)).leaves();
+                    self.frame.dead |= leaves;
+                }
                 self.frame.scope.truncate(outer);
-                let leaves =
-                    nodes.iter().any(|node| matches!(node.expr, Expr::Return(_) | Expr::Break | Expr::Continue));
+                self.frame.dead = was_dead;
                 let node = nodes.pop().unwrap_or_else(Node::nothing).after(nodes);
                 Node { ty: if leaves { Ty::Never } else { node.ty }, ..node }
             }
@@ -319,7 +322,9 @@ impl<'a> Checker<'a> {
                 let condition = self.condition(&parts[0]);
                 let then = self.guarded(&condition, true, |checker| checker.node(&parts[1]));
                 let otherwise = self.guarded(&condition, false, |checker| checker.node(&parts[2]));
-                Self::branch(condition, then, otherwise)
+                let node = Self::branch(condition, then, otherwise);
+                let lacks_else = matches!(&parts[2].form, Form::Block(statements) if statements.is_empty());
+                if lacks_else && matches!(node.expr, Expr::If(_)) { Node { note: Note::Partial, ..node } } else { node }
             }
             Form::While(condition, body) => {
                 let endless = condition.is_none();
@@ -395,6 +400,11 @@ impl<'a> Checker<'a> {
             },
             None if self.frame.dead || self.frame.scope.len() > 2 * limits::VARIABLES => Node::never(),
             None if self.frame.faults.len() >= limits::FAULTS => Node::never(),
+            None if self.context.spec().absent.contains(&name.to_lowercase()) => {
+                let count = self.context.spec().seats.len();
+                let fault = Diagnostic::error(format!("`{name}` does not play when `players` is {count}"));
+                self.fault(at, fault.help(format!("name it only inside `if players > {count} {{ ... }}`")))
+            }
             None => {
                 let locals: Vec<&str> =
                     self.frame.scope.iter().map(|&slot| self.frame.variables[slot].name.as_str()).collect();

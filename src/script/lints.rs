@@ -4,14 +4,13 @@ use std::collections::HashSet;
 
 use super::parse::Program;
 use super::syntax::{Form, Syntax};
-use crate::diagnostic::{Diagnostic, limits, prose};
-use crate::spec::format::KIND;
-use crate::spec::{Spec, identifier};
+use crate::diagnostic::{Diagnostic, Place, limits, prose};
+use crate::spec::format::{COLOURS, KIND};
+use crate::spec::{Settings, Spec, identifier};
 
 pub fn warnings(program: &Program, spec: &Spec) -> Vec<Diagnostic> {
     let (mut warnings, mut read) = (Vec::new(), HashSet::new());
-    let bodies = program.functions.iter().map(|it| &it.body).chain(program.constants.iter().map(|it| &it.value));
-    for body in bodies {
+    for body in program.bodies() {
         body.walk(&mut |part| {
             match &part.form {
                 Form::Chain(_, links) => {
@@ -25,18 +24,48 @@ pub fn warnings(program: &Program, spec: &Spec) -> Vec<Diagnostic> {
             }
         });
     }
-    // Any key of a kind is an attribute, so only its going unread tells a misspelt one from a new one.
     let is_read = |name: &str| read.contains(&identifier(name));
-    for attribute in spec.attributes.iter().filter(|it| !is_read(&it.name)).take(limits::FAULTS) {
-        let own = spec.attributes.iter().map(|it| it.name.as_str()).filter(|name| is_read(name));
-        let known = own.chain(KIND.iter().map(|key| key.name));
-        let close = |other: &&str| strsim::damerau_levenshtein(other, &attribute.name) <= 2;
-        if let Some(meant) = prose::nearest(&attribute.name, known).filter(close) {
-            let warning = Diagnostic::warning(format!("nothing reads the attribute `{}`", attribute.name));
-            warnings.push(warning.at(attribute.origin.place()).help(format!("did you mean `{meant}`?")));
-        }
+    warnings.extend(unread_attributes(spec, is_read).chain(unread_vars(spec, is_read)).take(limits::FAULTS));
+    if !is_read("colour") {
+        warnings.extend(odd_colour(spec));
     }
     warnings
+}
+
+/// Any key of a kind is an attribute, so only its going unread tells a misspelt one from a new one.
+fn unread_attributes(spec: &Spec, is_read: impl Fn(&str) -> bool + Copy) -> impl Iterator<Item = Diagnostic> {
+    let zones = spec.tree.get("zones").map(ToString::to_string).unwrap_or_default();
+    let in_zones: HashSet<String> = zones.split([' ', ',', '}']).map(str::to_owned).collect();
+    let is_used = move |name: &str| is_read(name) || in_zones.contains(name) || ["colour", "edges"].contains(&name);
+    spec.attributes.iter().filter(move |it| !is_used(&it.name)).filter_map(move |attribute| {
+        let own = spec.attributes.iter().map(|it| it.name.as_str()).filter(|name| is_read(name));
+        unread("attribute", &attribute.name, attribute.origin.place(), own.chain(KIND.iter().map(|key| key.name)))
+    })
+}
+
+fn unread_vars(spec: &Spec, is_read: impl Fn(&str) -> bool + Copy) -> impl Iterator<Item = Diagnostic> {
+    let names = || spec.vars.iter().map(|var| var.name.as_str());
+    names()
+        .filter(move |name| !is_read(name))
+        .filter_map(move |name| unread("var", name, spec.place_of("vars", name)?, names().filter(|it| is_read(it))))
+}
+
+/// A warning, if the name looks like a slip for a known one, or was set for a try that can show nothing.
+fn unread<'a>(what: &str, name: &str, place: Place, known: impl Iterator<Item = &'a str>) -> Option<Diagnostic> {
+    let help = match prose::nearest(name, known).filter(|other| *other != name) {
+        Some(meant) if strsim::damerau_levenshtein(meant, name) <= 2 => format!("did you mean `{meant}`?"),
+        _ if place.source.name == Settings::SOURCE => "so setting it changes no rule".into(),
+        _ => return None,
+    };
+    Some(Diagnostic::warning(format!("nothing reads the {what} `{name}`")).at(place).help(help))
+}
+
+/// The first colour of a kind that the screen lacks.
+fn odd_colour(spec: &Spec) -> Option<Diagnostic> {
+    let mut colours = spec.tree.section("kinds").filter_map(|(_, kind)| kind.node.get("colour"));
+    let odd = colours.find(|colour| !COLOURS.contains(&colour.to_string().to_lowercase().as_str()))?;
+    let warning = Diagnostic::warning(format!("the screen has no colour `{odd}`")).at(odd.origin.place());
+    Some(warning.suggest(&odd.to_string(), COLOURS))
 }
 
 fn slip(part: &Syntax) -> Option<(rhai::Position, Diagnostic)> {
@@ -45,6 +74,14 @@ fn slip(part: &Syntax) -> Option<(rhai::Position, Diagnostic)> {
         Form::Word(text) if text.replace("${number}", "").contains("${") => {
             let warning = Diagnostic::warning("`${...}` is not filled in between double quotes");
             Some((part.at, warning.help("put this text between backticks: `like ${this}`")))
+        }
+        Form::Chain(_, links) => {
+            let told = links.iter().filter(|link| ["say", "tell", "prompt"].contains(&link.name.as_str()));
+            let braced = |text: &str| text.contains('{') && text.contains('}') && !text.contains("${");
+            let text =
+                told.flat_map(|link| &link.args).find(|arg| matches!(&arg.form, Form::Word(it) if braced(it)))?;
+            let warning = Diagnostic::warning("`{...}` is filled in only in the reason for a refusal");
+            Some((text.at, warning.help("use backticks: `${g.me} wins`")))
         }
         Form::Block(statements) => {
             let compares = |it: &&Syntax| matches!(&it.form, Form::Call(name, _) if name == "==");

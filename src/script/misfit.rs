@@ -76,6 +76,9 @@ pub fn misfit(vocabulary: &Vocabulary, name: &str, types: &[Ty]) -> crate::state
         let all = prose::all_of(types.iter().map(|ty| ty.described()));
         let help = match types {
             [Ty::ZONE, ..] | [_, Ty::ZONE] => "a zone is no set or number: use its `.cells`, `.kinds` or `.count`",
+            [Ty::BOOLEAN, _] | [_, Ty::BOOLEAN] if ["&", "|"].contains(&word) => {
+                "`==`, `<` and `in` are worked out before `&` and `|`: write `(a & b) == c`"
+            }
             _ => "numbers take `+ - * / % < >`; sets of one sort take `|`, `&` and `-`, and have a `.count`",
         };
         with(format!("`{word}` does not work on {all}"), help.into())

@@ -1,5 +1,6 @@
 //! The names that scripts can use without declaring them, and the clashes among them.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -7,10 +8,11 @@ use rhai::{AST, Dynamic, Module, Stmt};
 
 use super::parse::{Constant, Program};
 use super::sandbox::{NATIVES, Sandbox};
+use super::syntax::Form;
 use super::{bridge, errors};
 use crate::diagnostic::{Diagnostic, Faults, limits, prose};
 use crate::spec::{Atom, Choice, Direction, Spec, Ty, Value, identifier};
-use crate::vocabulary::{Context, Mode, Vocabulary};
+use crate::vocabulary::{Context, Mode, Row, Vocabulary};
 
 pub struct Named {
     /// None if only rhai can hold it.
@@ -141,7 +143,7 @@ pub fn check_clashes(program: &Program, vocabulary: &Vocabulary, spec: &Spec, fa
             Some(attribute) => Some(attribute.origin.place()),
             None => spec.place_of(section, name),
         };
-        let same = |&(other, twin): &(usize, &crate::vocabulary::Row)| {
+        let same = |&(other, twin): &(usize, &Row)| {
             other < index && twin.params.len() == row.params.len() && twin.params[0] == row.params[0]
         };
         let message = if let Some((_, twin)) = vocabulary.named(&row.name).find(same) {
@@ -157,10 +159,19 @@ pub fn check_clashes(program: &Program, vocabulary: &Vocabulary, spec: &Spec, fa
         faults.add(Diagnostic::error(message).at(place()).help("choose another name"));
     }
     // rhai would let `fn of(x)` take over `zone.of(x)`, and `fn min(a, b)` take over its own.
+    // A script that never calls such a method may have the name, so a new row breaks no old script.
+    let mut called = HashSet::new();
+    for body in program.bodies() {
+        body.walk(&mut |part| {
+            if let Form::Chain(_, links) = &part.form {
+                called.extend(links.iter().map(|link| (link.name.clone(), link.args.len())));
+            }
+        });
+    }
     for function in &program.functions {
         let (name, arity) = (&function.name, function.params.len());
-        let as_method =
-            vocabulary.named(name).find(|(_, row)| row.params.len() == arity + 1 && row.usage.contains('.'));
+        let is_method = |(_, row): &(usize, &Row)| row.params.len() == arity + 1 && row.usage.contains('.');
+        let as_method = vocabulary.named(name).find(is_method).filter(|_| called.contains(&(name.clone(), arity)));
         let message = match as_method {
             Some((_, row)) => format!("`fn {name}` would take the place of the engine's `{}`", row.usage),
             None if ["contains", "to_string", "to_debug"].contains(&name.as_str()) && NATIVES.contains_key(name) => {

@@ -93,6 +93,7 @@ pub struct Program {
     pub functions: Vec<Function>,
     pub constants: Vec<Constant>,
     pub lines: Lines,
+    pub has_maps: bool,
     by_name: HashMap<String, Vec<usize>>,
 }
 
@@ -146,6 +147,7 @@ impl Program {
             }
         }
         program.ast = AST::new_from_module(module);
+        program.has_maps = program.has(|part| matches!(part.form, Form::Foreign(syntax::MAP, _)));
         Ok(program)
     }
 
@@ -198,6 +200,13 @@ impl Program {
     /// The code of every function and constant.
     pub fn bodies(&self) -> impl Iterator<Item = &Syntax> {
         self.functions.iter().map(|it| &it.body).chain(self.constants.iter().map(|it| &it.value))
+    }
+
+    /// Whether any part of the code passes a test.
+    pub fn has(&self, test: impl Fn(&Syntax) -> bool) -> bool {
+        let mut found = false;
+        self.bodies().for_each(|body| body.walk(&mut |part| found |= test(part)));
+        found
     }
 
     /// Adds every text and function name to the ruleset's words, and gives each kind its effect.

@@ -68,6 +68,7 @@ pub struct Link {
 }
 
 pub const INDEX: &str = "index$get$";
+pub const MAP: &str = "a map";
 
 impl Syntax {
     /// Calls `visit` for this and everything in it.
@@ -187,7 +188,7 @@ fn expression(expr: &Expr) -> Syntax {
         Expr::CharConstant(..) => Form::Foreign("a character in single quotes", Vec::new()),
         Expr::InterpolatedString(parts, _) => Form::Interpolation(all(parts)),
         Expr::Array(items, _) => Form::List(all(items)),
-        Expr::Map(map, _) => Form::Foreign("a map", map.0.iter().map(|(_, value)| expression(value)).collect()),
+        Expr::Map(map, _) => Form::Foreign(MAP, map.0.iter().map(|(_, value)| expression(value)).collect()),
         Expr::Variable(variable, ..) => Form::Variable(variable.1.to_string()),
         Expr::Stmt(inner) => return block(inner.statements(), at),
         Expr::FnCall(call, _) if call.capture_parent_scope => Form::Foreign("a call with `!`", all(&call.args)),

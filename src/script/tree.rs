@@ -3,7 +3,7 @@
 use rhai::Position;
 
 use crate::diagnostic::Diagnostic;
-use crate::spec::{Action, NONE, Ty, Word};
+use crate::spec::{Action, NONE, Ty, Word, Zone};
 use crate::vocabulary::Coercion;
 
 #[derive(Clone, Debug)]
@@ -67,6 +67,10 @@ pub enum Note {
     Words(Vec<i64>),
     /// It is an offer of this action.
     Offers(Action),
+    /// It is some seat's own zone, of which this is the first seat's.
+    Own(Zone),
+    /// It is an `if` without an `else`.
+    Partial,
 }
 
 impl Node {
@@ -100,6 +104,14 @@ impl Node {
 
     pub fn bits(&self) -> Option<i64> {
         if let Expr::Constant(bits) = self.expr { Some(bits) } else { None }
+    }
+
+    /// Whether it always jumps away, so that what follows it never runs.
+    pub fn leaves(&self) -> bool {
+        match &self.expr {
+            Expr::Block(parts) => parts.iter().any(Self::leaves),
+            expr => matches!(expr, Expr::Return(_) | Expr::Break | Expr::Continue),
+        }
     }
 
     pub fn word(&self) -> Option<Word> {

@@ -5,7 +5,7 @@ use rhai::Position;
 use super::infer::Checker;
 use super::tree::{Node, Note, StepUse};
 use crate::diagnostic::{Diagnostic, prose};
-use crate::spec::{Action, ActionSpec, Atom, Domain, Ty, Word};
+use crate::spec::{Action, ActionSpec, Atom, Domain, Ty, Value, Word, Zone};
 use crate::vocabulary::Row;
 
 /// The names that a refusal's reason may put in braces, each with the argument that it stands for.
@@ -62,9 +62,13 @@ impl Checker<'_> {
                     quoted(1).map(|step| self.text(step)).filter(|name| self.program.named(name).next().is_none());
                 name.into_iter().for_each(|name| self.unknown_step(&name, at));
             }
-            (false, "draw") if row.result == Ty::WORD => {
+            (false, "draw" | "draw_for") if row.result == Ty::WORD => {
                 let lot = args[0].bits().and_then(|lot| self.context.spec().lots.get(lot as usize));
                 return lot.map_or(Note::None, |lot| Note::Words(lot.faces.clone()));
+            }
+            (true, _) if row.usage == "seat.ZONE" => {
+                let first = row.call(self.context, &[Value::one(Atom::Seat, 0)]);
+                return first.map_or(Note::None, |zone| Note::Own(Zone::at(zone as usize)));
             }
             _ => {}
         }

@@ -49,7 +49,12 @@ impl Home {
             return Ok(Self::File(path));
         }
         if !game.is_empty() && folder.join(game).is_dir() {
-            let help = "name the ruleset's YAML file, or start one with `rulebox new`";
+            let names = folder.join(game).read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+            let is_yaml = |name: &String| [".yaml", ".yml"].iter().any(|it| name.to_lowercase().contains(it));
+            let help = match names.map(|name| name.to_string_lossy().into_owned()).filter(is_yaml).min() {
+                Some(name) => format!("it holds {name}: rename that, or give its own path"),
+                None => "name the ruleset's YAML file, or start one with `rulebox new`".into(),
+            };
             return Err(Diagnostic::error(format!("the folder {game} holds no game.yaml")).help(help));
         }
         let help = match prose::nearest(&name, &names) {

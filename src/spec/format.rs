@@ -103,7 +103,7 @@ pub const OPTION: &[Key] = &[
 
 pub const KIND: &[Key] = &[
     key("symbol", Text, "How it is drawn on a board; otherwise the first letter of its name."),
-    COLOUR,
+    key("colour", Text, "An attribute like any other. One of a seat's colours also colours it on the screen."),
     HELP,
     key(
         "each",
@@ -143,7 +143,7 @@ pub const ZONE: &[Key] = &[
     key(
         "start",
         Named(&Free),
-        "Its pieces at setup: each kind's count or cells, under a seat's name if that seat owns them.",
+        "Its pieces at setup: each kind's count or cells, or an attribute that holds them, under a seat's name if that seat owns them.",
     ),
     key("shuffled", Flag, "Shuffles an ordered pile or the cells at setup."),
     key("draw", Keys(DRAW), "How it is drawn."),

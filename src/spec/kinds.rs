@@ -1,5 +1,7 @@
 //! The `kinds` section: single kinds, families of them, and their attributes.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 
 use super::format::KIND;
@@ -64,7 +66,7 @@ impl Reader {
                 let other = if is_seat { "a seat" } else { "another kind" };
                 return Err(keys.error(format!("`{name}` names both a kind and {other}")).help("rename one of them"));
             }
-            let (symbol, help) = (keys.text_of("symbol"), keys.text_of("help").unwrap_or_default());
+            let (symbol, help) = (reader::symbol(keys)?, keys.text_of("help").unwrap_or_default());
             let (written, colour) = (written.clone(), reader::colour(keys));
             self.spec.kinds.push(KindSpec { name, written, symbol, colour, help, effect: None });
         }
@@ -81,8 +83,10 @@ impl Reader {
             found.insert(name.into(), (entry.key.clone(), Some(reader.declared(name, entry)?)));
             Ok(())
         });
-        let own = traits.values().flat_map(Node::entries).filter(|(name, _)| KIND.iter().all(|key| key.name != *name));
-        for (name, entry) in own {
+        let factors: HashSet<&str> =
+            tree.section("kinds").flat_map(|(_, kind)| kind.node.section("each")).map(|(name, _)| name).collect();
+        let is_own = |name: &str| name == "colour" || factors.contains(name) || KIND.iter().all(|key| key.name != name);
+        for (name, entry) in traits.values().flat_map(Node::entries).filter(|(name, _)| is_own(name)) {
             found.entry(name.into()).or_insert_with(|| (entry.key.clone(), None));
         }
         if let Some((_, (origin, _))) = found.get_index(limits::NAMES) {
@@ -94,7 +98,7 @@ impl Reader {
             if self.faults.is_full() {
                 return;
             }
-            let is_factor = tree.section("kinds").any(|(_, kind)| kind.node.section("each").any(|(it, _)| it == name));
+            let is_factor = factors.contains(name.as_str());
             match self.attribute(name, origin, (declared, is_factor), traits) {
                 Ok(attribute) => self.spec.attributes.push(attribute),
                 Err(fault) => self.faults.add(fault),

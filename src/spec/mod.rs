@@ -46,6 +46,8 @@ pub struct Spec {
     pub tree: yaml::Node,
     /// The seats that play.
     pub seats: Vec<SeatSpec>,
+    /// Seats that are declared and do not play at this number of players.
+    pub absent: Vec<String>,
     pub players: RangeInclusive<usize>,
     pub options: Vec<OptionSpec>,
     /// What was set, in its plain spelling.

@@ -1,6 +1,6 @@
 //! From values to their spelling, and back. Names are matched in any letter case.
 
-use super::{Atom, Cell, Direction, Form, Kind, Lot, NONE, Seat, Spec, Word, Zone, yaml};
+use super::{Atom, Cell, Direction, Form, Kind, Lot, NONE, Seat, Seats, Spec, Word, Zone, yaml};
 use crate::diagnostic::{Diagnostic, prose};
 
 /// A name as scripts spell it.
@@ -49,6 +49,15 @@ impl Spec {
         }
     }
 
+    /// "blue and red won"
+    pub fn result(&self, winners: Option<Seats>) -> String {
+        match winners {
+            None => "the game has not ended".into(),
+            Some(Seats::NONE) => "nobody won".into(),
+            Some(seats) => format!("{} won", prose::all_of(seats.iter().map(|seat| self.seat_name(seat)))),
+        }
+    }
+
     pub fn find_seat(&self, text: &str) -> Result<Seat, Diagnostic> {
         let names = || self.seats.iter().map(|seat| &seat.name);
         let unknown = || Diagnostic::error(format!("there is no seat `{text}`")).suggest(text, names());
@@ -66,6 +75,15 @@ impl Spec {
         let titles = || self.zones[..self.the_box().index()].iter().map(|zone| &zone.title);
         let unknown = || Diagnostic::error(format!("there is no zone `{text}`")).suggest(text, titles());
         position(titles(), text).map(Zone::at).ok_or_else(unknown)
+    }
+
+    /// A var's index and holder, by its title: `round`, or `blue.points`.
+    pub fn find_var(&self, text: &str) -> Result<(usize, Option<Seat>), Diagnostic> {
+        let all = || self.vars.iter().enumerate().flat_map(|(index, var)| var.holders().map(move |seat| (index, seat)));
+        let title = |&(var, seat): &(usize, Option<Seat>)| self.title_of(&self.vars[var].name, seat);
+        let unknown =
+            || Diagnostic::error(format!("there is no var `{text}`")).suggest(text, all().map(|it| title(&it)));
+        all().find(|it| title(it).to_lowercase() == text.to_lowercase()).ok_or_else(unknown)
     }
 
     pub fn find_cell_in(&self, zone: Zone, text: &str) -> Result<Cell, Diagnostic> {

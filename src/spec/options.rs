@@ -15,6 +15,9 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The name of the source in which a fault of a setting is shown.
+    pub const SOURCE: &str = "--set";
+
     /// Splits `NAME=VALUE`.
     pub fn pair(text: &str) -> Result<(String, String), String> {
         match text.split_once('=') {
@@ -210,7 +213,7 @@ pub(super) fn resolve(mut tree: Node, settings: &Settings) -> Result<Resolved, E
 
 /// Reads the setting as a line of YAML, so that faults in it have a place too.
 fn set_path(tree: &mut Node, path: &str, value: &str) -> Result<(), Diagnostic> {
-    let line = Node::parse(&Source::new("--set", &format!("{path}: {value}")))?;
+    let line = Node::parse(&Source::new(Settings::SOURCE, &format!("{path}: {value}")))?;
     let steps: Vec<&str> = path.split('.').collect();
     let Some((_, given)) = line.entries().next().filter(|_| steps.len() <= limits::YAML_DEPTH) else {
         return Err(Diagnostic::error(format!("`{path}` is not a YAML path")));

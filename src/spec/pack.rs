@@ -67,11 +67,12 @@ impl Files {
         for key in ["format", "extends", "script", "title", "about", "author", "version"] {
             tree.remove(key);
         }
-        let mut text = String::new();
-        write_rules(&tree, &mut Vec::new(), &mut text);
-        for script in self.layers().filter_map(|layer| layer.script.as_ref()) {
-            write_code(&script.text, &mut text);
-        }
+        let (mut text, mut code) = (String::new(), String::new());
+        self.layers().filter_map(|layer| layer.script.as_ref()).for_each(|script| write_code(&script.text, &mut code));
+        // A kind's colour is a rule once the script reads it.
+        let looks: Vec<_> = LOOKS.into_iter().filter(|key| !code.contains(&format!(".{key}"))).collect();
+        write_rules(&tree, &looks, &mut Vec::new(), &mut text);
+        text += &code;
         format!("{:016x}", stable_hash(&text))
     }
 }
@@ -81,18 +82,21 @@ pub fn stable_hash(text: &str) -> u64 {
     text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }
 
+const LOOKS: [&str; 3] = ["help", "symbol", "colour"];
+
 /// Whether the key at the end of a path only says how something looks. Elsewhere these words may be a
 /// designer's own: an action `help`, or a card's attribute `draw`.
-fn is_cosmetic(path: &[&str]) -> bool {
+fn is_cosmetic(path: &[&str], looks: &[&str]) -> bool {
     match path {
-        ["options", _, "values", _, patch @ ..] => is_cosmetic(patch),
-        ["kinds", _, "each", _, _, key] | ["kinds" | "seats", _, key] => ["help", "symbol", "colour"].contains(key),
+        ["options", _, "values", _, patch @ ..] => is_cosmetic(patch, looks),
+        ["kinds", _, "each", _, _, key] | ["kinds", _, key] => looks.contains(key),
+        ["seats", _, key] => LOOKS.contains(key),
         ["zones", _, "draw"] | ["vars", _, "label" | "show"] | [_, _, "help"] => true,
         _ => false,
     }
 }
 
-fn write_rules<'a>(node: &'a Node, path: &mut Vec<&'a str>, out: &mut String) {
+fn write_rules<'a>(node: &'a Node, looks: &[&str], path: &mut Vec<&'a str>, out: &mut String) {
     match &node.value {
         // An action may be given as its help alone.
         Yaml::Text(_) if matches!(path[..], ["actions", _]) => out.push_str("{}"),
@@ -100,9 +104,9 @@ fn write_rules<'a>(node: &'a Node, path: &mut Vec<&'a str>, out: &mut String) {
             out.push('{');
             for (key, entry) in node.entries() {
                 path.push(key);
-                if !is_cosmetic(path) {
+                if !is_cosmetic(path, looks) {
                     out.extend([key, ":"]);
-                    write_rules(&entry.node, path, out);
+                    write_rules(&entry.node, looks, path, out);
                 }
                 path.pop();
             }
@@ -110,7 +114,7 @@ fn write_rules<'a>(node: &'a Node, path: &mut Vec<&'a str>, out: &mut String) {
         }
         Yaml::List(items) => {
             out.push('[');
-            items.iter().for_each(|item| write_rules(item, path, out));
+            items.iter().for_each(|item| write_rules(item, looks, path, out));
             out.push(']');
         }
         _ => {

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::format::{self, GAME, Shape};
+use super::kinds::Traits;
 use super::options::{self, Choice, Settings};
 use super::yaml::{Entry, Node, Origin, Yaml};
 use super::{Atom, Files, Geometry, SeatSpec, Spec, Words, shape};
@@ -11,8 +12,8 @@ use crate::diagnostic::{Diagnostic, Error, Faults, limits};
 pub(super) struct Reader {
     pub spec: Spec,
     pub faults: Faults,
-    /// Seats that are declared and do not play at this number of players.
-    pub absent: Vec<String>,
+    /// Each kind's keys, once the kinds are read.
+    pub traits: Traits,
 }
 
 impl Spec {
@@ -29,6 +30,7 @@ impl Spec {
             version: text("version"),
             tree: tree.with(Yaml::Null),
             seats: Vec::new(),
+            absent: Vec::new(),
             players: 0..=0,
             options,
             settings: Settings { players: settings.players, set },
@@ -43,7 +45,7 @@ impl Spec {
             actions: Vec::new(),
             words: Words::default(),
         };
-        let mut reader = Reader { spec, faults: Faults::default(), absent: Vec::new() };
+        let mut reader = Reader { spec, faults: Faults::default(), traits: Traits::new() };
         if let Err(fault) = reader.read(&mut tree) {
             reader.faults.add(fault);
         }
@@ -69,8 +71,9 @@ impl Reader {
         let tree = &*tree;
         tree.get("kinds").map_or(Ok(()), |kinds| check_count(kinds, "kinds", limits::KINDS))?;
         self.actions(tree)?;
-        let traits = self.kinds(tree)?;
+        self.traits = self.kinds(tree)?;
         self.zones(tree)?;
+        let traits = std::mem::take(&mut self.traits);
         self.attributes(tree, &traits);
         self.check_drawings(tree);
         self.each(tree, "piece_state", Self::piece_state);
@@ -156,7 +159,7 @@ impl Reader {
                 return Err(entry.key.error(format!("a seat cannot be called `{name}`")).help("choose another name"));
             }
             let own_colour = format::COLOURS.contains(&name.as_str()).then(|| name.clone());
-            let (symbol, colour) = (entry.node.text_of("symbol"), colour(&entry.node).or(own_colour));
+            let (symbol, colour) = (symbol(&entry.node)?, colour(&entry.node).or(own_colour));
             reader.spec.seats.push(SeatSpec { name, written: written.into(), symbol, colour });
             Ok(())
         });
@@ -185,7 +188,7 @@ impl Reader {
             let allowed = if low == high { low.to_string() } else { format!("{low} to {high}") };
             return Err(Diagnostic::error(format!("{title} is for {allowed} players, not {count}")));
         }
-        self.absent = self.spec.seats.drain(count..).map(|seat| seat.name).collect();
+        self.spec.absent = self.spec.seats.drain(count..).map(|seat| seat.name).collect();
         self.spec.settings.players = Some(count);
         self.spec.players = players;
         Ok(())
@@ -211,7 +214,18 @@ fn entry_shape(section: &str) -> Option<Shape> {
 }
 
 pub(super) fn colour(node: &Node) -> Option<String> {
-    node.text_of("colour").map(|colour| colour.to_lowercase())
+    node.text_of("colour").map(|colour| colour.to_lowercase()).filter(|it| format::COLOURS.contains(&it.as_str()))
+}
+
+pub(super) fn symbol(node: &Node) -> Result<Option<String>, Diagnostic> {
+    match node.get("symbol").filter(|symbol| symbol.to_string().chars().count() > limits::SYMBOL_CHARS) {
+        Some(long) => {
+            let fault =
+                long.error(format!("this symbol is longer than the limit of {} characters", limits::SYMBOL_CHARS));
+            Err(fault.help("a symbol fills one cell of a board; put a description under `help`"))
+        }
+        None => Ok(node.text_of("symbol")),
+    }
 }
 
 fn is_unfit(c: char) -> bool {

@@ -32,7 +32,7 @@ impl Reader {
         let mut lines = Vec::new();
         for (name, entry) in node.section("start") {
             match self.spec.seats.iter().position(|seat| seat.name == name.to_lowercase()).map(Seat::at) {
-                _ if self.absent.contains(&name.to_lowercase()) => {}
+                _ if self.spec.absent.contains(&name.to_lowercase()) => {}
                 Some(_) if !entry.node.is_map() => {
                     let help = format!("name the kind too: `{name}: {{ KIND: {} }}`", entry.node);
                     return Err(entry.key.error(format!("`{name}` is a seat, not a kind")).help(help));
@@ -47,7 +47,7 @@ impl Reader {
             }
         }
         // Pieces that name their cells go first, so that counted ones fill what is left.
-        lines.sort_by_key(|(.., entry)| entry.node.number().is_some());
+        lines.sort_by_key(|(.., entry)| entry.node.number().is_some() || self.is_attribute(&entry.node));
         let named = |owner, kind: Kind| {
             lines.iter().any(|line| line.0 == owner && line.1.to_lowercase() == self.spec.kind_name(kind))
         };
@@ -59,7 +59,9 @@ impl Reader {
                 (_, Ok(kind)) => Ok(vec![kind]),
                 (_, Err(fault)) => Err(self.unknown_start(name, entry, fault)),
             };
-            let fill = |kind| self.fill(&mut filling, Start { kind, owner, cell: None, count: 1 }, &entry.node);
+            let fill = |kind| {
+                self.fill(&mut filling, Start { kind, owner, cell: None, count: 1 }, self.amount(kind, &entry.node)?)
+            };
             faults.extend(kinds.and_then(|kinds| kinds.into_iter().try_for_each(fill)).err());
             if faults.len() >= limits::FAULTS {
                 break;
@@ -68,6 +70,23 @@ impl Reader {
         faults.into_iter().for_each(|fault| self.faults.add(fault));
         self.spec.zones[zone.index()].start = filling.pieces;
         Ok(())
+    }
+
+    fn is_attribute(&self, node: &Node) -> bool {
+        node.text().is_some_and(|name| self.traits.values().any(|keys| keys.get(&name).is_some()))
+    }
+
+    /// What a line says of a kind: the kind's own value, if the line names an attribute such as `copies`.
+    fn amount<'a>(&'a self, kind: Kind, node: &'a Node) -> Result<&'a Node, Diagnostic> {
+        let lacking = || {
+            let fault = node.error(format!("{} has no `{node}`", self.spec.kind_name(kind)));
+            fault.help(format!("give it one; `{node}: 1` beside a family's `each` is for all its kinds"))
+        };
+        if self.is_attribute(node) {
+            self.traits[kind.index()].get(&node.to_string()).ok_or_else(lacking)
+        } else {
+            Ok(node)
+        }
     }
 
     fn unknown_start(&self, name: &str, entry: &Entry, as_kind: Diagnostic) -> Diagnostic {

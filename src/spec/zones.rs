@@ -251,7 +251,7 @@ impl Reader {
         let (zone, name) = match text.split_once('.').filter(|_| self.spec.zone(zone).seat.is_some()) {
             None => (zone.index(), text),
             Some(("next", name)) => (copies.start + (zone.index() - copies.start + 1) % copies.len(), name),
-            Some((seat, _)) if self.absent.contains(&seat.to_lowercase()) => return Ok(None),
+            Some((seat, _)) if self.spec.absent.contains(&seat.to_lowercase()) => return Ok(None),
             Some((seat, name)) => (copies.start + self.spec.find_seat(seat).map_err(placed)?.index(), name),
         };
         self.spec.find_cell_in(Zone::at(zone), name).map(Some).map_err(placed)

@@ -178,10 +178,10 @@ impl Chance {
     }
 
     #[inline]
-    pub(super) fn roll(&mut self, spec: &Spec, lot: Lot, faces: &[i64]) -> i64 {
+    pub(super) fn roll(&mut self, spec: &Spec, lot: Lot, faces: &[i64], seen: Seats) -> i64 {
         let pick = |rng: &mut Rng| faces[rng.below(faces.len())];
         let Some(dealer) = &mut self.dealer else { return pick(&mut self.rng) };
-        dealer.next(spec, Origin::Lot(lot), spec.everyone(), |face| faces.contains(&face), pick)
+        dealer.next(spec, Origin::Lot(lot), seen, |face| faces.contains(&face), pick)
     }
 
     pub(super) fn shuffle(&mut self, zone: Zone) {

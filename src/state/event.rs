@@ -50,12 +50,16 @@ pub enum Event {
         cell: Cell,
         owner: Seat,
     },
-    /// A die is rolled or a lot drawn.
+    /// A die is rolled or a lot drawn. `value` is None for those who may not look.
     Rolled {
         lot: Lot,
-        value: i64,
+        value: Option<i64>,
+        to: Seats,
     },
     Out {
+        seat: Seat,
+    },
+    Back {
         seat: Seat,
     },
     Said {
@@ -84,6 +88,7 @@ impl Event {
             Self::Turned { piece, cell } => Self::Turned { piece: face(piece), cell },
             Self::TurnedBack { cell } | Self::ChangedOwner { cell, .. } if screened(cell) => return None,
             Self::Shown { zone, to, .. } if !viewer.is_in(to, spec) => Self::Shown { zone, kinds: None, to },
+            Self::Rolled { lot, to, .. } if !viewer.is_in(to, spec) => Self::Rolled { lot, value: None, to },
             Self::Said { to, .. } if !viewer.is_in(to, spec) => return None,
             _ => self.clone(),
         })

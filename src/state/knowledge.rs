@@ -88,6 +88,14 @@ impl Knowledge {
         self.join(seat, from, to);
     }
 
+    /// Two heaps change places, with all that was known of each.
+    pub fn swap_unseen(&mut self, seat: Seat, a: Zone, b: Zone) {
+        let (first, second) = (self.bounds(seat, a).to_vec(), self.bounds(seat, b).to_vec());
+        self.bounds_mut(seat, a).copy_from_slice(&second);
+        self.bounds_mut(seat, b).copy_from_slice(&first);
+        self.join(seat, a, b);
+    }
+
     pub fn join(&mut self, seat: Seat, a: Zone, b: Zone) {
         let (a, b) = (self.pool(seat, a), self.pool(seat, b));
         if a != b {

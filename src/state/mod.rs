@@ -23,6 +23,7 @@ pub use offers::{Move, Offer, Offers};
 pub use piece::Piece;
 pub use position::{Ending, Position, Step};
 pub use random::Rng;
+pub use showing::need_face_down;
 pub use transfer::Facing;
 pub use view::{Recall, View, Viewer};
 

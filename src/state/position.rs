@@ -36,8 +36,9 @@ impl Step {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ending {
-    /// Empty for a draw.
+    /// Empty for a draw, and for a game that all have lost.
     pub winners: Seats,
+    pub is_lost: bool,
     pub reason: Word,
 }
 

@@ -4,7 +4,16 @@ use smallvec::SmallVec;
 
 use super::knowledge::Lapse;
 use super::{Event, Fault, Piece, Table, fault};
-use crate::spec::{Atom, Cell, Form, Kind, Lot, Seats, SeenBy, Zone};
+use crate::spec::{Atom, Cell, Form, Kind, Lot, Seats, SeenBy, Zone, ZoneSpec};
+
+/// Refuses to shuffle what someone would watch.
+pub fn need_face_down(zone: &ZoneSpec) -> Result<(), Fault> {
+    if zone.form != Form::Heap && (zone.seen_by != SeenBy::Nobody || zone.screened) {
+        fault!("{} cannot be shuffled, since its pieces are seen", zone.name;
+            help "give it `seen_by: nobody`, or send its pieces to a bag and draw them again");
+    }
+    Ok(())
+}
 
 impl Table {
     /// Settles what a piece is, if it was shuffled and not yet looked at. `seen` are about to see it.
@@ -98,15 +107,25 @@ impl Table {
         Ok(())
     }
 
+    /// Redoes a deal for a bot: a cell's top piece and one in a heap exchange their kinds, and nothing else.
+    pub fn redeal(&mut self, cell: Cell, kind: Kind, heap: Zone) -> Result<(), Fault> {
+        let (level, zone) = (self.top_level(cell)?, self.spec.zone(heap));
+        if zone.form != Form::Heap || self.position.loose(heap)[kind.index()] == 0 {
+            fault!("{} is no hand or bag that holds {}", zone.title, self.spec.kind_name(kind); help "pick from its `.kinds`");
+        }
+        let old = self.decide(cell, level, Seats::NONE);
+        let piece = self.position.piece_at(&self.spec, cell, level);
+        self.position.replace(&self.spec, cell, level, piece.of_kind(kind));
+        self.position.adjust_heap(heap, kind, -1);
+        self.position.adjust_heap(heap, old, 1);
+        Ok(())
+    }
+
     /// A heap has no order, so shuffling one changes nothing.
     pub fn shuffle(&mut self, id: Zone) -> Result<(), Fault> {
-        let zone = self.spec.zone(id);
-        if zone.form == Form::Heap {
+        need_face_down(self.spec.zone(id))?;
+        if self.spec.zone(id).form == Form::Heap {
             return Ok(());
-        }
-        if zone.seen_by != SeenBy::Nobody || zone.screened {
-            fault!("{} cannot be shuffled, since its pieces are seen", zone.title;
-                help "give it `seen_by: nobody`, or send its pieces to a bag and draw them again");
         }
         self.mix(id);
         self.tell(|| Event::Shuffled { zone: id });
@@ -133,18 +152,18 @@ impl Table {
         self.chance.shuffle(zone);
     }
 
-    /// Rolls a die or draws a lot, in sight of all.
+    /// Rolls a die or draws a lot, in sight of these seats.
     #[inline]
-    pub fn roll(&mut self, lot: Lot) -> i64 {
+    pub fn roll(&mut self, lot: Lot, to: Seats) -> i64 {
         let spec = &self.spec.lots[lot.index()];
         let value = if spec.atom == Atom::Seat {
             let playing: SmallVec<[i64; 16]> = self.position.playing.iter().map(|seat| seat.0.into()).collect();
-            self.chance.roll(&self.spec, lot, &playing)
+            self.chance.roll(&self.spec, lot, &playing, to)
         } else {
-            self.chance.roll(&self.spec, lot, &spec.faces)
+            self.chance.roll(&self.spec, lot, &spec.faces, to)
         };
         self.disclosed = true;
-        self.tell(|| Event::Rolled { lot, value });
+        self.tell(|| Event::Rolled { lot, value: Some(value), to });
         value
     }
 }

@@ -293,6 +293,36 @@ impl Table {
         Ok(())
     }
 
+    /// Exchanges all that two heaps hold. What a seat knew of either goes along.
+    pub fn swap(&mut self, a: Zone, b: Zone) -> Result<(), Fault> {
+        if let Some(zone) = [a, b].iter().map(|&it| self.spec.zone(it)).find(|zone| zone.form != Form::Heap) {
+            fault!("only hands and bags can be swapped, and {} is neither", zone.title; help "use `send_all` and a spare zone");
+        }
+        if a == b {
+            return Ok(());
+        }
+        let known = self.position.knowledge.clone();
+        let ways = [(a, b), (b, a)].map(|(from, to)| (from, to, self.position.loose(from).to_vec()));
+        for (from, to, content) in &ways {
+            one_by_one(content.iter().copied())
+                .for_each(|it| self.send_loose(*from, it, Spot::Zone(*to), Facing::Usual));
+        }
+        // Piece by piece, each that came back would be taken for one that had just gone.
+        let Some(mut known) = known else { return Ok(()) };
+        for seat in self.spec.everyone().iter() {
+            known.swap_unseen(seat, a, b);
+            for (from, to, content) in &ways {
+                if self.spec.zone(*to).viewers.contains(seat) {
+                    known.settle(seat, *to, &vec![0; content.len()]);
+                } else if self.spec.zone(*from).viewers.contains(seat) {
+                    known.settle(seat, *to, content);
+                }
+            }
+        }
+        self.position.knowledge = Some(known);
+        Ok(())
+    }
+
     /// Changes who owns the top piece of a cell.
     #[inline]
     pub fn give(&mut self, cell: Cell, owner: Seat) -> Result<(), Fault> {

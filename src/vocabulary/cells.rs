@@ -4,7 +4,7 @@ use super::table::rows;
 use super::values::{Cells, Kinds, Typed};
 use super::zones::{self, Place};
 use super::{Context, Vocabulary};
-use crate::spec::{Cell, Form, Kind, Seat, Seats, Zone};
+use crate::spec::{Cell, Form, Kind, Seat, Seats, Zone, ZoneSpec};
 use crate::state::{Facing, Fault, Piece, Position, Spot, bits, fault};
 
 type C = Context;
@@ -19,11 +19,17 @@ impl Area for Zone {
     #[inline]
     fn within(self, c: &mut C, other: impl Fn(&Position, usize) -> u64) -> Result<Cells, Fault> {
         let (zone, position) = (c.table.spec.zone(self), &c.table.position);
-        if !zone.has_cells() {
-            fault!("{} is a pile, which has no cells", zone.title; help "ask a pile for `.kinds`, `.count` or `.has(kind)`");
-        }
+        need_cells(zone)?;
         Ok(Cells(c.scratch.build(c.width, |index| zone.mask[index] & other(position, index))))
     }
+}
+
+#[inline]
+pub fn need_cells(zone: &ZoneSpec) -> Result<(), Fault> {
+    if !zone.has_cells() {
+        fault!("{} is a pile, which has no cells", zone.name; help "ask a pile for `.kinds`, `.count` or `.has(kind)`");
+    }
+    Ok(())
 }
 
 impl Area for Cells {
@@ -86,6 +92,8 @@ pub fn add(table: &mut Vocabulary) {
         Effect "cells.show_to(seats)", "Lets these seats see each top piece; with no seats, only the script.", turn_up;
         Effect "cells.turn_back()", "Turns each top piece face down. Those who saw it are shown it with this move, and then must remember.",
             |c: &mut C, cells: Cells| c.each_cell(cells.0, |c, cell| c.table.turn_back(cell));
+        Guess "cell.redeal(kind, pile)", "Trades its top piece for one of that kind from a hand or bag. Its state, and who sees it, stay.",
+            |c: &mut C, cell, kind, pile| c.table.redeal(cell, kind, pile);
     }
 }
 

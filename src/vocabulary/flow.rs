@@ -5,7 +5,7 @@ use super::table::rows;
 use super::values::{Die, Game, SeatLot, Text, WordLot};
 use super::{Context, Mark, Operand, Ranking, Vocabulary};
 use crate::diagnostic::limits;
-use crate::spec::{Kind, Seat, Seats, Ty, Value, Word};
+use crate::spec::{Kind, Seat, Seats, Spec, Ty, Value, Word};
 use crate::state::{Ending, Event, Fault, Step, fault};
 
 type C = Context;
@@ -20,6 +20,7 @@ pub fn add(table: &mut Vocabulary) {
         Pure "g.turn", "Whose turn it is. It differs from `g.me` while another seat answers a question.",
             |c: &mut C, _: Game| Ok(c.table.position.turn);
         Pure "g.seats", "The seats that are still in the game.", |c: &mut C, _: Game| Ok(c.table.position.playing);
+        Fixed "g.all_seats", "The seats that began it.", |c: &mut C, _: Game| Ok(c.spec().everyone());
         Pure "g.others", "`g.seats` without `g.me`.",
             |c: &mut C, _: Game| Ok(c.table.position.playing - Seats::only(c.me()));
         Pure "seat.next", "The next seat round the table that is still in the game.",
@@ -34,6 +35,7 @@ pub fn add(table: &mut Vocabulary) {
             |c: &mut C, _: Game| give_turn(c, next(c, c.table.position.turn));
         Effect "g.give_turn(seat)", "Ends the turn and starts that seat's.", |c: &mut C, _: Game, seat| give_turn(c, seat);
         Effect "g.eliminate(seat)", "Puts a seat out of the game: turns skip it, and its steps are dropped.", eliminate;
+        Effect "g.reinstate(seats)", "Brings those of these seats that are out back into the game, as for a new round.", reinstate;
     }
     agenda(table);
     table.topic("Endings and narration");
@@ -41,7 +43,11 @@ pub fn add(table: &mut Vocabulary) {
         Report "g.win(seats, reason)", "Ends the game with these winners. The first ending counts.",
             |c: &mut C, _: Game, winners: Seats, reason: Word| end(c, winners, reason, None);
         Report "g.tie(reason)", "Ends the game as a draw.", |c: &mut C, _: Game, reason| end(c, Seats::NONE, reason, None);
-        Report "g.highest_wins(reason)", "Ends the game, won by the highest `score`. Ties share the win; if all tie, it is a draw.",
+        Report "g.lose(reason)", "Ends the game with a loss for all, as when a team fails.", |c: &mut C, _: Game, reason| {
+            c.table.position.ending.get_or_insert(Ending { winners: Seats::NONE, is_lost: true, reason });
+            Ok(())
+        };
+        Report "g.highest_wins(reason)", "Ends the game, won by the highest `score` of the seats still in it. Ties share the win; if all tie, it is a draw.",
             |c: &mut C, _: Game, reason| end(c, Seats::NONE, reason, Some(Ranking::Highest));
         Report "g.lowest_wins(reason)", "The same for the lowest `score`.",
             |c: &mut C, _: Game, reason| end(c, Seats::NONE, reason, Some(Ranking::Lowest));
@@ -51,10 +57,15 @@ pub fn add(table: &mut Vocabulary) {
     }
     table.topic("Dice and lots");
     rows! { table;
-        Effect "die.roll()", "Rolls it, in sight of all.", |c: &mut C, die: Die| Ok(c.table.roll(die.0));
+        Effect "die.roll()", "Rolls it, in sight of all.", |c: &mut C, die: Die| Ok(c.table.roll(die.0, c.spec().everyone()));
+        Effect "die.roll_for(seats)", "Rolls it so that only these seats see. Keep the result in a secret var.",
+            |c: &mut C, die: Die, to| Ok(c.table.roll(die.0, to));
         Effect "lot.draw()", "Draws one of its words, or a seat that is still in the game.",
-            |c: &mut C, lot: SeatLot| Ok(Seat::at(c.table.roll(lot.0) as usize));
-        Effect "lot.draw()", "", |c: &mut C, lot: WordLot| Ok(Word::at(c.table.roll(lot.0) as usize));
+            |c: &mut C, lot: SeatLot| Ok(Seat::at(c.table.roll(lot.0, c.spec().everyone()) as usize));
+        Effect "lot.draw()", "", |c: &mut C, lot: WordLot| Ok(Word::at(c.table.roll(lot.0, c.spec().everyone()) as usize));
+        Effect "lot.draw_for(seats)", "The same, seen only by these seats.",
+            |c: &mut C, lot: SeatLot, to| Ok(Seat::at(c.table.roll(lot.0, to) as usize));
+        Effect "lot.draw_for(seats)", "", |c: &mut C, lot: WordLot, to| Ok(Word::at(c.table.roll(lot.0, to) as usize));
     }
 }
 
@@ -83,7 +94,8 @@ fn agenda(table: &mut Vocabulary) {
             |c: &mut C, _: Game, seats, name, a: V, b: V| queue(c, seats, name, false, &[a, b]);
         Effect "g.then_for(seats, step, ...)", "",
             |c: &mut C, _: Game, seats, name, a: V, b: V, d: V| queue(c, seats, name, false, &[a, b, d]);
-        Effect "g.resolve(kind)", "Like `then`, for the kind's own function `effect_KIND(g)`.", resolve;
+        Effect "g.resolve(kind)", "Like `then`, for the kind's own function `effect_KIND(g)`.",
+            |c: &mut C, _: Game, kind| then(c, effect(c.spec(), kind)?, &[]);
         Effect "g.cancel(step)", "Drops the next pending step or question of that name.", cancel;
     }
 }
@@ -122,6 +134,14 @@ fn eliminate(c: &mut C, _: Game, seat: Seat) -> Result<(), Fault> {
     Ok(())
 }
 
+fn reinstate(c: &mut C, _: Game, seats: Seats) -> Result<(), Fault> {
+    for seat in (seats - c.table.position.playing).iter() {
+        c.table.tell(|| Event::Back { seat });
+    }
+    c.table.position.playing = c.table.position.playing | seats;
+    Ok(())
+}
+
 #[inline]
 fn then(c: &mut C, name: Word, args: &[Value]) -> Result<(), Fault> {
     queue(c, Seats::only(c.me()), name, false, args)
@@ -150,12 +170,12 @@ fn queue(c: &mut C, mut seats: Seats, name: Word, asks: bool, args: &[Value]) ->
     Ok(())
 }
 
-fn resolve(c: &mut C, _: Game, kind: Kind) -> Result<(), Fault> {
-    let Some(name) = c.spec().kinds[kind.index()].effect else {
-        let name = crate::spec::identifier(&c.spec().kinds[kind.index()].written);
+pub fn effect(spec: &Spec, kind: Kind) -> Result<Word, Fault> {
+    let Some(name) = spec.kinds[kind.index()].effect else {
+        let name = crate::spec::identifier(&spec.kinds[kind.index()].written);
         fault!("{name} has no effect"; help "add `fn effect_{name}(g)` to the script");
     };
-    then(c, name, &[])
+    Ok(name)
 }
 
 fn cancel(c: &mut C, _: Game, name: Word) -> Result<(), Fault> {
@@ -173,7 +193,7 @@ fn cancel(c: &mut C, _: Game, name: Word) -> Result<(), Fault> {
 #[inline]
 fn end(c: &mut C, winners: Seats, reason: Word, ranking: Option<Ranking>) -> Result<(), Fault> {
     if c.table.position.ending.is_none() {
-        c.table.position.ending = Some(Ending { winners, reason });
+        c.table.position.ending = Some(Ending { winners, is_lost: false, reason });
         c.ranking = ranking;
     }
     Ok(())

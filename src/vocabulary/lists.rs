@@ -21,6 +21,13 @@ pub fn add(table: &mut Vocabulary) {
         total.ok_or_else(|| Fault::new("this sum is too large"))
     };
     table.add(Mark::Fixed, "list.sum", "The sum of a list of numbers.", sum);
+    let sorted = |c: &mut C, list: Any| {
+        c.spend(Scratch::list_len(list.0) * 4)?;
+        let mut items: smallvec::SmallVec<[i64; limits::VAR_ITEMS]> = c.scratch.items(list.0).collect();
+        items.sort_unstable();
+        c.check_memory().map(|()| Any::new(c.scratch.list(items)))
+    };
+    table.add(Mark::Fixed, "list.sorted", "A list of numbers, from the lowest.", sorted);
 }
 
 fn of(table: &mut Vocabulary, atom: Atom) {
@@ -46,6 +53,11 @@ fn of(table: &mut Vocabulary, atom: Atom) {
             c.spend(Scratch::list_len(list.0) * 4)?;
             Ok(c.scratch.items(list.0).any(|item| item == wanted))
         };
+        let count = |c: &mut C, list: Any, wanted: i64| {
+            c.spend(Scratch::list_len(list.0))?;
+            Ok(c.scratch.items(list.0).filter(|&item| item == wanted).count())
+        };
+        table.add(Fixed, "list.count(item)", "How often it is in the list.", count).typed(&[list, item], Ty::NUMBER);
         let doc = "Whether it is in the list; also written `item in list`.";
         table.add(Fixed, "list.contains(item)", doc, contains).typed(&[list, Ty::Optional(atom)], Ty::BOOLEAN).native();
     }

@@ -5,6 +5,7 @@ mod cells;
 mod code;
 mod context;
 mod flow;
+mod foresight;
 mod geometry;
 mod lists;
 mod numbers;

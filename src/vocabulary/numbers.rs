@@ -21,6 +21,12 @@ pub fn add(table: &mut Vocabulary) {
         "a * b", |_: &mut C, a: i64, b: i64| fitting(a.checked_mul(b));
         "a / b", |_: &mut C, a: i64, b: i64| fitting(a.checked_div(b));
         "a % b", |_: &mut C, a: i64, b: i64| fitting(a.checked_rem(b));
+        "a ** b", |_: &mut C, a: i64, b: i64| fitting(u32::try_from(b).ok().and_then(|b| a.checked_pow(b)));
+        "a << b", |_: &mut C, a: i64, b: i64| fitting(u32::try_from(b).ok().and_then(|b| a.checked_shl(b)));
+        "a >> b", |_: &mut C, a: i64, b: i64| fitting(u32::try_from(b).ok().and_then(|b| a.checked_shr(b)));
+        "a | b", |_: &mut C, a: i64, b: i64| fitting(Some(a | b));
+        "a & b", |_: &mut C, a: i64, b: i64| fitting(Some(a & b));
+        "a ^ b", |_: &mut C, a: i64, b: i64| fitting(Some(a ^ b));
         "-a", |_: &mut C, a: i64| fitting(a.checked_neg());
         "abs(a)", |_: &mut C, a: i64| fitting(a.checked_abs());
         "min(a, b)", |_: &mut C, a: i64, b: i64| Ok(a.min(b));

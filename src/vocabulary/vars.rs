@@ -3,7 +3,7 @@
 use super::values::{Game, Typed};
 use super::{Context, Mark, Vocabulary};
 use crate::diagnostic::limits;
-use crate::spec::{Atom, Domain, NONE, Seat, Ty, Value, VarSpec, Zone};
+use crate::spec::{Atom, Domain, NONE, Seat, Spec, Ty, Value, VarSpec, Zone};
 use crate::state::{Fault, Table, fault};
 
 type C = Context;
@@ -109,7 +109,14 @@ fn access<H: Holder>(table: &mut Vocabulary, index: usize, var: &VarSpec) {
 
 /// Sets a var to a value, or to the items of a list or set, if its declaration allows them.
 pub fn assign(table: &mut Table, index: usize, seat: Option<Seat>, items: &[i64]) -> Result<(), Fault> {
-    let (spec, var) = (&table.spec, &table.spec.vars[index]);
+    let var = &table.spec.vars[index];
+    allow(&table.spec, var, items)?;
+    table.position.set_var(var, seat, items);
+    Ok(())
+}
+
+#[inline]
+pub fn allow(spec: &Spec, var: &VarSpec, items: &[i64]) -> Result<(), Fault> {
     let atom = var.ty.item().unwrap_or(Atom::Number);
     if let Some(&item) = items.iter().find(|&&item| item != NONE && !var.domain.allows(item)) {
         let allowed = spec.describe_domain(atom, &var.domain);
@@ -118,6 +125,5 @@ pub fn assign(table: &mut Table, index: usize, seat: Option<Seat>, items: &[i64]
     if matches!(var.ty, Ty::List(_)) && items.len() > limits::VAR_ITEMS {
         fault!("`{}` would hold more than the limit of {} items", var.name, limits::VAR_ITEMS);
     }
-    table.position.set_var(var, seat, items);
     Ok(())
 }

@@ -3,7 +3,7 @@
 use super::table::rows;
 use super::values::{Game, Kinds, Typed};
 use super::{Context, Vocabulary};
-use crate::spec::{Cell, Form, Kind, Seat, Seats, Zone};
+use crate::spec::{Cell, Form, Kind, Seat, Seats, Zone, ZoneSpec};
 use crate::state::{Facing, Fault, Spot, bits, fault};
 
 type C = Context;
@@ -62,6 +62,10 @@ pub fn add(table: &mut Vocabulary) {
             };
         Effect "zone.deal_round(zone, number)",
             "Deals `number` pieces to each seat still in the game, one at a time, starting with the given seat's zone.", deal_round;
+        Effect "zone.swap(other)", "Exchanges all that two hands or bags hold.", |c: &mut C, zone, other| {
+            c.spend(c.table.position.size(zone) + c.table.position.size(other) + c.spec().kinds.len())?;
+            c.table.swap(zone, other)
+        };
         Effect "zone.send_face_down(kind, cell)", "Like `send`, but only the piece's owner sees it.",
             |c: &mut C, zone, kind, cell| send(c, Spot::Zone(zone), kind, Spot::Cell(cell), Facing::Down);
         Effect "zone.put(kind)", "Takes a new piece out of the box, in sight of all.",
@@ -113,8 +117,14 @@ fn top(c: &mut C, id: Zone) -> Result<Option<Kind>, Fault> {
     match zone.form {
         Form::Stack => super::cells::kind(c, Cell::at(zone.span.start)),
         Form::Heap if position.size(id) <= 1 => Ok(bits::members(position.loose_kinds(id)).next().map(Kind::at)),
-        _ => fault!("{} has no top piece", zone.title; help "give the pile `ordered: true`"),
+        _ => Err(no_top(zone)),
     }
+}
+
+#[cold]
+pub fn no_top(zone: &ZoneSpec) -> Fault {
+    let help = if zone.has_cells() { "ask one of its cells for its `kind`" } else { "give the pile `ordered: true`" };
+    Fault::new(format!("{} has no top piece", zone.name)).help(help)
 }
 
 #[inline]
@@ -145,10 +155,15 @@ fn deal<P: Place>(c: &mut C, zone: Zone, to: P, count: i64) -> Result<(), Fault>
     (0..count).try_for_each(|_| c.spend(1).and_then(|()| c.table.draw(zone, to.spot()).map(drop)))
 }
 
-fn deal_round(c: &mut C, from: Zone, first: Zone, count: i64) -> Result<(), Fault> {
-    let Some(start) = c.spec().zone(first).seat else {
-        fault!("{} is shared, so there is no round to deal", c.spec().zone(first).title; help "name a seat's own zone");
+pub fn first_dealt(zone: &ZoneSpec) -> Result<Seat, Fault> {
+    let Some(seat) = zone.seat else {
+        fault!("{} is shared, so there is no round to deal", zone.title; help "name a seat's own zone");
     };
+    Ok(seat)
+}
+
+fn deal_round(c: &mut C, from: Zone, first: Zone, count: i64) -> Result<(), Fault> {
+    let start = first_dealt(c.spec().zone(first))?;
     let playing = c.table.position.playing;
     let mut seat: Seat = if playing.contains(start) { start } else { playing.after(start).unwrap_or(start) };
     for _ in 0..count.saturating_mul(playing.len() as i64) {

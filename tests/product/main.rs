@@ -5,6 +5,7 @@ mod broken;
 mod command_line;
 mod conformance;
 mod frozen;
+mod hidden;
 mod lab;
 mod library;
 mod limits;

@@ -69,6 +69,25 @@ fn check_names_the_line_that_keeps_a_hook_on_rhai() {
 }
 
 #[test]
+fn a_setting_that_nothing_reads_is_warned_of_by_every_command() {
+    for command in ["show", "playtest --games 2"] {
+        let warning = |path| crate::support::typed(root(), &format!("{command} dragon-crossing --set {path}=3")).err;
+        assert!(warning("kinds.place2.place").contains("did you mean `places`?"));
+        assert!(warning("vars.placement").contains("did you mean `placements`?"));
+        assert!(warning("kinds.fire.weight").contains("changes no rule"));
+        assert_eq!(warning("kinds.place2.places"), "");
+    }
+}
+
+#[test]
+fn check_notices_a_turn_that_never_ends() {
+    let home =
+        folder(&[("v.yaml", "extends: tic-tac-toe"), ("v.rhai", "fn on_place(g, cell) { cell.put(mark, g.me); }")]);
+    let run = rulebox_in(home.path(), &["check", "v", "--games", "20"], "");
+    assert!(run.err.contains("o never got to move") && run.err.contains("g.end_turn()"), "{}", run.err);
+}
+
+#[test]
 fn a_new_ruleset_plays_and_passes_its_checks() {
     let home = folder(&[]);
     ok(home.path(), "new my-game");

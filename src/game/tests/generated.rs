@@ -16,8 +16,10 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "min(<number>, <number>)", "max(n, <number>)", "abs(<number>)", "<cells>.count", "<kind>.worth", "<zone>.count",
         "<zone>.worth", "<list>.len", "<list>.sum", "<list>[<number>]", "(<maybe>?.worth ?? <number>)", "twice(<number>)",
         "first_over(<list>, <number>)", "(if <boolean> { <number> } else { <number> })", "<cell>.file", "<impure>",
+        "(<number> & <number>)", "(<number> | <number>)", "(<number> ^ <number>)", "(<number> ** <number>)", 
+        "(<number> >> <number>)", "<list>.count(<number>)",
     ]),
-    ("impure", &["g.die.roll()", "bump(g)", "({ n += 1; n })", "g.bag.draw(<seat>.hand).worth", "({ m = <number>; 2; })"]),
+    ("impure", &["g.die.roll()", "g.die.roll_for(<seat>)", "bump(g)", "({ n += 1; n })", "g.bag.draw(<seat>.hand).worth", "({ m = <number>; 2; })"]),
     ("boolean", &[
         "true", "false", "flag", "(<number> == <number>)", "(<number> != <number>)", "(<number> > <number>)",
         "(<boolean> && <boolean>)", "(<boolean> || <boolean> || <boolean>)", "(!<boolean>)", "(<cell> in <cells>)",
@@ -34,7 +36,7 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "(<cells> & <cells>)", "(<cells> - <cell>)", "<cells>.neighbours()", "<cell>.row", "<cells>.step(down_left)",
         "<cell>.group(<cells>)", "([<cell>, <cell>] | <cells>)",
     ]),
-    ("list", &["items", "[2, 1]", "g.trail", "[<number>, <number>]", "(<list> + <list>)", "<cells>.files"]),
+    ("list", &["items", "[2, 1]", "g.trail", "[<number>, <number>]", "(<list> + <list>)", "<cells>.files", "<list>.sorted"]),
     ("statement", &[
         "n += 1;", "flag = !flag;", "n = <number>;", "m -= <number>;", "flag = <boolean>;", "best = <maybe>;", "area = <cells>;",
         "area |= <cell>;", "items.push(<number>);", "items += <number>;", "items[<number>] += <number>;", "let n = <number>;",
@@ -46,7 +48,7 @@ const GRAMMAR: &[(&str, &[&str])] = &[
     ("effect", &[
         "g.end_turn();", "g.total = <number>;", "g.total += <number>;", "g.turn.next.purse += <number>;", "g.last = <maybe>;",
         "g.marks = <cells>;", "g.trail = <list>;", "g.trail.push(<number>);", "g.mood = if <boolean> { \"wild\" } else { \"calm\" };",
-        "<cells>.empty.put(<kind>, <seat>);", "<cells>.occupied.send(<seat>.hand);", "<cell>.give(<seat>);",
+        "<cells>.empty.put(<kind>, <seat>);", "<cells>.occupied.send(<seat>.hand);", "<cell>.give(<seat>);", "<seat>.hand.swap(g.bag);",
         "g.say(`${<number>} and ${<cells>}`);", "g.measure(\"m\", <number>);", "if <boolean> { g.win(<seat>, \"won\"); }",
         "g.then(\"later\", <number>, <maybe>);",
     ]),

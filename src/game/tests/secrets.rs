@@ -65,14 +65,15 @@ zones:
   deck: { seen_by: nobody, start: { fire: 3, ghost: 3 } }
   grave: { seen_by: nobody }
   hand: { per_seat: true, seen_by: owner }
-actions: { take: { args: [kind] }, draw: {}, play: { args: [kind] }, bury: { args: [kind], secret: true }, show: {} }";
+actions: { take: { args: [kind] }, draw: {}, play: { args: [kind] }, bury: { args: [kind], secret: true }, show: {}, swap: {} }";
     let script = r#"
-fn moves(g) { g.offer("take", g.table.kinds); g.offer("draw"); g.offer("show");
+fn moves(g) { g.offer("take", g.table.kinds); g.offer("draw"); g.offer("show"); g.offer("swap");
     g.offer("play", g.me.hand.kinds); g.offer("bury", g.me.hand.kinds); }
 fn on_take(g, kind) { g.table.send(kind, g.me.hand); }
 fn on_draw(g) { g.deck.draw(g.me.hand); }
 fn on_play(g, kind) { g.me.hand.send(kind, g.table); }
 fn on_bury(g, kind) { g.me.hand.send(kind, g.grave); }
+fn on_swap(g) { a.hand.swap(g.grave); }
 fn on_show(g) { g.me.hand.show_to(b); }"#;
     start(&load(yaml, script), 0)
 }
@@ -113,6 +114,36 @@ fn a_look_at_a_hand_settles_it_and_its_deck() {
     for zone in ["a.hand", "deck"] {
         assert_eq!(sampled(&game, SECOND, zone), set(&[&content(&game, game.position(), zone)]));
     }
+}
+
+#[test]
+fn what_was_known_of_two_piles_is_swapped_with_them() {
+    let mut game = card_game();
+    play(&mut game, "take fire; take water; draw; swap");
+    assert_eq!((known(&game, "a.hand").as_str(), known(&game, "grave").as_str()), ("", "1 fire, 1 water"));
+    assert_eq!(sampled(&game, SECOND, "grave"), set(&["fire fire water", "fire water ghost"]));
+    play(&mut game, "take fire; swap; swap");
+    assert_eq!(sampled(&game, FIRST, "grave"), set(&[&content(&game, game.position(), "grave")]));
+    assert_eq!(sampled(&game, SECOND, "a.hand"), set(&["fire"]));
+}
+
+#[test]
+fn imagine_can_redeal_a_piece_and_keep_its_state() {
+    let yaml = "
+seats: [a, b]
+kinds: [fire, water]
+piece_state: { told: false }
+zones:
+  deck: { seen_by: nobody, start: { fire: 4, water: 4 } }
+  rack: { per_seat: true, slots: 1, seen_by: others }
+actions: { wait: {} }";
+    let script = r#"fn moves(g) { g.offer("wait"); } fn on_wait(g) {}
+fn setup(g) { let slot = a.rack.cell(1); slot.told = g.deck.draw(slot) != none; }
+fn imagine(g, seat) { a.rack.cell(1).redeal(water, g.deck); true }"#;
+    let game = start(&load(yaml, script), 0);
+    assert_eq!(sampled(&game, FIRST, "a.rack"), set(&["water"]));
+    assert_eq!(sampled(&game, FIRST, "deck"), set(&["fire fire fire fire water water water"]));
+    assert_eq!(sample(&game, FIRST, 0).top(Cell(0)).unwrap().state, 1);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! What script functions give, on both paths and on boards of one machine word and of several.
 
+use std::collections::BTreeSet;
+
 use super::{load, play, start, try_load};
 use crate::diagnostic::Diagnostic;
 use crate::game::{Detail, Game, Rules};
@@ -102,6 +104,10 @@ fn vars_and_lists_change_alike_on_both_paths() {
         r#"g.marked |= at.cell("a1"); g.marked |= at.row(4); g.marked -= at.occupied; g.marked.count == 4"#,
         r#"g.mood = "wild"; g.me.next.cash += 2; g.mood == "wild" && b.cash == 2"#,
         "g.eliminate(b); a.next == c && c.previous == a && a.onward(3) == c && g.others.count == 1",
+        "g.eliminate(b); g.reinstate(g.all_seats); a.next == b && g.seats == g.all_seats",
+        "g.trail = [3, 1, 3]; g.trail.count(3) == 2 && g.trail.sorted[0] == 1 && g.trail[0] == 3",
+        "g.trail = [3]; let n = g.trail[0]; n << 2 == 12 && n >> 1 == 1 && (n & 6) == 2 && (n | 4) == 7 && (n ^ 1) == 2 && n ** 2 == 9",
+        "a.hand.put(king); b.hand.put(pawn); b.hand.put(pawn); a.hand.swap(b.hand); a.hand.count(pawn) == 2 && b.hand.top == king",
         "let best = none; for (seat, index) in g.seats { if index == 1 { best = seat; break; } } best == b",
     ]);
 }
@@ -148,6 +154,7 @@ fn an_impossible_effect_is_an_error_at_its_line_and_changes_nothing() {
         ("a.hand.send(pawn, b.hand)", "a.hand holds no pawn"),
         (r#"g.board.cell("a1").put(pawn)"#, "already a piece on a1"),
         (r#"g.board.cell("e1").remove()"#, "no piece on e1"),
+        ("a.hand.swap(g.stack)", "stack is neither"),
         ("a.cash += 6", "`cash` cannot be 6"),
         ("g.trail[3] = 1", "has no item 3"),
         ("a.cash = 1 / a.cash", "by zero"),
@@ -207,4 +214,84 @@ fn a_variant_replaces_functions_and_constants_to_any_depth() {
     for rules in [rules.clone().interpreted(), rules] {
         assert_eq!(start(&rules, 0).position().var(&rules.spec().vars[1], None), [112, 8]);
     }
+}
+
+#[test]
+fn a_line_that_must_fail_is_refused_at_load_unless_the_options_skip_it() {
+    let lines = [
+        ("g.stack.shuffle()", "cannot be shuffled"),
+        ("g.resolve(king)", "king has no effect"),
+        ("g.board.cell(9, 9).put(pawn)", "there never is one"),
+        ("g.me.cash = 6", "`cash` cannot be 6"),
+        ("g.me.hand.cell(1)", "hand is a pile"),
+        ("g.me.hand.empty", "hand is a pile"),
+        ("g.board.top", "has no top piece"),
+        ("g.deck.deal_round(g.stack, 1)", "stack is shared"),
+        ("g.me.cash += if g.passed { 1 }", "add an `else`"),
+    ];
+    for (line, cause) in lines {
+        let refusal = try_load(&yaml(1), &script(&format!("if g.passed {{ {line}; }}"), "")).err().unwrap().to_string();
+        assert!(refusal.contains(cause), "{refusal}");
+        load(&yaml(1), &script(&format!("if players > 3 {{ {line}; }} if players == 3 {{ return; }} {line};"), ""));
+    }
+    load(&yaml(1), &script("g.board.cell(9, 9)?.put(pawn); g.passed = (if g.passed { a }) == b;", ""));
+}
+
+#[test]
+fn a_loss_for_all_is_no_draw() {
+    for (ending, is_lost) in [("lose", true), ("tie", false)] {
+        let rules = load(&yaml(1), &script(&format!(r#"g.{ending}("first"); g.win(a, "second");"#), ""));
+        let game = start(&rules, 0);
+        assert_eq!((game.winners(), game.is_lost()), (Some(crate::spec::Seats::NONE), is_lost));
+    }
+}
+
+#[test]
+fn attributes_give_counts_and_colours_and_a_colour_that_is_read_is_a_rule() {
+    let yaml = |colour: &str| {
+        format!(
+            "seats: [a]
+kinds: {{ card: {{ copies: 2, each: {{ colour: [red, purple], rank: {{ 1: {{ copies: 3 }}, 2: {{}} }} }} }}, wild: {{ colour: {colour} }} }}
+zones: {{ deck: {{ seen_by: all, start: {{ card: copies, wild: 1 }} }} }}
+vars: {{ total: 0 }}
+actions: {{ go: {{}} }}"
+        )
+    };
+    let plain = r#"fn moves(g) { g.offer("go"); } fn on_go(g) {}"#;
+    let reading = format!(r#"{plain} fn setup(g) {{ g.total = g.deck.count(g.kinds.colour("red")); }}"#);
+    assert_eq!(start(&load(&yaml("red"), &reading), 0).position().vars, [6]);
+    assert_eq!(start(&load(&yaml("black"), &reading), 0).position().vars, [5]);
+    let differ = |script| load(&yaml("red"), script).fingerprint() != load(&yaml("blue"), script).fingerprint();
+    assert!(differ(&reading) && !differ(plain));
+}
+
+/// A ruleset cannot declare a name that a function of the engine has. So a new function must give way
+/// to a ruleset that has its name, or that ruleset would stop loading.
+#[test]
+fn rulesets_may_use_every_name_that_format_1_allowed() {
+    let rules = load(&yaml(1), &script("", ""));
+    let rows = rules.script().vocabulary.rows.iter().filter(|row| row.declared.is_none());
+    let words: BTreeSet<&str> = rows.map(|row| row.word()).filter(|word| word.chars().all(is_word_char)).collect();
+    let (yaml, script) = ("seats: [a]\nactions: { go: {} }", r#"fn moves(g) { g.offer("go"); } fn on_go(g) {}"#);
+    let uses = [
+        ("var", "vars: { NAME: 0 }", ""),
+        ("own var", "vars: { NAME: { start: 0, per_seat: true } }", ""),
+        ("attribute", "kinds: { k: { NAME: 1 } }", ""),
+        ("flag", "kinds: { k: { NAME: true } }", ""),
+        ("state", "piece_state: { NAME: false }", ""),
+        ("function", "", "fn NAME(x, y) {} fn NAME(x, y, z) {}"),
+    ];
+    let taken = uses.map(|(what, keys, functions)| {
+        let is_taken = |word: &&str| {
+            let [keys, functions] = [keys, functions].map(|text| text.replace("NAME", word));
+            try_load(&format!("{yaml}\n{keys}"), &format!("{script} {functions}")).is_err()
+        };
+        format!("{what}: {}", words.iter().copied().filter(is_taken).collect::<Vec<_>>().join(" "))
+    });
+    let frozen = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/format-1/reserved.txt"));
+    assert_eq!(taken[..], frozen.unwrap().lines().collect::<Vec<_>>());
+}
+
+fn is_word_char(c: char) -> bool {
+    c.is_ascii_lowercase() || c == '_'
 }
