@@ -1,10 +1,13 @@
-//! The move language of `grammar/moves.pest`: from a line to its words.
+//! The move language of `grammar/moves.pest`: from a line to its words and moves.
 
 use pest::Parser;
 use pest::error::InputLocation;
 use pest::iterators::Pair;
 
-use crate::diagnostic::limits;
+use crate::diagnostic::{Diagnostic, limits};
+use crate::game::Game;
+use crate::spec::Spec;
+use crate::state::Move;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/moves.pest"]
@@ -40,17 +43,85 @@ pub enum Written<'a> {
         outcomes: Vec<Token<'a>>,
     },
     Edit(Vec<Token<'a>>),
-    Moves {
-        seat: Option<Token<'a>>,
-        phrases: Vec<Vec<Token<'a>>>,
-    },
+    Moves(Vec<Phrase<'a>>),
 }
 
-/// The moves of a typed line, each as its words.
-pub fn typed(line: &str) -> Result<Vec<Vec<&str>>, Unreadable> {
-    let parts = parse(Rule::typed, line, "a move is words with spaces between them; `;` starts another")?;
-    let phrases = parts.into_iter().filter(|part| part.as_rule() == Rule::phrase);
-    Ok(phrases.map(|phrase| phrase.into_inner().map(|word| word.as_str()).collect()).collect())
+/// An action and its arguments, with the seat that the line gives it to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Phrase<'a> {
+    pub seat: Option<Token<'a>>,
+    pub words: Vec<Token<'a>>,
+}
+
+impl Phrase<'_> {
+    /// Splits `flip 3 9` into `flip 3` and `flip 9`, and reads `blue end` as `blue: end`.
+    pub fn moves(&self, spec: &Spec) -> Vec<Self> {
+        let action = |word: &Token| spec.find_action(word.text).map(|action| spec.action(action));
+        let (seat, words) = match &self.words[..] {
+            [seat, verb, ..]
+                if action(seat).is_none() && action(verb).is_some() && spec.find_seat(seat.text).is_ok() =>
+            {
+                (Some(*seat), &self.words[1..])
+            }
+            words => (self.seat, words),
+        };
+        match (words.first().and_then(action), words) {
+            (Some(action), [verb, args @ ..])
+                if action.required > 0 && args.len() > action.args.len() && args.len() % action.args.len() == 0 =>
+            {
+                args.chunks(action.args.len()).map(|args| Self { seat, words: [&[*verb], args].concat() }).collect()
+            }
+            _ => vec![Self { seat, words: words.to_vec() }],
+        }
+    }
+
+    /// Refuses a seat that is not the one to move.
+    pub fn check_seat(&self, game: &Game) -> Result<(), Diagnostic> {
+        let (spec, Some((named, mover))) = (game.spec(), self.seat.zip(game.to_move())) else { return Ok(()) };
+        match spec.find_seat(named.text)? {
+            seat if seat == mover => Ok(()),
+            seat => Err(Diagnostic::error(format!(
+                "{} is to move here, not {}",
+                spec.seat_name(mover),
+                spec.seat_name(seat)
+            ))),
+        }
+    }
+
+    /// The legal move that it spells. It is one of [`Self::moves`].
+    pub fn interpret(&self, game: &mut Game) -> Result<Move, Diagnostic> {
+        self.check_seat(game)?;
+        game.interpret(&texts(&self.words))
+    }
+}
+
+impl From<Unreadable> for Diagnostic {
+    fn from(unreadable: Unreadable) -> Self {
+        Self::error(unreadable.message).help(unreadable.help)
+    }
+}
+
+/// A line that holds only moves.
+pub fn typed(line: &str) -> Result<Vec<Phrase<'_>>, Unreadable> {
+    parse(Rule::typed, line, "a move is words with spaces between them; `;` starts another").map(phrases)
+}
+
+/// The single moves of a line that holds only moves.
+pub fn moves<'a>(line: &'a str, spec: &Spec) -> Result<Vec<Phrase<'a>>, Unreadable> {
+    Ok(typed(line)?.iter().flat_map(|phrase| phrase.moves(spec)).collect())
+}
+
+/// A seat holds for the phrases after it, up to the next seat or move number.
+fn phrases<'a>(parts: impl IntoIterator<Item = Pair<'a, Rule>>) -> Vec<Phrase<'a>> {
+    let (mut seat, mut phrases) = (None, Vec::new());
+    for part in parts {
+        match part.as_rule() {
+            Rule::phrase => phrases.push(Phrase { seat, words: tokens(&part, &[Rule::word]) }),
+            Rule::seat => seat = tokens(&part, &[Rule::word]).pop(),
+            _ => seat = None,
+        }
+    }
+    phrases
 }
 
 /// A line of a record, and its comment.
@@ -65,9 +136,12 @@ pub fn written(line: &str) -> Result<(Written<'_>, Option<&str>), Unreadable> {
     let comment = parts.iter().find(|part| part.as_rule() == Rule::comment).map(|part| part.as_str()[1..].trim());
     let mut line = Written::Blank;
     parts.iter().for_each(|part| add(&mut line, part));
-    if let Written::Moves { phrases, .. } = &mut line {
+    if let Written::Moves(phrases) = &mut line {
         // A sentence may end with a full stop, which no name holds.
-        phrases.iter_mut().flatten().for_each(|word| word.text = word.text.strip_suffix('.').unwrap_or(word.text));
+        phrases
+            .iter_mut()
+            .flat_map(|phrase| &mut phrase.words)
+            .for_each(|word| word.text = word.text.strip_suffix('.').unwrap_or(word.text));
     }
     Ok((line, comment))
 }
@@ -112,14 +186,7 @@ fn add<'a>(line: &mut Written<'a>, part: &Pair<'a, Rule>) {
             *line = Written::Chance { source: *source, outcomes: outcomes.to_vec() }
         }
         (Rule::edit, words) => *line = Written::Edit(words.to_vec()),
-        (Rule::play, _) => {
-            let of = |rule| part.clone().into_inner().filter(move |inner| inner.as_rule() == rule);
-            let seat = of(Rule::seat).find_map(|seat| tokens(&seat, &[Rule::word]).pop());
-            *line = Written::Moves {
-                seat,
-                phrases: of(Rule::phrase).map(|phrase| tokens(&phrase, &[Rule::word])).collect(),
-            };
-        }
+        (Rule::play, _) => *line = Written::Moves(phrases(part.clone().into_inner())),
         _ => {}
     }
 }

@@ -165,11 +165,14 @@ fn score(g, seat) {
     seat.deck.points + seat.hand.points + seat.played.points + seat.discard.points
 }
 
-// For bots: points, and early on the worth of the deck. Unspent coins count for a little.
+// For bots: points, and for each turn that is left, how much better than salt the cards are.
+// Cards played and unspent coins count for a little.
 fn evaluate(g, seat) {
-    let worth = seat.deck.cost + seat.hand.cost + seat.played.cost + seat.discard.cost;
-    let purse = if g.turn == seat { g.coins } else { 0 };
+    let worth = 0;
+    for pile in [seat.deck, seat.hand, seat.played, seat.discard] { worth += pile.cost - 2 * pile.points - pile.count; }
+    let turns_left = days - g.day + if seat.number < g.turn.number { 0 } else { 1 };
+    let purse = if g.turn == seat { g.coins + seat.played.count } else { 0 };
     let rival = 0;
     for other in g.seats - seat { rival = max(rival, score(g, other)); }
-    8 * (score(g, seat) - rival) + (days - g.day) * worth / 2 + purse
+    8 * (score(g, seat) - rival) + turns_left * worth / 2 + 2 * purse
 }

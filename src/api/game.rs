@@ -135,12 +135,11 @@ impl Game {
     /// Makes the moves of a line as the REPL takes it, all or none. A refusal says why in the game's terms.
     pub fn play_typed(&mut self, line: &str) -> Result<(), Error> {
         let line = Source::new("", line);
-        let phrases = notation::typed(line.text.trim()).map_err(|it| Diagnostic::error(it.message).help(it.help))?;
-        let played = self.0.all_or_nothing(|game| {
-            let moves: Vec<_> = phrases.iter().flat_map(|words| game.repetitions(words)).collect();
-            moves.iter().try_for_each(|words| game.interpret(words).and_then(|made| Ok(game.play(made, None)?)))
-        });
-        Ok(played?)
+        let moves = notation::moves(line.text.trim(), self.0.spec()).map_err(Diagnostic::from)?;
+        let play = |game: &mut game::Game, phrase: &notation::Phrase| {
+            phrase.interpret(game).and_then(|made| Ok(game.play(made, None)?))
+        };
+        Ok(self.0.all_or_nothing(|game| moves.iter().try_for_each(|phrase| play(game, phrase)))?)
     }
 
     /// Takes back the last move; false if there is none. Making it again brings the same draws.

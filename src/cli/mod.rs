@@ -6,6 +6,7 @@ mod completions;
 mod list;
 mod merge;
 mod new;
+mod output;
 mod pack;
 mod play;
 mod playtest;

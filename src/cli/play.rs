@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::shared::{Choices, Failure};
 use crate::bots::BotSpec;
 use crate::game::{Detail, Game};
-use crate::repl::{self, Halt, Options, Resumed};
+use crate::repl::{self, Halt, Latest, Options, Resumed};
 use crate::state::Rng;
 
 const EXAMPLES: &str = "Examples:
@@ -39,7 +39,7 @@ pub struct Args {
     /// Let --record and `save` replace another game without asking
     #[arg(long)]
     overwrite: bool,
-    /// Go on from the end of a record; with no FILE, from the latest autosave
+    /// Go on from the end of a record; with no FILE, with the last game and its bots
     #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "players", "set"])]
     resume: Option<Option<PathBuf>>,
     /// With --resume: go on under this ruleset
@@ -69,15 +69,22 @@ fn seat_and_bot(text: &str) -> Result<(String, BotSpec), String> {
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
-        let Self { bot: bots, seat, record, open, aid, json, watch, overwrite, .. } = self;
+        let Self { bot: mut bots, seat, mut record, open, aid, json, watch, overwrite, .. } = self;
         let (seed, interpret) = (self.seed.unwrap_or_else(Rng::fresh_seed), self.choices.interpret);
         let start = match (self.game, self.resume.flatten()) {
             (Some(game), _) => {
                 let game = Game::new(&self.choices.load_quietly(&game)?, seed, Detail::Story, None)?;
                 Resumed { game, warnings: Vec::new(), file: None }
             }
-            (None, file) => {
-                repl::resume(&file.map_or_else(repl::latest_autosave, Ok)?, self.rules.as_deref(), seed, interpret)?
+            (None, Some(file)) => repl::resume(&file, self.rules.as_deref(), seed, interpret)?,
+            (None, None) => {
+                let latest = Latest::read()?;
+                if bots.is_empty() {
+                    bots = latest.bots.iter().filter_map(|bot| seat_and_bot(bot).ok()).collect();
+                }
+                let resumed = repl::resume(&latest.file, self.rules.as_deref(), seed, interpret)?;
+                record = record.or_else(|| resumed.file.clone().filter(|_| latest.is_named));
+                resumed
             }
         };
         let max_moves = self.max_moves as usize;

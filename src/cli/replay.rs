@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use super::output::{Output, check_output};
 use super::shared::{Failure, report};
 use crate::diagnostic::{Diagnostic, Error, printable};
 use crate::game::{Detail, Game};
@@ -50,6 +51,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
+        self.html.iter().try_for_each(|path| check_output(path, Output::Page))?;
         let mut out = BufWriter::with_capacity(1 << 16, anstream::stdout().lock());
         let (mut cache, mut failed, mut shown) = (RulesCache::default(), false, 0);
         let mut refuse = |out: &mut dyn Write, error: Error| {
@@ -86,7 +88,7 @@ impl Args {
         let rules = record.rules(self.rules.as_deref(), cache)?;
         let seat = self.seat.as_ref().map(|seat| rules.spec().find_seat(seat)).transpose()?;
         let viewer = seat.map_or(Viewer::Referee, Viewer::Seat);
-        if let Some(warning) = record.changed_rules(&rules) {
+        for warning in record.remarks(&rules) {
             out.flush()?;
             report(&warning);
         }

@@ -9,7 +9,7 @@ use crate::diagnostic::{printable, prose};
 use crate::game::{Detail, Game, Rules};
 use crate::screen;
 use crate::spec::yaml::Node;
-use crate::spec::{Atom, Attribute, Domain, Form, Kind, NONE, SeenBy, Spec, Ty, ZoneSpec};
+use crate::spec::{Domain, Form, Kind, SeenBy, Spec, Ty, ZoneSpec};
 use crate::state::{Recall, Viewer};
 
 const COLUMNS: u16 = 110;
@@ -103,24 +103,15 @@ fn options(spec: &Spec) -> String {
     table(["option", "value", "may be", ""], rows)
 }
 
-fn spelt(spec: &Spec, ty: Ty, items: &[i64]) -> String {
-    items.iter().map(|&item| spec.spell(ty.item().unwrap_or(Atom::Number), item)).collect::<Vec<_>>().join(" ")
-}
-
 fn kinds(spec: &Spec) -> String {
     let row = |kind: Kind| {
         let starts = spec.zones.iter().flat_map(|zone| &zone.start).filter(|start| start.kind == kind);
-        let attribute = |it: &Attribute| match (it.ty, &it.values[kind.index()][..]) {
-            (_, [] | [NONE]) | (Ty::BOOLEAN | Ty::NUMBER, [0]) => None,
-            (Ty::BOOLEAN, _) => Some(it.name.clone()),
-            (ty, items) => Some(format!("{}: {}", it.name, spelt(spec, ty, items))),
-        };
         let own = &spec.kinds[kind.index()];
         [
             own.name.clone(),
             own.symbol.clone().unwrap_or_default(),
             starts.map(|start| start.count).sum::<usize>().to_string(),
-            spec.attributes.iter().filter_map(attribute).collect::<Vec<_>>().join(", "),
+            spec.traits(kind).join(", "),
             own.help.clone(),
         ]
     };
@@ -175,7 +166,7 @@ fn vars(spec: &Spec) -> String {
             name,
             var.ty.to_string(),
             allowed.unwrap_or_default(),
-            spelt(spec, var.ty, &var.start),
+            spec.spell_all(var.ty, &var.start),
             seen_by(var.seen_by),
             var.help.clone(),
         ]
@@ -198,7 +189,7 @@ fn vars(spec: &Spec) -> String {
 fn lots(spec: &Spec) -> String {
     table(
         ["name", "outcomes"],
-        spec.lots.iter().map(|lot| [lot.name.clone(), spelt(spec, Ty::One(lot.atom), &lot.faces)]),
+        spec.lots.iter().map(|lot| [lot.name.clone(), spec.spell_all(Ty::One(lot.atom), &lot.faces)]),
     )
 }
 

@@ -2,9 +2,11 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::output::{Output, check_output};
 use super::shared::{Failure, report};
 use crate::bots::BotSpec;
 use crate::diagnostic::{Diagnostic, limits, printable};
@@ -14,6 +16,9 @@ use crate::record;
 
 /// A longer record of a script error is not printed.
 const RECORD_LINES: usize = 60;
+
+/// Set by Ctrl-C, which ends a run with the figures so far.
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 pub struct Playing {
@@ -79,10 +84,15 @@ impl Playing {
         let (mut sheet, mut study) = (self.sheet(reporting)?, Study::new(plan, self.shard.unwrap_or(Shard::WHOLE)));
         let numbers = study.shard.numbers(self.games);
         let bar = progress_bar((numbers.end - numbers.start) * sides.len() as u64);
+        if self.shard.is_none() {
+            // If this fails, Ctrl-C just ends the process.
+            _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
+        }
         lab::run(
             &sides,
             numbers,
             self.jobs.map_or(0, usize::from),
+            &INTERRUPTED,
             || bar.inc(1),
             |rows| {
                 study.add(rows);
@@ -90,22 +100,33 @@ impl Playing {
             },
         )?;
         drop(bar);
+        let played = study.tallies.first().map_or(0, |tally| tally.ledger.games);
+        let is_cut_short = self.shard.is_none() && played < self.games;
+        if is_cut_short {
+            report(&Diagnostic::warning(format!("stopped after {played} of {} games", self.games)));
+            study.plan.games = Some(played).filter(|&played| played > 0).ok_or(Failure::Reported)?;
+        }
         // Each output is tried, so that one that fails loses none of the others.
         let written = sheet.map_or(Ok(()), Sheet::finish);
         let saved = self.save.as_ref().map_or(Ok(()), |folder| save(&study, &sides, folder));
         let shown = if self.shard.is_some() { print_shard(&study) } else { reporting.show(&study) };
         written.and(saved)?;
-        shown
+        shown.and(if is_cut_short { Err(Failure::Reported) } else { Ok(()) })
     }
 
     /// Opens the CSV file if one is wanted, and finds what is wrong with any output before the games are played.
     pub fn sheet(&self, reporting: &Reporting) -> Result<Option<Sheet>, Diagnostic> {
-        self.csv.iter().chain(&reporting.html).try_for_each(|path| check_output(path))?;
+        self.csv.iter().try_for_each(|path| check_output(path, Output::Sheet))?;
+        reporting.check()?;
         self.csv.as_deref().map(Sheet::new).transpose()
     }
 }
 
 impl Reporting {
+    pub fn check(&self) -> Result<(), Diagnostic> {
+        self.html.iter().try_for_each(|path| check_output(path, Output::Page))
+    }
+
     /// Fails, after all is shown, if a game met a script error.
     pub fn show(&self, study: &Study) -> Result<(), Failure> {
         let written =
@@ -151,15 +172,6 @@ fn progress_bar(games: u64) -> ProgressBar {
     ProgressBar::new(games).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
-fn check_output(path: &Path) -> Result<(), Diagnostic> {
-    let cause = match path.parent().filter(|folder| !Path::new(".").join(folder).is_dir()) {
-        Some(folder) => format!("there is no folder {}", folder.display()),
-        None if path.is_dir() => "it is a folder".into(),
-        None => return Ok(()),
-    };
-    Err(Diagnostic::error(format!("cannot write {}: {cause}", path.display())))
-}
-
 /// Plays the examples again, which is cheaper than keeping a record of every game.
 fn save(study: &Study, sides: &[Side], folder: &Path) -> Result<(), Diagnostic> {
     for ((Summary { tally, .. }, side), place) in study.summaries().zip(sides).zip(1..) {
@@ -171,7 +183,7 @@ fn save(study: &Study, sides: &[Side], folder: &Path) -> Result<(), Diagnostic> 
         let examples = kinds.into_iter().flat_map(|(kind, examples)| examples.iter().map(move |it| (kind, it.number)));
         for (kind, number) in examples.chain(tally.mishaps.iter().map(|(number, _)| ("error", *number))) {
             let prefix = if sides.len() > 1 { format!("side{place}-") } else { String::new() };
-            if let (_, Some(game)) = side.play(number) {
+            if let (_, Some(game)) = side.play(number, &AtomicBool::new(false)) {
                 record::save(&game, &folder.join(format!("{prefix}{kind}-{number}.record")))?;
             }
         }

@@ -14,6 +14,8 @@ pub use source::{Place, Source, printable};
 pub enum Severity {
     Error,
     Warning,
+    /// Nothing is wrong.
+    Note,
 }
 
 /// One fault: what is wrong, where, and what to do.
@@ -33,6 +35,10 @@ impl Diagnostic {
 
     pub fn warning(message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(message) }
+    }
+
+    pub fn remark(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Note, ..Self::error(message) }
     }
 
     pub fn at(self, place: impl Into<Option<Place>>) -> Self {
@@ -65,7 +71,11 @@ impl Diagnostic {
     }
 
     fn render(&self, renderer: &Renderer) -> String {
-        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
         let mut group = Group::with_title(level.primary_title(shortened(&self.message)));
         if let Some(place) = &self.place {
             let (line, span) = place.in_line();

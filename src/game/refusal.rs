@@ -16,25 +16,6 @@ pub struct Explanations {
 }
 
 impl Game {
-    /// The action that a word names, in any letter case.
-    pub fn action_named(&self, word: &str) -> Option<Action> {
-        let word = word.to_lowercase();
-        self.spec().actions.iter().position(|action| action.name == word).map(Action::at)
-    }
-
-    /// Splits `flip 3 9` into `flip 3` and `flip 9`. Other words stay as they are.
-    pub fn repetitions<'a>(&self, words: &[&'a str]) -> Vec<Vec<&'a str>> {
-        let action = words.first().and_then(|verb| self.action_named(verb)).map(|action| self.spec().action(action));
-        match (action, words) {
-            (Some(action), [verb, args @ ..])
-                if action.required > 0 && args.len() > action.args.len() && args.len() % action.args.len() == 0 =>
-            {
-                args.chunks(action.args.len()).map(|args| [&[*verb], args].concat()).collect()
-            }
-            _ => vec![words.to_vec()],
-        }
-    }
-
     /// The legal move that these words spell. A refusal says only what the seat to move may know.
     pub fn interpret(&mut self, words: &[&str]) -> Result<Move, Diagnostic> {
         if self.to_move().is_none() {
@@ -42,7 +23,7 @@ impl Game {
         }
         let words: Vec<String> = words.iter().map(|word| word.to_lowercase()).collect();
         let (verb, args) = words.split_first().map_or(("", &[][..]), |(verb, args)| (verb.as_str(), args));
-        let Some(action) = self.action_named(verb) else { return Err(self.unknown_action(verb)) };
+        let Some(action) = self.spec().find_action(verb) else { return Err(self.unknown_action(verb)) };
         let mut found = self.legal().iter().filter(|made| is_spelt(self.spec(), made, action, args));
         match (found.next().copied(), found.next().is_some()) {
             (Some(made), false) => Ok(made),

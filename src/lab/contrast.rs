@@ -16,6 +16,8 @@ use crate::diagnostic::prose;
 const WINNING_SHARE: f64 = 0.9;
 /// The mean of fewer games is too far from normal to be judged.
 const FEWEST: u64 = 10;
+/// The most sentences on clear differences other than in who wins and how soon.
+const LESSER_FINDINGS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -62,6 +64,8 @@ pub struct Comparison<'a> {
     pub base: Summary<'a>,
     pub side: Summary<'a>,
     pub contrasts: Vec<Contrast>,
+    /// The pairs of games of which both ended.
+    finished: u64,
 }
 
 struct Pairing<'a> {
@@ -71,14 +75,22 @@ struct Pairing<'a> {
 }
 
 impl<'a> Pairing<'a> {
+    fn is_team_game(&self) -> bool {
+        self.base.is_one_team() && self.side.is_one_team()
+    }
+
     fn figures(&self) -> Vec<(Topic, &'a str)> {
         let mut figures = Vec::new();
-        for topic in Topic::ALL.into_iter().filter(|&topic| topic != Topic::Kinds && self.ledger.count(topic) > 0) {
+        for topic in Topic::ALL.into_iter().filter(|&topic| self.ledger.count(topic) > 0) {
             let (ours, theirs) = (self.base.names(topic), self.side.names(topic));
             let needs_both = matches!(topic, Topic::Seats | Topic::Scores | Topic::FirstTurn);
             let is_shared = |name: &str| !needs_both || ours.contains(&name) && theirs.contains(&name);
-            // These two follow from the others.
-            let is_derived = |name| matches!((topic, name), (Topic::FirstTurn, OTHERS) | (Topic::Results, WON));
+            // These follow from the others.
+            let is_derived = |name| match (topic, name) {
+                (Topic::Results, WON) => !self.is_team_game(),
+                (Topic::Seats, _) => self.is_team_game(),
+                _ => (topic, name) == (Topic::FirstTurn, OTHERS),
+            };
             let names: IndexSet<&str> = ours.iter().chain(&theirs).copied().collect();
             figures.extend(
                 names.into_iter().filter(|name| is_shared(name) && !is_derived(*name)).map(|name| (topic, name)),
@@ -126,13 +138,23 @@ impl Study {
                 pairing.contrast(topic, name, if topic.is_about_winning() { winning } else { rest })
             };
             let contrasts = pairing.figures().into_iter().map(contrast).collect();
-            comparisons.push(Comparison { base, side: pairing.side, contrasts });
+            comparisons.push(Comparison { base, side: pairing.side, contrasts, finished: pairing.ledger.finished });
         }
         comparisons
     }
 }
 
 impl Contrast {
+    /// Whether it is about who wins, or how soon.
+    fn is_main(&self) -> bool {
+        self.topic <= Topic::Results || (self.topic, &*self.name) == (Topic::Length, super::row::MOVES)
+    }
+
+    /// The change, as a share of the larger value.
+    fn size(&self) -> f64 {
+        self.difference.value.abs() / self.base.abs().max(self.value.abs())
+    }
+
     /// "red's share of wins"
     fn subject(&self) -> String {
         let name = &self.name;
@@ -156,28 +178,37 @@ impl Comparison<'_> {
         if self.contrasts.iter().all(|it| it.verdict == Verdict::Same) {
             return vec![format!("Every figure of {side} was the same as that of {base}, in every game.")];
         }
-        let clear = || self.contrasts.iter().filter(|it| it.verdict.is_clear());
-        let told = |it: &&Contrast| {
-            it.topic.is_about_winning()
-                || it.topic == Topic::Results
-                || (it.topic, &*it.name) == (Topic::Length, super::row::MOVES)
-        };
+        let (main, mut lesser): (Vec<&Contrast>, _) =
+            self.contrasts.iter().filter(|it| it.verdict.is_clear()).partition(|it| it.is_main());
         let mut sentences = Vec::new();
-        if clear().next().is_none() {
+        if main.is_empty() && lesser.is_empty() {
             sentences.push(format!("There is no clear difference between {base} and {side}."));
         }
-        for it in clear().filter(told).filter(|it| it.topic != Topic::FirstTurn || self.starter_varies()) {
+        // With more players each wins less, which is no news.
+        let has_same_seats = self.base.outline.seats.len() == self.side.outline.seats.len();
+        if !has_same_seats {
+            sentences.extend(self.side.seat_edge().map(|edge| format!("With {side}: {edge}")));
+        }
+        let is_news = |it: &&Contrast| match it.topic {
+            Topic::Seats => has_same_seats,
+            Topic::FirstTurn => has_same_seats && self.starter_varies(),
+            _ => true,
+        };
+        lesser.sort_by(|a, b| b.size().total_cmp(&a.size()));
+        let untold = lesser.len().saturating_sub(LESSER_FINDINGS);
+        for it in main.into_iter().filter(is_news).chain(lesser.into_iter().take(LESSER_FINDINGS)) {
             let way = if it.verdict == Verdict::Higher { "rises" } else { "falls" };
             let (from, to) = (it.topic.spell(it.base), it.topic.spell(it.value));
             sentences.push(format!("With {side}, {} {way} from {from} to {to}.", it.subject()));
         }
-        let rest: IndexSet<_> = clear().filter(|it| !told(it)).map(|it| it.topic.title().to_lowercase()).collect();
-        if !rest.is_empty() {
-            let more = if sentences.is_empty() { "" } else { " also" };
-            let topics = prose::all_of(rest.iter().map(|title| format!("\"{title}\"")));
-            sentences.push(format!("With {side}, there are{more} clear differences under {topics}."));
+        if untold > 0 {
+            sentences.push(format!("With {side}, the table has {}.", prose::counted(untold, "more clear difference")));
         }
-        sentences.extend(self.open_question());
+        sentences.extend(self.open_question().filter(|_| has_same_seats));
+        if [self.base, self.side].iter().any(|it| it.tally.ledger.finished != self.finished) && self.finished > 0 {
+            let pairs = prose::counted(self.finished as usize, "pair");
+            sentences.push(format!("Changes in length and scores are over the {pairs} of games in which both ended."));
+        }
         sentences
     }
 
@@ -246,7 +277,8 @@ mod tests {
             study.add(&[0, edge].map(|edge| {
                 let mut row = Row::default();
                 let winners = Seats::only(Seat::at((rng.below(100) >= 48 + edge).into()));
-                row.end = End::Finished { winners, reason: ["this", "that", "other"][rng.below(3)].into() };
+                row.end =
+                    End::Finished { winners, is_lost: false, reason: ["this", "that", "other"][rng.below(3)].into() };
                 row.starter = Some(Seat::at(rng.below(2)));
                 [row.moves, row.turns, row.choices] = [60, 20, 900].map(|most| 1 + rng.below(most) as u64);
                 row

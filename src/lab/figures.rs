@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use indexmap::IndexSet;
 
-use super::row::{CHOICE_PARTS, CHOICES, DRAWN, FAILED, MOVES, OTHERS, STARTER, TURNS, UNFINISHED, WON};
+use super::row::{CHOICE_PARTS, CHOICES, DRAWN, FAILED, LOST, MOVES, OTHERS, STARTER, TURNS, UNFINISHED, WON};
 use super::stats::{self, ALPHA};
 use super::{Estimate, Outline, Plan, Study, Tally, Topic};
 use crate::diagnostic::prose;
@@ -62,9 +62,12 @@ impl<'a> Summary<'a> {
         let seen = || ledger.names(topic);
         match topic {
             Topic::Seats => all(&outline.seats),
-            Topic::FirstTurn if outline.seats.len() > 1 => vec![STARTER, OTHERS],
+            Topic::FirstTurn if outline.seats.len() > 1 && !self.is_one_team() => vec![STARTER, OTHERS],
             Topic::Bots if self.plan.rivals().len() > 1 => self.plan.rivals(),
-            Topic::Results => [WON, DRAWN, UNFINISHED].into_iter().chain(seen().find(|&it| it == FAILED)).collect(),
+            Topic::Results => {
+                let is_wanted = |name: &&str| ![LOST, FAILED].contains(name) || ledger.hits(topic, name) > 0;
+                [WON, DRAWN, LOST, UNFINISHED, FAILED].into_iter().filter(is_wanted).collect()
+            }
             Topic::Endings => {
                 let mut reasons: Vec<_> = seen().collect();
                 reasons.sort_by_key(|reason| Reverse(ledger.hits(topic, reason)));
@@ -88,7 +91,16 @@ impl<'a> Summary<'a> {
             Some(hits) => stats::rate(hits, ledger.games),
             None => ledger.sums(topic, name).mean(ledger.count(topic), ALPHA).scaled(unit(topic, name)),
         };
+        let is_count = matches!(topic, Topic::Length | Topic::Actions | Topic::Kinds);
+        let estimate = if is_count { Estimate { low: estimate.low.max(0.0), ..estimate } } else { estimate };
         Figure { name: name.into(), hits, estimate }
+    }
+
+    /// Whether the seats have only ever won and lost together.
+    pub(super) fn is_one_team(&self) -> bool {
+        let hits = |topic, name| self.tally.ledger.hits(topic, name);
+        hits(Topic::Results, LOST) > 0
+            && self.outline.seats.iter().all(|seat| hits(Topic::Seats, seat) == hits(Topic::Results, WON))
     }
 
     pub fn draws(&self) -> u64 {

@@ -1,18 +1,21 @@
 //! A few plain sentences on what stands out in a playtest.
 
-use super::row::{OTHERS, STARTER};
+use super::row::{STARTER, TURNS, WON};
 use super::stats::{self, ALPHA};
 use super::{Summary, Topic};
 use crate::diagnostic::prose;
 
 /// With fewer games, that something never happened says little.
 const ENOUGH: u64 = 100;
+/// Where luck alone could make a gap of this many points, there is no telling.
+const HOPELESS: f64 = 25.0;
 
 impl Summary<'_> {
     pub fn findings(&self) -> Vec<String> {
         let sentences = [
             self.trouble(),
             self.stalling(),
+            self.single_turn(),
             self.seat_edge(),
             self.starter_edge(),
             self.bot_edge(),
@@ -46,23 +49,43 @@ impl Summary<'_> {
         Some(format!("{games} had not ended when {when}; they count as neither won nor drawn."))
     }
 
-    /// Who wins most and who least, if the gap is more than luck among so many.
-    fn extremes<'n>(&self, topic: Topic, names: &[&'n str]) -> Option<(&'n str, &'n str)> {
-        let wins = |name: &&&str| self.tally.ledger.hits(topic, name);
-        let (most, least) = (names.iter().max_by_key(wins)?, names.iter().min_by_key(wins)?);
-        let (high, low, pairs) = (wins(&most) as f64, wins(&least) as f64, names.len() * (names.len() - 1) / 2);
-        (high - low > stats::critical(ALPHA / pairs.max(1) as f64) * (high + low).sqrt()).then_some((most, least))
+    fn single_turn(&self) -> Option<String> {
+        let ledger = &self.tally.ledger;
+        let is_so = ledger.finished > 0 && ledger.hits(Topic::Length, TURNS) == ledger.finished;
+        (is_so && self.outline.seats.len() > 1 && ledger.names(Topic::Starts).count() == 1).then(|| {
+            "Every game was a single turn. If seats should take turns, the script must call `g.end_turn()`.".into()
+        })
     }
 
-    fn seat_edge(&self) -> Option<String> {
+    /// Who wins most and who least; or if that gap may be luck among so many, the points that luck could make.
+    fn extremes<'n>(&self, topic: Topic, names: &[&'n str]) -> Result<(&'n str, &'n str), f64> {
+        let wins = |name: &&str| self.tally.ledger.hits(topic, name);
+        let most = names.iter().copied().max_by_key(wins).unwrap_or_default();
+        let least = names.iter().copied().min_by_key(wins).unwrap_or_default();
+        let (high, low, pairs) = (wins(&most) as f64, wins(&least) as f64, names.len() * (names.len() - 1) / 2);
+        let luck = stats::critical(ALPHA / pairs.max(1) as f64) * (high + low).max(1.0).sqrt();
+        if high - low > luck { Ok((most, least)) } else { Err(100.0 * luck / self.tally.ledger.games as f64) }
+    }
+
+    pub(super) fn seat_edge(&self) -> Option<String> {
         let seats = Some(self.names(Topic::Seats)).filter(|seats| seats.len() > 1 && self.tally.ledger.finished > 0)?;
+        if self.is_one_team() {
+            return Some(format!(
+                "The seats win or lose together, and win {} of games.",
+                self.share(Topic::Results, WON)
+            ));
+        }
         if self.plan.rivals().len() > 1 && !self.plan.rotate {
             return Some(
                 "Each bot kept its seat, so a seat's edge cannot be told from a bot's; `--rotate` parts them.".into(),
             );
         }
-        let Some((most, least)) = self.extremes(Topic::Seats, &seats) else {
-            return Some("No seat has a clear edge.".into());
+        let (most, least) = match self.extremes(Topic::Seats, &seats) {
+            Ok(extremes) => extremes,
+            Err(HOPELESS..) => return Some("There are too few games to tell whether a seat has an edge.".into()),
+            Err(luck) => {
+                return Some(format!("No seat has a clear edge; a gap of up to {luck:.1} points could be luck."));
+            }
         };
         let starts = self.tally.ledger.names(Topic::Starts).eq([most]);
         let aside = if starts { ", which always starts," } else { "" };
@@ -72,18 +95,22 @@ impl Summary<'_> {
 
     fn starter_edge(&self) -> Option<String> {
         let ledger = &self.tally.ledger;
-        if self.names(Topic::Starts).is_empty() || ledger.finished == 0 {
+        if self.names(Topic::Starts).is_empty() || self.names(Topic::FirstTurn).is_empty() || ledger.finished == 0 {
             return None;
         }
-        let (lead, share) = (self.tally.starter_lead.mean(ledger.games, ALPHA), self.share(Topic::FirstTurn, STARTER));
+        let (lead, others) = (self.tally.starter_lead.mean(ledger.games, ALPHA), self.outline.seats.len() as f64 - 1.0);
         let verdict = match lead.excludes_zero() && ledger.games >= 10 {
+            false if ledger.games < 10 || 100.0 * (lead.high - lead.value) / others >= HOPELESS => {
+                return Some("There are too few games to tell whether going first matters.".into());
+            }
             false => "makes no clear difference",
             true if lead.value > 0.0 => "is an edge",
             true => "is a handicap",
         };
-        let others = if self.outline.seats.len() == 2 { "the other seat" } else { "one of the other seats" };
-        let rest = self.share(Topic::FirstTurn, OTHERS);
-        Some(format!("Going first {verdict}: the starter wins {share} of games, and {others} {rest}."))
+        let starter = self.figure(Topic::FirstTurn, STARTER).estimate.value;
+        let [share, rest] = [starter, (starter - lead.value / others).max(0.0)].map(|it| Topic::FirstTurn.spell(it));
+        let who = if self.outline.seats.len() == 2 { "the other seat" } else { "each other seat on average" };
+        Some(format!("Going first {verdict}: the starter wins {share} of games, and {who} {rest}."))
     }
 
     fn bot_edge(&self) -> Option<String> {
@@ -93,10 +120,14 @@ impl Summary<'_> {
         if !self.plan.rotate || bots.iter().any(|bot| seats(bot) != seats(bots[0])) || bots.is_empty() {
             return None;
         }
-        Some(self.extremes(Topic::Bots, &bots).map_or("No bot is clearly the stronger.".into(), |(most, least)| {
-            let (high, low) = (self.share(Topic::Bots, most), self.share(Topic::Bots, least));
-            format!("The bot {most} is stronger than {least}: it wins {high} of games, against {low}.")
-        }))
+        Some(match self.extremes(Topic::Bots, &bots) {
+            Ok((most, least)) => {
+                let (high, low) = (self.share(Topic::Bots, most), self.share(Topic::Bots, least));
+                format!("The bot {most} is stronger than {least}: it wins {high} of games, against {low}.")
+            }
+            Err(HOPELESS..) => "There are too few games to tell which bot is the stronger.".into(),
+            Err(_) => "No bot is clearly the stronger.".into(),
+        })
     }
 
     fn drawishness(&self) -> Option<String> {
@@ -125,6 +156,12 @@ impl super::Plan {
         if self.bots.is_empty() {
             return "This holds for the people who played; the intervals take each game to be independent.".into();
         }
-        format!("This holds for {}. Other bots, and people, may play differently.", self.players())
+        let is_aimless =
+            self.bots.iter().any(|bot| bot.starts_with("greedy")) && self.sides.iter().any(|(_, it)| !it.evaluates);
+        let warning = match is_aimless {
+            true => "The script has no `evaluate`, so greedy is nearly random: add one, or try `--bots mcts:200`.",
+            false => "Other bots, and people, may play differently.",
+        };
+        format!("This holds for {}. {warning}", self.players())
     }
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::game::Rules;
+use crate::script::Hook;
 use crate::spec::{Atom, Cell, Form, Spec, Zone};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,6 +13,8 @@ pub struct Outline {
     pub fingerprint: String,
     /// `NAME=VALUE` for all that is not as the YAML has it.
     pub settings: Vec<String>,
+    /// Whether the script has an `evaluate`.
+    pub evaluates: bool,
     pub seats: Vec<String>,
     pub actions: Vec<String>,
     pub kinds: Vec<String>,
@@ -48,6 +51,7 @@ impl Outline {
             title: spec.title.clone(),
             fingerprint: rules.fingerprint().into(),
             settings,
+            evaluates: rules.script().has(Hook::Evaluate),
             seats: spec.seats.iter().map(|seat| seat.name.clone()).collect(),
             actions: spec.actions.iter().map(|action| action.name.clone()).collect(),
             kinds: match spec.actions.iter().flat_map(|action| &action.args).any(|arg| arg.atom == Atom::Kind) {

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
-
-use rayon::prelude::*;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::Row;
 use super::row::{End, Mishap, Moment};
@@ -45,8 +43,8 @@ impl Side {
     }
 
     /// Plays the game of this number, which is the same whenever and wherever it is played.
-    /// There is no game if the setup fails.
-    pub fn play(&self, number: u64) -> (Row, Option<Game>) {
+    /// There is no game if the setup fails, and it is worthless if `stop` is set meanwhile.
+    pub fn play(&self, number: u64, stop: &AtomicBool) -> (Row, Option<Game>) {
         let Lineup { bots, rotate, seed, .. } = &self.lineup;
         let mut seeds = Rng::new(*seed, number);
         // Spreadsheets keep only fifteen digits.
@@ -64,7 +62,7 @@ impl Side {
         };
         let mut bots: Vec<_> =
             seated().zip(0..).map(|(bot, seat)| bot.build(&self.rules, Rng::new(thought, seat))).collect();
-        let played = self.play_out(&mut game, &mut bots, &mut row);
+        let played = self.play_out(&mut game, &mut bots, &mut row, stop);
         row.close(&game);
         game.tags.extend([("Bots".into(), row.bots.join(" ")), ("Seed".into(), row.source.clone())]);
         if let Err(fault) = played {
@@ -73,13 +71,19 @@ impl Side {
         (row, Some(game))
     }
 
-    fn play_out(&self, game: &mut Game, bots: &mut [Box<dyn Bot>], row: &mut Row) -> Result<(), Diagnostic> {
-        let (spec, never) = (self.rules.spec(), AtomicBool::new(false));
+    fn play_out(
+        &self,
+        game: &mut Game,
+        bots: &mut [Box<dyn Bot>],
+        row: &mut Row,
+        stop: &AtomicBool,
+    ) -> Result<(), Diagnostic> {
+        let spec = self.rules.spec();
         while let Some(seat) = game.to_move().filter(|_| row.moves < self.lineup.max_moves) {
             let (bot, name) = (&mut bots[seat.index()], spec.seat_name(seat));
             let made = match bot.blind_choice(game.legal()) {
                 Some(made) => made,
-                None => bot.choose(&game.view(Viewer::Seat(seat), bot.recall()), game.legal(), &never).inspect_err(
+                None => bot.choose(&game.view(Viewer::Seat(seat), bot.recall()), game.legal(), stop).inspect_err(
                     |fault| {
                         game.comment(&format!("Here {name}'s bot looked ahead, and met an error: {}", fault.brief()));
                     },
@@ -101,10 +105,12 @@ fn mishap(fault: &Diagnostic, record: String) -> Mishap {
 }
 
 /// Plays these games on every side. `take` gets each game's rows, one a side, in the order of their numbers.
+/// Once `stop` is set, it ends with the last game before any that was cut short.
 pub fn run(
     sides: &[Side],
     numbers: Range<u64>,
     jobs: usize,
+    stop: &AtomicBool,
     tick: impl Fn() + Sync,
     mut take: impl FnMut(&[Row]) -> Result<(), Diagnostic>,
 ) -> Result<(), Diagnostic> {
@@ -112,17 +118,22 @@ pub fn run(
     let pool = pool
         .map_err(|error| Diagnostic::error(format!("cannot start the threads: {error}")).help("give fewer `--jobs`"))?;
     let batch = (BATCH * pool.current_num_threads()).div_ceil(sides.len());
-    let mut rows = Vec::new();
-    for first in numbers.clone().step_by(batch) {
-        let games = (numbers.end - first).min(batch as u64) as usize;
-        let play = |at: usize| {
-            let (row, _) = sides[at % sides.len()].play(first + (at / sides.len()) as u64);
+    let goes_on = || !stop.load(Ordering::Relaxed);
+    for first in numbers.clone().step_by(batch).take_while(|_| goes_on()) {
+        let (count, next) = ((numbers.end - first).min(batch as u64) as usize * sides.len(), AtomicUsize::new(0));
+        // Games differ a hundredfold in length, so threads take them one by one, and in order.
+        let play_next = || {
+            let at = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&at| at < count)?;
+            let (row, _) = sides[at % sides.len()].play(first + (at / sides.len()) as u64, stop);
             tick();
-            row
+            goes_on().then_some((at, row))
         };
-        // Games differ a hundredfold in length, so threads take them one by one.
-        pool.install(|| (0..games * sides.len()).into_par_iter().with_max_len(1).map(play).collect_into_vec(&mut rows));
-        rows.chunks(sides.len()).try_for_each(&mut take)?;
+        let mut played: Vec<_> =
+            pool.broadcast(|_| Vec::from_iter(std::iter::from_fn(play_next))).into_iter().flatten().collect();
+        played.sort_unstable_by_key(|(at, _)| *at);
+        let rows: Vec<Row> =
+            played.into_iter().zip(0..).map_while(|((at, row), due)| (at == due).then_some(row)).collect();
+        rows.chunks_exact(sides.len()).try_for_each(&mut take)?;
     }
     Ok(())
 }

@@ -28,6 +28,7 @@ pub const STARTER: &str = "the starter";
 pub const OTHERS: &str = "another seat";
 pub const WON: &str = "won";
 pub const DRAWN: &str = "drawn";
+pub const LOST: &str = "lost by all";
 pub const UNFINISHED: &str = "unfinished";
 pub const FAILED: &str = "script error";
 pub const MOVES: &str = "moves";
@@ -61,6 +62,7 @@ impl Topic {
 pub enum End {
     Finished {
         winners: Seats,
+        is_lost: bool,
         reason: String,
     },
     #[default]
@@ -146,7 +148,8 @@ impl Row {
         let Some(winners) = game.winners() else { return };
         let ruled = position.ending.map(|ending| spec.words.text(ending.reason));
         let reason = ruled.or(game.stopped.as_ref().map(|stopped| &*stopped.how)).filter(|it| !it.is_empty());
-        self.end = End::Finished { winners, reason: reason.unwrap_or("no reason given").into() };
+        self.end =
+            End::Finished { winners, is_lost: game.is_lost(), reason: reason.unwrap_or("no reason given").into() };
         self.scores.clone_from(&position.scores);
         for cell in (0..spec.geometry.cells.len()).map(Cell::at) {
             let Some(piece) = position.top(cell) else { continue };
@@ -164,6 +167,7 @@ impl Row {
 
     pub fn result(&self) -> &'static str {
         match self.end {
+            End::Finished { is_lost: true, .. } => LOST,
             End::Finished { winners: Seats::NONE, .. } => DRAWN,
             End::Finished { .. } => WON,
             End::Unfinished => UNFINISHED,

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::tally::Ledger;
 use super::{Outline, Row, Tally};
 use crate::diagnostic::{Diagnostic, prose};
+use crate::spec::format::FORMAT;
 
 /// All that decides the result of a run. Shards belong together exactly when their plans are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,6 +101,7 @@ impl fmt::Display for Shard {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Study {
+    format: i64,
     pub shard: Shard,
     pub plan: Plan,
     /// One for each side.
@@ -108,10 +110,17 @@ pub struct Study {
     pub differences: Vec<Ledger>,
 }
 
+/// The part of a shard that every format has.
+#[derive(Deserialize)]
+struct Heading {
+    format: i64,
+}
+
 impl Study {
     pub fn new(plan: Plan, shard: Shard) -> Self {
         let sides = plan.sides.len();
-        Self { shard, plan, tallies: vec![Tally::default(); sides], differences: vec![Ledger::default(); sides - 1] }
+        let (tallies, differences) = (vec![Tally::default(); sides], vec![Ledger::default(); sides - 1]);
+        Self { format: FORMAT, shard, plan, tallies, differences }
     }
 
     /// Adds one game of each side, all played from the same seed.
@@ -131,6 +140,13 @@ impl Study {
         };
         if text.trim().is_empty() {
             return Err(refused("it is empty".into()));
+        }
+        if let Ok(Heading { format }) = serde_json::from_str(text)
+            && format > FORMAT
+        {
+            let message =
+                format!("{name} is of format {format}, newer than the format {FORMAT} that this version reads");
+            return Err(Diagnostic::error(message).help("install a newer rulebox"));
         }
         let study: Self = serde_json::from_str(text).map_err(|error| refused(error.to_string()))?;
         if study.is_sound() { Ok(study) } else { Err(refused("its numbers do not add up".into())) }

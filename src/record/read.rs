@@ -28,6 +28,7 @@ pub struct Record {
     pub(super) fault: Option<Diagnostic>,
     /// Another record follows in the same file.
     pub(super) is_followed: bool,
+    pub(super) follows: bool,
 }
 
 /// One line of a source.
@@ -49,7 +50,7 @@ impl<'a> Line<'a> {
     pub fn read(&self) -> Result<(Written<'a>, Option<&'a str>), Diagnostic> {
         notation::written(self.text).map_err(|unreadable| {
             let at = self.start + unreadable.start;
-            Diagnostic::error(unreadable.message).at(self.source.place(at..at + 1)).help(unreadable.help)
+            Diagnostic::from(unreadable).at(self.source.place(at..at + 1))
         })
     }
 
@@ -98,6 +99,7 @@ impl Record {
             body: end..end,
             fault: None,
             is_followed: false,
+            follows: start > 0,
         };
         let (mut lines, mut tagged) = (Line::all(source, start..end).peekable(), false);
         let is_quiet = |line: &Line| line.text.trim_start().chars().next().is_none_or(|first| first == '#');

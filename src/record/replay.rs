@@ -6,16 +6,16 @@ use super::Record;
 use super::read::Line;
 use crate::diagnostic::{Diagnostic, Place, prose};
 use crate::game::{Detail, Edit, Game, PlayError, Rules, Stopped};
-use crate::notation::{Token, Written, texts};
+use crate::notation::{Phrase, Token, Written, texts};
 use crate::spec::{Seats, Spec};
-use crate::state::{Given, Mismatch, Origin};
+use crate::state::{Given, Mismatch, Move, Origin};
 
 pub struct Replay<'a> {
     record: &'a Record,
     lines: Lines<'a>,
     pub game: Game,
     /// The rest of a line of several moves, and the outcomes that they have not used.
-    pending: VecDeque<(Line<'a>, Option<Token<'a>>, Vec<Token<'a>>)>,
+    pending: VecDeque<(Line<'a>, Phrase<'a>)>,
     chance: Outcomes,
 }
 
@@ -73,16 +73,18 @@ impl<'a> Replay<'a> {
             self.chance = Outcomes::default();
             self.chance.comments.extend(comment.map(str::to_owned));
             match written {
-                Written::Moves { seat, phrases } => self.queue(line, seat, &phrases),
+                Written::Moves(phrases) => {
+                    self.pending.extend(phrases.iter().flat_map(|it| it.moves(self.game.spec())).map(|it| (line, it)));
+                }
                 Written::Edit(words) => return self.edit(&line, &words).map(|()| true),
                 _ => {}
             }
             // A fault in the move itself comes before one in the chance that follows it.
-            self.pending.front().cloned().map(|(line, seat, words)| self.interpret(&line, seat, &words)).transpose()?;
+            self.pending.front().cloned().map(|(line, phrase)| self.interpret(&line, &phrase)).transpose()?;
             self.gather()?;
         }
-        let Some((line, seat, words)) = self.pending.pop_front() else { return Ok(true) };
-        let made = self.interpret(&line, seat, &words)?;
+        let Some((line, phrase)) = self.pending.pop_front() else { return Ok(true) };
+        let made = self.interpret(&line, &phrase)?;
         let mut later = Outcomes::default();
         loop {
             match self.game.play(made, Some(&self.chance.given)) {
@@ -92,7 +94,7 @@ impl<'a> Replay<'a> {
                 }
                 Err(error) => {
                     let who = self.game.to_move().map_or("", |seat| self.game.spec().seat_name(seat));
-                    return Err(self.chance.explain(error, self.game.spec(), who, Some(line.place(&words))));
+                    return Err(self.chance.explain(error, self.game.spec(), who, Some(line.place(&phrase.words))));
                 }
             }
         }
@@ -107,36 +109,24 @@ impl<'a> Replay<'a> {
         Ok(())
     }
 
-    fn queue(&mut self, line: Line<'a>, seat: Option<Token<'a>>, phrases: &[Vec<Token<'a>>]) {
-        for phrase in phrases {
-            let size = self.game.repetitions(&texts(phrase)).first().map_or(1, Vec::len);
-            let repeated = phrase[1..].chunks((size - 1).max(1)).map(|args| [&phrase[..1], args].concat());
-            let moves: Vec<_> = if size == phrase.len() { vec![phrase.clone()] } else { repeated.collect() };
-            self.pending.extend(moves.into_iter().map(|words| (line, seat, words)));
-        }
-    }
-
-    fn interpret(
-        &mut self,
-        line: &Line,
-        seat: Option<Token>,
-        words: &[Token],
-    ) -> Result<crate::state::Move, Diagnostic> {
-        if let (Some(named), Some(mover)) = (seat, self.game.to_move()) {
-            let (spec, place) = (self.game.spec(), line.place(&[named]));
-            let seat = spec.find_seat(named.text).map_err(|fault| {
-                let is_source = Origin::all(spec).any(|origin| origin.name(spec) == named.text.to_lowercase());
-                if is_source { fault.help("a line of chance starts with `*`") } else { fault }.at(place.clone())
-            })?;
-            if seat != mover {
-                let message = format!("{} is to move here, not {}", spec.seat_name(mover), spec.seat_name(seat));
-                return Err(Diagnostic::error(message).at(place));
-            }
-        }
-        if let Some(&unseen) = words.iter().find(|word| word.text == "?") {
+    fn interpret(&mut self, line: &Line, phrase: &Phrase) -> Result<Move, Diagnostic> {
+        phrase.check_seat(&self.game).map_err(|fault| {
+            let (spec, named) = (self.game.spec(), phrase.seat.map(|seat| seat.text.to_lowercase()));
+            let is_source = Origin::all(spec).any(|origin| Some(origin.name(spec)) == named.as_deref());
+            if is_source { fault.help("a line of chance starts with `*`") } else { fault }
+                .at(line.place(phrase.seat.as_slice()))
+        })?;
+        if let Some(&unseen) = phrase.words.iter().find(|word| word.text == "?") {
             return Err(never_seen().at(line.place(&[unseen])));
         }
-        self.game.interpret(&texts(words)).map_err(|fault| located(fault, Some(line.place(words))))
+        let fault = match self.game.interpret(&texts(&phrase.words)) {
+            Ok(made) => return Ok(made),
+            Err(fault) if self.may_be_next_title(line) => {
+                fault.note("if this is the title of the next record, put a blank line above it")
+            }
+            Err(fault) => fault,
+        };
+        Err(located(fault, Some(line.place(&phrase.words))))
     }
 
     fn edit(&mut self, line: &Line, words: &[Token]) -> Result<(), Diagnostic> {
@@ -148,18 +138,21 @@ impl<'a> Replay<'a> {
         Ok(())
     }
 
-    /// A line that stands alone above the next record's tags, and is nothing like a move, is that record's title.
-    fn is_next_title(&self, line: &Line) -> bool {
-        let text = &line.source.text;
+    /// Whether a line stands just above the next record's tags, and is nothing like a move.
+    fn may_be_next_title(&self, line: &Line) -> bool {
         let first = line.text.split([' ', ':']).find(|word| !word.is_empty()).unwrap_or_default();
         let spec = self.game.spec();
         let names = spec.actions.iter().map(|action| &action.name).chain(spec.seats.iter().map(|seat| &seat.name));
         self.record.is_followed
-            && text[self.lines.next..self.record.body.end].trim().is_empty()
-            && (text[..line.start].trim_end_matches([' ', '\t', '\n']).len() + 1 < line.start
-                || self.game.to_move().is_none())
+            && line.source.text[line.start + line.text.len()..self.record.body.end].trim().is_empty()
             && !first.starts_with(|c: char| c.is_ascii_digit() || c == '!')
             && prose::nearest(first, names).is_none()
+    }
+
+    /// Directly under the moves of an unfinished game, it could as well be a damaged move.
+    fn is_next_title(&self, line: &Line) -> bool {
+        let stands_apart = line.source.text[..line.start].trim_end_matches([' ', '\t', '\n']).len() + 1 < line.start;
+        self.may_be_next_title(line) && (stands_apart || self.game.to_move().is_none())
     }
 
     fn check_result(&mut self) -> Result<(), Diagnostic> {

@@ -20,16 +20,16 @@ impl Record {
             let names = self.tags.iter().map(|tag| &tag.name);
             let misspelt = crate::diagnostic::prose::nearest("Game", names).and_then(|name| self.tag(name));
             let place = misspelt.or(self.tags.first()).map(|tag| tag.place.clone());
-            return Err(Diagnostic::error("this record has no `Game` tag")
-                .at(place)
-                .help("add `[Game \"NAME\"]`")
-                .into());
+            let help = match self.follows && misspelt.is_none() && self.body.is_empty() {
+                true => "a tag below the moves starts another record: move it to the top",
+                false => "add `[Game \"NAME\"]`",
+            };
+            return Err(Diagnostic::error("this record has no `Game` tag").at(place).help(help).into());
         };
         let home = match (instead, self.pack()) {
             (Some(rules), _) => Home::find(rules, Path::new(""))?,
             (_, Some(pack)) => Home::File(pack),
-            _ => Home::find(&game.value, &self.folder)
-                .or_else(|fault| Home::find(&game.value, Path::new("")).map_err(|_| fault.at(game.place.clone())))?,
+            _ => self.home(game)?,
         };
         let key = (home, self.settings()?);
         if let Some((_, rules)) = cache.0.iter().find(|(known, _)| *known == key) {
@@ -40,6 +40,37 @@ impl Record {
         cache.0.truncate(15);
         cache.0.insert(0, (key, rules.clone()));
         Ok(rules)
+    }
+
+    fn home(&self, game: &Tag) -> Result<Home, Diagnostic> {
+        Home::find(&game.value, &self.folder)
+            .or_else(|fault| Home::find(&game.value, Path::new("")).map_err(|_| fault.at(game.place.clone())))
+    }
+
+    /// What a person should know before the record is played by `rules`.
+    pub fn remarks(&self, rules: &Rules) -> impl Iterator<Item = Diagnostic> {
+        self.misspelt_tag().into_iter().chain(self.changed_rules(rules)).chain(self.outdated_pack(rules))
+    }
+
+    fn misspelt_tag(&self) -> Option<Diagnostic> {
+        self.tags.iter().find_map(|tag| {
+            let is_slip = |own: &&str| strsim::damerau_levenshtein(&own.to_lowercase(), &tag.name.to_lowercase()) == 1;
+            let meant =
+                ["Options", "Players", "Result"].into_iter().find(is_slip).filter(|own| self.tag(own).is_none())?;
+            let warning = Diagnostic::warning(format!("the tag `{}` has no effect", tag.name));
+            Some(warning.at(tag.place.clone()).help(format!("did you mean `{meant}`?")))
+        })
+    }
+
+    /// Someone who has just edited the rules may expect a replay to show it.
+    fn outdated_pack(&self, rules: &Rules) -> Option<Diagnostic> {
+        let game = self.tag("Game").filter(|_| matches!(rules.files().top().home, Home::Pack(_)))?;
+        let home = self.home(game).ok()?;
+        let Home::File(path) = home.clone() else { return None };
+        (Files::open(home).ok()?.fingerprint() != rules.fingerprint()).then(|| {
+            let note = Diagnostic::remark("this game goes by the copy of its rules that was saved with it");
+            note.help(format!("`--rules {}` uses them as they are now", path.display()))
+        })
     }
 
     /// A warning, if the record was made under other rules than these.

@@ -12,10 +12,11 @@ use crate::spec::{Home, Seats, Spec};
 /// Outcomes on one line.
 const PER_LINE: usize = 52;
 
-/// Whether the engine writes this tag itself.
+/// The tags that the engine writes itself.
+const OWN_TAGS: [&str; 8] = ["Format", "Game", "Players", "Options", "Fingerprint", "Pack", "Result", "Termination"];
+
 pub(super) fn is_own_tag(name: &str) -> bool {
-    let own = ["Format", "Game", "Players", "Options", "Fingerprint", "Pack", "Result", "Termination"];
-    own.iter().any(|own| own.eq_ignore_ascii_case(name))
+    OWN_TAGS.iter().any(|own| own.eq_ignore_ascii_case(name))
 }
 
 /// The record of a game, for a file in `folder`: a ruleset that is not built in is named from there.

@@ -81,7 +81,8 @@ impl Session {
         let forced = line.strip_prefix(':').map(str::trim_start);
         let line = forced.unwrap_or(line);
         let (word, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
-        let Some(command) = find(word).filter(|_| forced.is_some() || self.game.action_named(word).is_none()) else {
+        let Some(command) = find(word).filter(|_| forced.is_some() || self.game.spec().find_action(word).is_none())
+        else {
             let unknown = || Diagnostic::error(format!("there is no command `{word}`")).suggest(word, names());
             return forced.map(|_| Err(unknown().into()));
         };

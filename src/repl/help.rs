@@ -7,7 +7,7 @@ use super::complete::Phrases;
 use crate::diagnostic::{Diagnostic, printable};
 use crate::game::{EDITS, Game, Rules};
 use crate::screen::text::{self, BOLD, Block, PLAIN, WIDTH, paint};
-use crate::spec::Spec;
+use crate::spec::{Kind, Spec};
 
 /// More kinds than this are left to `help pieces`, so that `help` fits a screen.
 const KINDS_EXPLAINED: usize = 8;
@@ -33,8 +33,18 @@ fn actions(spec: &Spec) -> Vec<Row> {
     spec.actions.iter().map(|action| (action.usage(), action.help.clone())).collect()
 }
 
+/// The kinds that have a line of help.
 fn kinds(spec: &Spec) -> Vec<Row> {
     spec.kinds.iter().filter(|kind| !kind.help.is_empty()).map(|kind| (kind.name.clone(), kind.help.clone())).collect()
+}
+
+/// Every kind, with its attributes where it has no help.
+fn all_kinds(spec: &Spec) -> Vec<Row> {
+    let row = |kind| {
+        let own = &spec.kinds[Kind::index(kind)];
+        (own.name.clone(), if own.help.is_empty() { spec.traits(kind).join(", ") } else { own.help.clone() })
+    };
+    spec.kind_ids().map(row).collect()
 }
 
 /// The zones and vars that have a line of help.
@@ -45,7 +55,7 @@ fn places(spec: &Spec) -> Vec<Row> {
 }
 
 fn command_rows(game: &Game) -> Vec<Row> {
-    let colon = |name| if game.action_named(name).is_some() { ":" } else { "" };
+    let colon = |name| if game.spec().find_action(name).is_some() { ":" } else { "" };
     COMMANDS.iter().map(|it| (format!("{}{}", colon(it.name), it.usage()), it.help.into())).collect()
 }
 
@@ -60,7 +70,7 @@ fn about(spec: &Spec) -> Block {
 
 pub fn help(game: &Game, word: &str) -> Result<Block, Diagnostic> {
     let (spec, word) = (game.spec(), word.trim_start_matches(':').to_lowercase());
-    let rows = [actions(spec), kinds(spec), places(spec), command_rows(game)].concat();
+    let rows = [actions(spec), all_kinds(spec), places(spec), command_rows(game)].concat();
     let is_asked = |row: &&Row| row.0.to_lowercase() == word || first_word(row).trim_start_matches(':') == word;
     let found: Vec<Row> = rows.iter().filter(is_asked).cloned().collect();
     match word.as_str() {
@@ -69,7 +79,7 @@ pub fn help(game: &Game, word: &str) -> Result<Block, Diagnostic> {
         "commands" => {
             Ok(table("Commands. A colon before one, as in `:undo`, tells it from a move.", &command_rows(game)))
         }
-        "pieces" => Ok([table("Pieces", &kinds(spec)), table("On the table", &places(spec))].concat()),
+        "pieces" => Ok([table("Pieces", &all_kinds(spec)), table("On the table", &places(spec))].concat()),
         "edits" | "!" => {
             let edits: Vec<Row> = EDITS.iter().map(|(usage, help)| (format!("! {usage}"), (*help).into())).collect();
             Ok(table("A referee's edits, under `--open`", &edits))

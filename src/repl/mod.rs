@@ -12,10 +12,10 @@ mod seating;
 mod step;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-pub use saving::{Resumed, latest_autosave, resume};
+pub use saving::{Latest, Resumed, resume};
 pub use step::{Frame, step};
 
 use crate::bots::BotSpec;
@@ -43,6 +43,12 @@ pub struct Options {
     pub watch: bool,
     pub overwrite: bool,
     pub interpret: bool,
+}
+
+impl Options {
+    fn bot_flags(&self) -> impl Iterator<Item = String> {
+        self.bots.iter().map(|(seat, bot)| format!("{seat}={bot}"))
+    }
 }
 
 /// Why a line was not carried out to its end.
@@ -160,6 +166,9 @@ impl Session {
     fn open(&mut self, from: Option<PathBuf>) -> Result<(), Halt> {
         self.keeper.automatic = self.mode == Mode::Terminal;
         self.keeper.turn_to(from.as_deref());
+        if let (Some(name), Mode::Terminal) = (from.as_deref().and_then(Path::file_name), self.mode) {
+            self.notice(format!("Going on from {}.", name.display()));
+        }
         if self.options.watch {
             self.watcher = Some(reload::watch(self.game.rules(), self.console.waker())?);
         }
@@ -213,7 +222,7 @@ impl Session {
     /// The command that goes on from the saved game, or shows it.
     fn farewell(&self, file: &str) -> String {
         let file = if file.contains(' ') { format!("\"{file}\"") } else { file.into() };
-        let bots: String = self.options.bots.iter().map(|(seat, bot)| format!(" --bot {seat}={bot}")).collect();
+        let bots: String = self.options.bot_flags().map(|bot| format!(" --bot {bot}")).collect();
         match self.game.to_move() {
             Some(_) => format!("The game is saved. To go on:\n  rulebox play --resume {file}{bots}\n"),
             None => format!("The game is saved. To see it again:\n  rulebox replay --step {file}\n"),
@@ -356,6 +365,9 @@ impl Session {
             self.warnings.push(warning.help("play goes on; `save FILE` writes the game elsewhere").styled());
         }
         self.save_fault = fault.map(|fault| fault.message);
+        if let (Some(file), Mode::Terminal, None) = (&self.keeper.file, self.mode, &self.save_fault) {
+            Latest::note(file, self.options.record.as_ref() == Some(file), self.options.bot_flags().collect());
+        }
     }
 
     fn replace_game(&mut self, game: Game, seating: Seating) -> Result<(), Halt> {

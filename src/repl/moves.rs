@@ -3,7 +3,7 @@
 use super::{Halt, Mode, Session, commands};
 use crate::diagnostic::{Diagnostic, prose};
 use crate::game::{Act, Edit, Game, Ply, Stopped};
-use crate::notation::{self, Written, texts};
+use crate::notation::{self, Phrase, Written, texts};
 use crate::screen;
 use crate::spec::{Seat, Seats};
 use crate::state::Viewer;
@@ -18,18 +18,15 @@ struct Typist {
 }
 
 impl Session {
-    /// Plays all of a line's moves or none. Gives whether anyone may read the line again.
+    /// Plays all of a line's moves or none, unless a person has seen something by then. Gives whether anyone may read the line again.
     pub(super) fn play_line(&mut self, line: &str) -> Result<bool, Halt> {
-        let (written, comment) = notation::written(line).map_err(|it| Diagnostic::error(it.message).help(it.help))?;
+        let (written, comment) = notation::written(line).map_err(Diagnostic::from)?;
         let before = self.game.plies().len();
         match written {
             Written::Blank if comment.is_some() => return Ok(false),
             Written::Blank => return self.play_only_move().map(|()| false),
             Written::Edit(words) => self.edit(&texts(&words))?,
-            Written::Moves { seat, phrases } => {
-                let seat = seat.map(|seat| self.game.spec().find_seat(seat.text)).transpose()?;
-                self.play_chain(seat, &phrases.iter().map(|phrase| texts(phrase)).collect::<Vec<_>>())?;
-            }
+            Written::Moves(phrases) => self.play_chain(&phrases)?,
             Written::Tags(_) | Written::Chance { .. } => {
                 let fault = Diagnostic::error("this line belongs in a record, and chance is dealt for you here");
                 return Err(fault.help("`load FILE` goes on from a record").into());
@@ -65,34 +62,34 @@ impl Session {
         Typist { seats, sees, repeats_for_one_seat: at_keyboard }
     }
 
-    fn play_chain(&mut self, named: Option<Seat>, phrases: &[Vec<&str>]) -> Result<(), Halt> {
-        let (typist, viewer, recall, is_json) = (self.typist(), self.viewer(), self.recall(), self.mode == Mode::Json);
-        let moves = phrases.iter().flat_map(|phrase| self.game.repetitions(phrase).into_iter().enumerate());
+    fn play_chain(&mut self, phrases: &[Phrase]) -> Result<(), Halt> {
+        let (typist, viewer, recall, mode) = (self.typist(), self.viewer(), self.recall(), self.mode);
+        let moves = phrases.iter().flat_map(|phrase| phrase.moves(self.game.spec()).into_iter().enumerate());
         let (moves, before): (Vec<_>, _) = (moves.collect(), self.game.plies().len());
         let mut passed = String::new();
         let played = self.game.all_or_nothing(|game| {
             let mut last = None;
-            for (at, (repetition, words)) in moves.iter().enumerate() {
-                if at > 0 && is_json {
+            for (at, (repetition, phrase)) in moves.iter().enumerate() {
+                if at > 0 && mode == Mode::Json {
                     passed += &format!("{}\n", screen::json(game, viewer, recall));
                 }
-                let expected = named.or(last.filter(|_| *repetition > 0 && typist.repeats_for_one_seat));
+                let expected = last.filter(|_| *repetition > 0 && typist.repeats_for_one_seat);
                 last = game.to_move();
-                typist.play(game, expected, words).map_err(|fault| match at {
-                    0 => fault,
-                    _ => {
-                        let peeked = game.plies()[before..].iter().any(|ply| ply.reveals);
-                        let cost = if peeked { ", though its start revealed something" } else { "" };
-                        Diagnostic {
-                            message: format!("{}, so none of this line was played{cost}", fault.message),
-                            ..fault
-                        }
-                    }
-                })?;
+                let Err(fault) = typist.play(game, expected, phrase) else { continue };
+                // Taking these back would be a free look.
+                if mode == Mode::Terminal && game.plies()[before..].iter().any(|ply| ply.reveals) {
+                    return Ok(Some(format!(
+                        "`{}` was not played: {}.",
+                        texts(&phrase.words).join(" "),
+                        fault.message
+                    )));
+                }
+                let undone = if at > 0 { ", so none of this line was played" } else { "" };
+                return Err(Diagnostic { message: format!("{}{undone}", fault.message), ..fault });
             }
-            Ok::<_, Diagnostic>(())
+            Ok(None)
         });
-        played.inspect_err(|_| _ = self.game.take_printed())?;
+        self.notices.extend(played.inspect_err(|_| _ = self.game.take_printed())?);
         Ok(self.console.write(&passed)?)
     }
 
@@ -154,14 +151,15 @@ impl Session {
 }
 
 impl Typist {
-    fn play(&self, game: &mut Game, expected: Option<Seat>, words: &[&str]) -> Result<(), Diagnostic> {
-        let verb = words.first().copied().unwrap_or_default();
+    fn play(&self, game: &mut Game, expected: Option<Seat>, phrase: &Phrase) -> Result<(), Diagnostic> {
+        let verb = phrase.words.first().map_or("", |word| word.text);
         if let Some(fault) = meant_command(game, verb) {
             return Err(fault);
         }
         let Some(mover) = game.to_move() else {
             return Err(Diagnostic::error("the game has ended").help("`new` plays again, and `undo` goes back"));
         };
+        phrase.check_seat(game)?;
         let name = game.spec().seat_name(mover).to_owned();
         if let Some(other) = expected.filter(|&seat| seat != mover) {
             return Err(Diagnostic::error(format!("{name} is to move, not {}", game.spec().seat_name(other))));
@@ -169,7 +167,7 @@ impl Typist {
         if !self.seats.contains(mover) {
             return Err(Diagnostic::error(format!("{name} is to move")));
         }
-        let made = game.interpret(words).map_err(|fault| match self.sees.contains(mover) {
+        let made = phrase.interpret(game).map_err(|fault| match self.sees.contains(mover) {
             true => fault,
             false => Diagnostic::error(format!("this is not a legal move for {name}")),
         })?;

@@ -5,6 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use serde::{Deserialize, Serialize};
+
 use crate::diagnostic::{Diagnostic, Error, Source, limits};
 use crate::game::{Detail, Game};
 use crate::record::{self, Record, Replay, RulesCache};
@@ -20,13 +22,35 @@ fn autosaves() -> Option<PathBuf> {
     Some(state_folder()?.join("games"))
 }
 
-/// The autosave that was written last.
-pub fn latest_autosave() -> Result<PathBuf, Diagnostic> {
-    let entries = autosaves().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-    let records = entries.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|it| it == "record"));
-    let written = |path: PathBuf| Some((path.metadata().ok().filter(|it| it.len() > 0)?.modified().ok()?, path));
-    let none = || Diagnostic::error("no game has been saved automatically yet").help("name one: `--resume FILE`");
-    records.filter_map(written).max().map(|(_, path)| path).ok_or_else(none)
+/// The game that was last played in a terminal: where it is kept, and which bots played in it.
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
+pub struct Latest {
+    pub file: PathBuf,
+    /// The file was named with `--record`, and is no autosave.
+    pub is_named: bool,
+    /// Each as `SEAT=BOT`.
+    pub bots: Vec<String>,
+}
+
+impl Latest {
+    fn path() -> Option<PathBuf> {
+        Some(state_folder()?.join("latest.json"))
+    }
+
+    pub fn read() -> Result<Self, Diagnostic> {
+        let latest = Self::path().and_then(|path| serde_json::from_slice(&fs::read(path).ok()?).ok());
+        latest.ok_or_else(|| Diagnostic::error("no game has been saved yet").help("name one: `--resume FILE`"))
+    }
+
+    /// The game itself is saved, so a failure here is no reason to interrupt it.
+    pub(super) fn note(file: &Path, is_named: bool, bots: Vec<String>) {
+        let latest = Self { file: identity(file), is_named, bots };
+        let (Some(path), Ok(text)) = (Self::path(), serde_json::to_string(&latest)) else { return };
+        if Self::read().ok() != Some(latest) {
+            _ = path.parent().map(fs::create_dir_all);
+            _ = record::write_atomically(&path, &text);
+        }
+    }
 }
 
 /// A game at the end of its record.
@@ -43,8 +67,8 @@ pub fn resume(path: &Path, instead: Option<&str>, seed: u64, interpret: bool) ->
     let (earlier, record) = records.ok_or_else(|| Diagnostic::error(format!("{} is empty", path.display())))?;
     let rules = record.rules(instead, &mut RulesCache::default())?;
     let rules = if interpret { rules.interpreted() } else { rules };
-    let mut warnings: Vec<Diagnostic> = record.changed_rules(&rules).into_iter().collect();
-    let may_stop = instead.is_some() || !warnings.is_empty();
+    let mut warnings: Vec<Diagnostic> = record.remarks(&rules).collect();
+    let may_stop = instead.is_some() || record.changed_rules(&rules).is_some();
     let mut replay = Replay::start(&record, &rules, seed, Detail::Story)?;
     let mut is_whole = earlier == 0;
     match replay.finish() {
@@ -53,7 +77,8 @@ pub fn resume(path: &Path, instead: Option<&str>, seed: u64, interpret: bool) ->
             warnings.push(Diagnostic { severity, ..fault }.note("the game goes on from just before this"));
             is_whole = false;
         }
-        other => other?,
+        Err(fault) => return Err(fault.note("to go on from before this, mend it or cut the record off here").into()),
+        Ok(()) => {}
     }
     if earlier > 0 {
         warnings.push(Diagnostic::warning(format!("{} holds {} games; this is the last", path.display(), earlier + 1)));

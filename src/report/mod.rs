@@ -26,5 +26,5 @@ fn method(plan: &Plan) -> String {
     }
 }
 
-const WIDENED: &str = "Changes of rates are in points. The intervals are widened for the number of figures, \
+const WIDENED: &str = "Changes of rates are in percentage points. The intervals are widened for the number of figures, \
                        so that all of them hold together 95% of the time.";

@@ -55,7 +55,8 @@ fn contrasts(comparison: &Comparison) -> Block {
     for run in comparison.contrasts.chunk_by(|a, b| a.topic == b.topic) {
         let topic = run[0].topic;
         rows.push(vec![topic.title().into()]);
-        for it in run {
+        // Of a long list, what stands out.
+        for it in run.iter().filter(|it| run.len() <= MOST_ROWS || it.verdict.is_clear()) {
             let [change, interval] = match it.verdict {
                 Verdict::Same => Default::default(),
                 _ => [topic.spell_change(it.difference.value), topic.spell_change_interval(it.difference)],
@@ -63,6 +64,8 @@ fn contrasts(comparison: &Comparison) -> Block {
             let (base, value) = (topic.spell(it.base), topic.spell(it.value));
             rows.push(vec![format!("  {}", it.name), base, value, change, interval, it.verdict.words().into()]);
         }
+        let unclear = run.iter().filter(|it| run.len() > MOST_ROWS && !it.verdict.is_clear()).count();
+        rows.extend((unclear > 0).then(|| vec![format!("  {unclear} unclear"), String::new()]));
     }
     columns(&rows, 1..4)
 }

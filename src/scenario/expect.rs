@@ -66,7 +66,7 @@ fn refused(game: &mut Game, node: &Node, reason: Option<&Node>) -> Result<(), Di
     // A slip in the scenario or a failing script is no refusal by the rules.
     let is_slip = || {
         let (spec, mut words) = (game.spec(), text.split_whitespace());
-        let Some(action) = words.next().and_then(|verb| game.action_named(verb)) else { return true };
+        let Some(action) = words.next().and_then(|verb| game.spec().find_action(verb)) else { return true };
         let mut names =
             words.zip(&spec.action(action).args).filter(|(_, it)| matches!(it.atom, Atom::Kind | Atom::Seat));
         names.any(|(word, arg)| spec.read(arg.atom, word).is_err())

@@ -108,15 +108,9 @@ pub fn play(game: &mut Game, stage: &Node) -> Result<(), Diagnostic> {
 }
 
 fn play_line(game: &mut Game, line: &str, at: &Node, dictated: &mut Dictated) -> Result<(), Diagnostic> {
-    let (seat, moves) = line.split_once(':').map_or((None, line), |(seat, moves)| (Some(seat.trim()), moves));
-    let seat = seat.map(|name| game.spec().find_seat(name)).transpose().map_err(|fault| located(fault, at))?;
-    let phrases = notation::typed(moves).map_err(|unreadable| at.error(unreadable.message).help(unreadable.help))?;
-    for words in phrases.iter().flat_map(|phrase| game.repetitions(phrase)).collect::<Vec<_>>() {
-        if let Some((seat, mover)) = seat.zip(game.to_move()).filter(|(seat, mover)| seat != mover) {
-            let spec = game.spec();
-            return Err(at.error(format!("{} is to move here, not {}", spec.seat_name(mover), spec.seat_name(seat))));
-        }
-        let made = game.interpret(&words).map_err(|fault| located(refusal(&words.join(" "), fault), at))?;
+    for phrase in notation::moves(line, game.spec()).map_err(|fault| located(fault, at))? {
+        let typed = notation::texts(&phrase.words).join(" ");
+        let made = phrase.interpret(game).map_err(|fault| located(refusal(&typed, fault), at))?;
         dictated.spend(game, at, |game, given| game.play(made, given))?;
     }
     Ok(())

@@ -132,9 +132,7 @@ fn kinds(spec: &Spec, kinds: &[(Kind, usize)], note: impl Fn(Kind) -> Option<Str
 /// `(cost 3)`
 fn attribute(spec: &Spec, kind: Kind, name: Option<&str>) -> Option<String> {
     let attribute = spec.attributes.iter().find(|it| Some(it.name.to_lowercase().as_str()) == name)?;
-    let values =
-        attribute.values[kind.index()].iter().map(|&it| spec.spell(attribute.ty.item().unwrap_or(Atom::Number), it));
-    Some(paint(DIM, &format!("({} {})", attribute.name, values.collect::<Vec<_>>().join(" "))))
+    Some(paint(DIM, &format!("({} {})", attribute.name, spec.spell_all(attribute.ty, &attribute.values[kind.index()]))))
 }
 
 /// The pieces on a cell, from the top.

@@ -1,6 +1,6 @@
 //! From values to their spelling, and back. Names are matched in any letter case.
 
-use super::{Atom, Cell, Direction, Form, Kind, Lot, NONE, Seat, Seats, Spec, Word, Zone, yaml};
+use super::{Action, Atom, Attribute, Cell, Direction, Form, Kind, Lot, NONE, Seat, Seats, Spec, Ty, Word, Zone, yaml};
 use crate::diagnostic::{Diagnostic, prose};
 
 /// A name as scripts spell it.
@@ -49,6 +49,21 @@ impl Spec {
         }
     }
 
+    /// A value of a declared type, or the items of a list or set.
+    pub fn spell_all(&self, ty: Ty, items: &[i64]) -> String {
+        items.iter().map(|&item| self.spell(ty.item().unwrap_or(Atom::Number), item)).collect::<Vec<_>>().join(" ")
+    }
+
+    /// A kind's attributes, but for those that are false, zero or empty: `royal`, `cost: 3`.
+    pub fn traits(&self, kind: Kind) -> Vec<String> {
+        let told = |it: &Attribute| match (it.ty, &it.values[kind.index()][..]) {
+            (_, [] | [NONE]) | (Ty::BOOLEAN | Ty::NUMBER, [0]) => None,
+            (Ty::BOOLEAN, _) => Some(it.name.clone()),
+            (ty, items) => Some(format!("{}: {}", it.name, self.spell_all(ty, items))),
+        };
+        self.attributes.iter().filter_map(told).collect()
+    }
+
     /// "blue and red won"
     pub fn result(&self, winners: Option<Seats>) -> String {
         match winners {
@@ -62,6 +77,10 @@ impl Spec {
         let names = || self.seats.iter().map(|seat| &seat.name);
         let unknown = || Diagnostic::error(format!("there is no seat `{text}`")).suggest(text, names());
         position(names(), text).map(Seat::at).ok_or_else(unknown)
+    }
+
+    pub fn find_action(&self, text: &str) -> Option<Action> {
+        position(self.actions.iter().map(|action| &action.name), text).map(Action::at)
     }
 
     pub fn find_kind(&self, text: &str) -> Result<Kind, Diagnostic> {

@@ -100,8 +100,10 @@ fn merge_refuses_missing_repeated_mismatched_and_damaged_shards() {
         ("cut", &second[..200]),
         ("forged", &second.replace("\"of\":2", "\"of\":0")),
         ("empty", ""),
+        ("newer", &second.replace("\"format\":1", "\"format\":2")),
     ]);
-    let lines = ["first", "first first", "first seed", "first size", "first thirds", "first cut", "forged", "empty"];
+    let lines =
+        ["first", "first first", "first seed", "first size", "first thirds", "first cut", "forged", "empty", "newer"];
     snapshot("lab", "merge", &lines.map(|files| typed(&here, &format!("merge {files}")).refused()).join("\n"));
 }
 
@@ -170,4 +172,55 @@ fn text_in_the_sheet_never_becomes_a_formula() {
 fn an_output_that_cannot_be_written_is_refused_before_any_game() {
     let err = typed(root(), "playtest pig --games 1000000000 --html no/such/page.html").refused();
     assert!(err.contains("there is no folder no/such"), "{err}");
+}
+
+#[test]
+fn a_report_replaces_an_earlier_report_and_nothing_else() {
+    let record = "[Game pig]\nhold\n";
+    let here = folder(&[("a.record", record)]);
+    for line in ["playtest pig --games 2 --csv", "playtest pig --games 2 --html", "replay a.record --html"] {
+        assert!(typed(&here, &format!("{line} a.record")).refused().contains("something other than a report"));
+        assert_eq!(fs::read_to_string(here.path().join("a.record")).unwrap(), record);
+        let again = format!("{line} {}", &line[line.len() - 3..]);
+        [&again, &again].into_iter().for_each(|line| drop(typed(&here, line).ok()));
+    }
+}
+
+fn findings(here: impl AsRef<std::path::Path>, line: &str) -> String {
+    json_of(here, line)["findings"].to_string()
+}
+
+#[test]
+fn a_team_that_fails_has_lost_and_not_drawn() {
+    let here = wager(r#"if roll <= odds { g.win(g.seats, "saved"); } else { g.lose("sunk"); }"#);
+    let result = json_of(&here, "playtest ./ --games 400");
+    let games = |name| result["results"][name]["games"].as_u64().unwrap();
+    assert!(
+        result["draws"] == 0 && games("lost by all") > 150 && games("lost by all") + games("won") == 400,
+        "{result}"
+    );
+    assert!(result["findings"].to_string().contains("win or lose together"), "{result}");
+    let told = findings(&here, "compare ./ --vary odds=50,80 --games 400");
+    assert!(told.contains("the share of games won rises") && !told.contains("win rate"), "{told}");
+}
+
+#[test]
+fn findings_say_when_the_games_or_the_bots_cannot_tell() {
+    let told = findings(root(), "playtest dragon-crossing --set size=5 --games 5");
+    assert!(told.contains("too few games to tell whether a seat") && told.contains("whether going first"), "{told}");
+    assert!(findings(root(), "playtest hex --games 5").contains("no `evaluate`"));
+    let here = folder(&[("v.yaml", "extends: tic-tac-toe"), ("v.rhai", "fn on_place(g, at) { at.put(mark, g.me); }")]);
+    assert!(findings(&here, "playtest v --games 5").contains("g.end_turn()"));
+}
+
+#[test]
+fn fewer_wins_among_more_players_are_no_finding() {
+    let told = findings(root(), "compare dragonic --vary players=2,4 --bots random --games 200");
+    assert!(!told.contains("win rate") && told.contains("With players=4: "), "{told}");
+}
+
+#[test]
+fn the_default_bot_gives_no_seat_of_the_deck_builder_every_game() {
+    let rate = json_of(root(), "playtest caravan --games 100")["seats"]["p2"]["rate"].as_f64().unwrap();
+    assert!((0.25..0.75).contains(&rate), "{rate}");
 }

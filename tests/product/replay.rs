@@ -176,6 +176,40 @@ fn under_changed_rules_a_record_replays_with_a_warning_as_far_as_it_is_legal() {
 }
 
 #[test]
+fn a_line_may_hold_several_seats_moves() {
+    let positions = |moves: &str| replay(&format!("[Game tic-tac-toe]\n{moves}"), &["--json"]);
+    let clean = positions("x: place a1\no: place b2\nx: place c1").ok();
+    let lines = [
+        "x: place a1; o: place b2; x: place c1",
+        "1. place a1 2. place b2 3. place c1.",
+        "1. x: place a1, o: place b2 2) x: place c1",
+        "x place a1\n2. O place b2; x place c1",
+    ];
+    for line in lines {
+        assert_eq!(positions(line).ok(), clean, "{line}");
+    }
+    assert!(positions("x: place a1; x: place b2").refused().contains("o is to move here, not x"));
+}
+
+#[test]
+fn a_misplaced_or_misspelt_tag_and_a_title_are_told_apart_from_moves() {
+    let told = |text: &str| replay(text, &["--quiet"]).err;
+    assert!(told("[Game hex]\n[Option \"size=5\"]\n").contains("did you mean `Options`?"));
+    assert!(told("[Game hex]\nplace a1\n[Result *]\n").contains("move it to the top"));
+    assert!(told("[Game hex]\nplace a1\nClub night\n[Game hex]\n").contains("put a blank line above it"));
+}
+
+#[test]
+fn a_replay_says_when_its_saved_rules_are_no_longer_the_latest() {
+    let home = folder(&[("mine.yaml", "extends: tic-tac-toe")]);
+    rulebox_in(home.path(), &["play", "mine.yaml", "--record", "a.record"], "place a1\n").ok();
+    let told = || rulebox_in(home.path(), &["replay", "a.record"], "").err;
+    assert_eq!(told(), "");
+    fs::write(home.path().join("mine.yaml"), "extends: tic-tac-toe\nzones: { board: { grid: 4 } }").unwrap();
+    assert!(told().starts_with("note: ") && told().contains("mine.yaml` uses them as they are now"), "{}", told());
+}
+
+#[test]
 fn an_unknown_seat_is_refused() {
     assert!(rulebox(&["replay", CLEAN, "--as", "bleu"]).refused().contains("did you mean `blue`?"));
 }

@@ -143,6 +143,42 @@ fn killed_games_can_be_resumed_and_each_has_its_own_file() {
 }
 
 #[test]
+fn the_last_game_goes_on_in_its_own_record_and_with_its_bots() {
+    let home = folder(&[]);
+    let mut terminal = Terminal::start(home.path(), "play hex --bot white=random --record club.record");
+    terminal.screen();
+    terminal.enter("place a1");
+    terminal.0.process.kill(rexpect::process::signal::SIGKILL).unwrap();
+    let mut terminal = Terminal::start(home.path(), "play --resume");
+    assert!(terminal.screen().contains("Going on from club.record"));
+    assert!(terminal.enter("undo").contains("Took back 2 moves"));
+    assert!(terminal.enter("place b2").contains("black to move"));
+    assert!(fs::read_to_string(home.path().join("club.record")).unwrap().contains("black: place b2\nwhite: place"));
+}
+
+#[test]
+fn a_refused_line_gives_no_free_look_at_a_tile() {
+    let home = folder(&[]);
+    let mut terminal = Terminal::start(home.path(), "play dragonic --seed 2");
+    terminal.screen();
+    terminal.enter("choose body1; choose body2");
+    let screen = terminal.enter("flip 3 4");
+    assert!(screen.contains("3. p1: flip 3") && screen.contains("`flip 4` was not played"), "{screen}");
+}
+
+#[test]
+fn ctrl_c_ends_a_playtest_with_the_figures_so_far() {
+    let home = folder(&[]);
+    let mut terminal = Terminal::start(home.path(), "playtest hex --games 1000000000 --csv games.csv");
+    terminal.0.exp_regex(" [0-9]+,[0-9]{3}/1,000,000,000 games").unwrap();
+    terminal.press("\x03");
+    terminal.expect("stopped after ");
+    let games: usize = terminal.expect(" of ").parse().unwrap();
+    assert!(terminal.0.exp_eof().unwrap().contains(&format!("{games} games, greedy")));
+    assert_eq!(fs::read_to_string(home.path().join("games.csv")).unwrap().lines().count(), games + 1);
+}
+
+#[test]
 fn save_asks_before_it_replaces_another_game() {
     let home = folder(&[]);
     rulebox_in(home.path(), &["play", "pig", "--record", "a.record"], "hold\n").ok();

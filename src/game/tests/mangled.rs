@@ -71,9 +71,10 @@ proptest! {
     #![proptest_config(super::seeded())]
 
     #[test]
-    fn a_typed_line_keeps_its_words_in_order(line in "[a-cé火0-9 ,;\t.?*!\\[\"-]{0,30}(#.*)?") {
+    fn a_typed_line_keeps_its_words_in_order(line in "[a-cé火0-9 ,;\t?*!\\[\"-]{0,30}(#.*)?") {
         let expected = line.split('#').next().unwrap().split(';').map(|part| part.split([' ', ',', '\t']).filter(|word| !word.is_empty()).collect::<Vec<_>>());
-        prop_assert_eq!(notation::typed(&line).unwrap(), expected.filter(|words| !words.is_empty()).collect::<Vec<_>>());
+        let found: Vec<_> = notation::typed(&line).unwrap().iter().map(|phrase| notation::texts(&phrase.words)).collect();
+        prop_assert_eq!(found, expected.filter(|words| !words.is_empty()).collect::<Vec<_>>());
     }
 
     #[test]
@@ -87,8 +88,8 @@ proptest! {
         let mut game = some_moves(&name, moves);
         let line = mangled(&game.legal().get(which.index(game.legal().len().max(1))).map_or("end".into(), |made| made.spelt(game.spec())), &damage);
         let source = Source::new("typed", &line);
-        for words in notation::typed(&source.text).unwrap_or_default() {
-            match game.interpret(&words) {
+        for phrase in notation::moves(&source.text, game.spec()).unwrap_or_default() {
+            match phrase.interpret(&mut game) {
                 Ok(made) => prop_assert!(game.legal().contains(&made)),
                 Err(fault) => is_fit_to_show(fault),
             }

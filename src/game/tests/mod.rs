@@ -43,8 +43,8 @@ fn start(rules: &Rules, seed: u64) -> Game {
 
 /// Plays moves as they would be typed, with `;` between them.
 fn play(game: &mut Game, moves: &str) {
-    for words in crate::notation::typed(moves).unwrap() {
-        let made = game.interpret(&words).unwrap_or_else(|fault| panic!("{fault}"));
+    for phrase in crate::notation::typed(moves).unwrap() {
+        let made = phrase.interpret(game).unwrap_or_else(|fault| panic!("{fault}"));
         game.play(made, None).unwrap();
     }
 }

@@ -116,7 +116,9 @@ impl Node {
     pub fn number(&self) -> Option<i64> {
         match &self.value {
             Yaml::Number(number) => Some(*number),
-            Yaml::Text(text) => text.trim().trim_end_matches(".0").parse().ok().filter(|&n| n != i64::MIN),
+            Yaml::Text(text) => {
+                text.trim().replace(['–', '−'], "-").trim_end_matches(".0").parse().ok().filter(|&n| n != i64::MIN)
+            }
             _ => None,
         }
     }

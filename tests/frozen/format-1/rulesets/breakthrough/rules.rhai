@@ -5,6 +5,7 @@ fn moves(g) {
     for diagonal in if g.me == white { [up_left, up_right] } else { [down_left, down_right] } {
         g.offer_steps("move", mine, diagonal).except(mine, "{me}'s own pawn stands on {to}");
     }
+    g.refuse("move", g.board.cells - mine, "{me} has no pawn on {from}");
 }
 
 fn on_move(g, from, to) {
