@@ -15,7 +15,7 @@
 //! }
 //! assert_eq!(game.outcome().unwrap().scores.iter().sum::<i64>(), 48);
 //!
-//! let replayed = Record::parse(&game.record())?[0].replay(0)?;
+//! let replayed = Record::parse(&game.record_text())?[0].replay(0)?;
 //! assert_eq!(replayed.outcome(), game.outcome());
 //! # Ok::<(), rulebox::Error>(())
 //! ```

@@ -57,10 +57,9 @@ impl Phrase<'_> {
     /// Splits `flip 3 9` into `flip 3` and `flip 9`, and reads `blue end` as `blue: end`.
     pub fn moves(&self, spec: &Spec) -> Vec<Self> {
         let action = |word: &Token| spec.find_action(word.text).map(|action| spec.action(action));
+        let is_seat = |word: &Token| action(word).is_none() && spec.find_seat(word.text).is_ok();
         let (seat, words) = match &self.words[..] {
-            [seat, verb, ..]
-                if action(seat).is_none() && action(verb).is_some() && spec.find_seat(seat.text).is_ok() =>
-            {
+            [seat, verb, ..] if self.seat.is_none() && is_seat(seat) && action(verb).is_some() => {
                 (Some(*seat), &self.words[1..])
             }
             words => (self.seat, words),
@@ -111,16 +110,35 @@ pub fn moves<'a>(line: &'a str, spec: &Spec) -> Result<Vec<Phrase<'a>>, Unreadab
     Ok(typed(line)?.iter().flat_map(|phrase| phrase.moves(spec)).collect())
 }
 
-/// A seat holds for the phrases after it, up to the next seat or move number.
+/// A seat holds for the phrases after it, up to the next seat or move number. Only a line that starts with a
+/// number has more, and only the next in turn: any other `3.` is an argument at the end of a sentence.
 fn phrases<'a>(parts: impl IntoIterator<Item = Pair<'a, Rule>>) -> Vec<Phrase<'a>> {
-    let (mut seat, mut phrases) = (None, Vec::new());
-    for part in parts {
+    let unsigned = |text: &str| text.trim_end_matches(['.', '…', ')']).parse::<u64>().ok();
+    let (mut parts, mut phrases) = (parts.into_iter().peekable(), Vec::new());
+    let (mut seat, mut number) = (None, None);
+    while let Some(part) = parts.next() {
         match part.as_rule() {
-            Rule::phrase => phrases.push(Phrase { seat, words: tokens(&part, &[Rule::word]) }),
+            Rule::number => number = unsigned(part.as_str()),
             Rule::seat => seat = tokens(&part, &[Rule::word]).pop(),
-            _ => seat = None,
+            Rule::phrase => {
+                let mut words = tokens(&part, &[Rule::word]).into_iter().peekable();
+                let mut phrase = Phrase { seat, words: Vec::new() };
+                while let Some(word) = words.next() {
+                    let goes_on = words.peek().is_some() || parts.peek().is_some_and(|it| it.as_rule() == Rule::seat);
+                    let next = number.and_then(|number| number.checked_add(1));
+                    if goes_on && next.is_some() && unsigned(word.text) == next && word.text.parse::<u64>().is_err() {
+                        (seat, number) = (None, next);
+                        phrases.push(std::mem::replace(&mut phrase, Phrase { seat, words: Vec::new() }));
+                    } else {
+                        phrase.words.push(word);
+                    }
+                }
+                phrases.push(phrase);
+            }
+            _ => {}
         }
     }
+    phrases.retain(|phrase| !phrase.words.is_empty());
     phrases
 }
 

@@ -46,6 +46,18 @@ pub trait Bot {
     fn choose(&mut self, view: &View) -> Result<Move, Error>;
 }
 
+impl<B: Bot + ?Sized> Bot for Box<B> {
+    fn choose(&mut self, view: &View) -> Result<Move, Error> {
+        (**self).choose(view)
+    }
+}
+
+impl<B: Bot + ?Sized> Bot for &mut B {
+    fn choose(&mut self, view: &View) -> Result<Move, Error> {
+        (**self).choose(view)
+    }
+}
+
 struct BuiltIn {
     bot: Box<dyn bots::Bot>,
     rules: Rules,

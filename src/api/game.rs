@@ -71,7 +71,7 @@ pub struct Outcome {
     /// In seat order; empty for a draw, or if all have lost.
     pub winners: Vec<String>,
     /// All seats have lost, as in a co-operative game.
-    pub lost: bool,
+    pub lost_by_all: bool,
     /// Each seat's score, in seat order; empty if the game keeps none.
     pub scores: Vec<i64>,
     /// As the ruleset words it; or, from a record, how the players stopped early.
@@ -79,10 +79,15 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Whether nobody has won, and nobody lost.
+    pub fn is_draw(&self) -> bool {
+        self.winners.is_empty() && !self.lost_by_all
+    }
+
     pub(super) fn of(spec: &Spec, position: &Position) -> Option<Self> {
         let ending = position.ending?;
         Some(Self {
-            lost: ending.is_lost,
+            lost_by_all: ending.is_lost,
             scores: position.scores.clone(),
             ..Self::new(spec, ending.winners, spec.words.text(ending.reason))
         })
@@ -90,7 +95,7 @@ impl Outcome {
 
     fn new(spec: &Spec, winners: Seats, reason: &str) -> Self {
         let winners = winners.iter().map(|seat| spec.seat_name(seat).into()).collect();
-        Self { winners, lost: false, scores: Vec::new(), reason: reason.into() }
+        Self { winners, lost_by_all: false, scores: Vec::new(), reason: reason.into() }
     }
 }
 
@@ -98,7 +103,7 @@ impl Outcome {
 ///
 /// ```
 /// let mut game = rulebox::Ruleset::load("tic-tac-toe")?.start(0)?;
-/// game.play_typed("place a1; place b1; place a2; place b2")?;
+/// assert_eq!(game.play_typed("place a1; place b1; place a2; place b2")?.len(), 4);
 /// assert_eq!(game.play_typed("place a1").unwrap_err().message(), "a1 is taken");
 ///
 /// let winning = game.legal().into_iter().find(|it| it.args() == ["a3"]).unwrap();
@@ -132,14 +137,17 @@ impl Game {
         self.0.play(made.under(self.0.rules())?, None).map_err(refused)
     }
 
-    /// Makes the moves of a line as the REPL takes it, all or none. A refusal says why in the game's terms.
-    pub fn play_typed(&mut self, line: &str) -> Result<(), Error> {
+    /// Makes the moves of a line as the REPL takes it, all or none, and gives them.
+    /// A refusal says why in the game's terms.
+    pub fn play_typed(&mut self, line: &str) -> Result<Vec<Move>, Error> {
         let line = Source::new("", line);
         let moves = notation::moves(line.text.trim(), self.0.spec()).map_err(Diagnostic::from)?;
         let play = |game: &mut game::Game, phrase: &notation::Phrase| {
-            phrase.interpret(game).and_then(|made| Ok(game.play(made, None)?))
+            let made = phrase.interpret(game)?;
+            game.play(made, None)?;
+            Ok::<_, Diagnostic>(Move { made, rules: game.rules().clone() })
         };
-        Ok(self.0.all_or_nothing(|game| moves.iter().try_for_each(|phrase| play(game, phrase)))?)
+        self.0.all_or_nothing(|game| moves.iter().map(|phrase| play(game, phrase)).collect()).map_err(Diagnostic::into)
     }
 
     /// Takes back the last move; false if there is none. Making it again brings the same draws.
@@ -161,7 +169,7 @@ impl Game {
     }
 
     /// The game so far, as the text of a record.
-    pub fn record(&self) -> String {
+    pub fn record_text(&self) -> String {
         record::text(&self.0, Path::new(""))
     }
 

@@ -14,7 +14,7 @@ use crate::record::{self, Replay, RulesCache};
 ///
 /// let game = record.replay(0)?;
 /// assert_eq!(game.to_move(), Some("p2"));
-/// assert!(game.record().ends_with("p1: roll\n* die: 6\np1: hold\n"));
+/// assert!(game.record_text().ends_with("p1: roll\n* die: 6\np1: hold\n"));
 ///
 /// let broken = &rulebox::Record::parse(&text.replace('6', "7"))?[0];
 /// assert_eq!(broken.replay(0).unwrap_err().location(), Some(("record", 4)));

@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use super::{Bot, Game, refused};
 use crate::diagnostic::Error;
 use crate::game::{self, Detail, Rules};
@@ -51,18 +53,19 @@ pub struct Ruleset(pub(super) Rules);
 
 impl Ruleset {
     /// The names of the built-in games.
-    pub fn built_in() -> Vec<String> {
+    pub fn built_in_names() -> Vec<String> {
         spec::built_in_names()
     }
 
-    /// Loads a built-in game, or the ruleset in a folder or YAML file. The error lists every fault found.
-    pub fn load(game: &str) -> Result<Self, Error> {
+    /// Loads a built-in game, or the ruleset in a folder or YAML file; `./hex` is a folder even if a built-in
+    /// has its name. The error lists every fault found.
+    pub fn load(game: impl AsRef<Path>) -> Result<Self, Error> {
         Self::load_with(game, &Settings::new())
     }
 
     /// Like [`Self::load`], with players and options.
-    pub fn load_with(game: &str, settings: &Settings) -> Result<Self, Error> {
-        Rules::open(game, &settings.0).map(Self)
+    pub fn load_with(game: impl AsRef<Path>, settings: &Settings) -> Result<Self, Error> {
+        Rules::open(&game.as_ref().to_string_lossy(), &settings.0).map(Self)
     }
 
     /// The game's name, for people.

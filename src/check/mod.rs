@@ -69,10 +69,20 @@ pub fn check(files: &Files, plan: &Plan) -> Result<Report, Error> {
             Err(error) => error.faults.into_iter().for_each(|fault| findings.add(fault)),
         }
     }
+    // A line that would fail under one choice may be meant for the others, unless it would under all.
+    for (rules, label) in &loaded {
+        findings.choice.clone_from(label);
+        for warning in rules.script().doomed() {
+            let spot = |it: &Diagnostic| it.place.as_ref().map(|place| (place.to_string(), place.span.start));
+            let is_doomed = |rules: &Rules| rules.script().doomed().iter().any(|other| spot(other) == spot(warning));
+            let severity = if loaded.iter().all(|it| is_doomed(&it.0)) { Severity::Error } else { Severity::Warning };
+            findings.add(Diagnostic { severity, ..warning.clone() });
+        }
+    }
     findings.choice.clear();
     // A function that only one option's patch brings into use is not unused.
-    for warning in &usual.script().warnings {
-        let warns = |rules: &Rules| rules.script().warnings.iter().any(|other| other.message == warning.message);
+    for warning in &usual.script().slips {
+        let warns = |rules: &Rules| rules.script().slips.iter().any(|other| other.message == warning.message);
         if loaded.iter().all(|(rules, _)| warns(rules)) {
             findings.add(warning.clone());
         }

@@ -110,13 +110,17 @@ impl<'a> Playouts<'a> {
             let Some(made) = self.choose(&game, &actions, number.is_multiple_of(2)) else { return };
             let met = watch.met.entry((game.position().agenda.last().map(|step| step.name), actions)).or_default();
             *met += 1;
-            if *met <= watch.first_probes || self.rng.below(PROBE_RATE) == 0 {
+            let is_ambiguous = game.check_spelling(made).is_err();
+            if is_ambiguous || *met <= watch.first_probes || self.rng.below(PROBE_RATE) == 0 {
                 if !self.has_time() {
                     return;
                 }
                 for (sort, fault) in watch.prober.probe(&mut game, seat) {
                     self.findings.add_played(sort, fault, &game, None);
                 }
+            }
+            if is_ambiguous {
+                return;
             }
             if ply >= LONGEST - CIRCLE {
                 visits.entry(game.position().clone()).or_insert((0, game.legal().len())).0 += 1;

@@ -139,10 +139,8 @@ fn difference(game: &Game, mover: Seat, real: &Told, other: &Told) -> Option<Fou
 
 fn spelt_alike(game: &Game) -> Option<Found> {
     let mut spellings = HashSet::new();
-    let twice = game.legal().iter().map(|made| made.spelt(game.spec())).find_map(|text| spellings.replace(text))?;
-    let fault = Diagnostic::error(format!("two legal moves are spelt `{twice}`, so nobody can type either"));
-    let help = "cells of two zones have the same names: give each zone its own action, or name the cells apart";
-    Some(("ambiguous", fault.at(place(game)).help(help)))
+    let twice = game.legal().iter().find(|made| !spellings.insert(made.spelt(game.spec())))?;
+    Some(("ambiguous", game.check_spelling(*twice).err()?.at(place(game))))
 }
 
 fn place(game: &Game) -> Option<Place> {

@@ -65,7 +65,7 @@ impl Choices {
 
     /// Also warns of likely slips, since a result for rules that were not meant misleads.
     pub fn load(&self, game: &str) -> Result<Rules, Error> {
-        self.load_quietly(game).inspect(|rules| rules.script().warnings.iter().for_each(report))
+        self.load_quietly(game).inspect(|rules| rules.script().warnings().for_each(report))
     }
 
     pub fn load_quietly(&self, game: &str) -> Result<Rules, Error> {

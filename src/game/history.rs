@@ -159,6 +159,7 @@ impl Game {
         if !self.legal.contains(&made) {
             return Err(refused("this move is not legal here".into()));
         }
+        self.check_spelling(made).map_err(|fault| PlayError::Script(Box::new(fault)))?;
         self.advance(Act::Move(seat, made), given)?;
         self.undone.clear();
         Ok(())

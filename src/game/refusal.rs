@@ -24,16 +24,29 @@ impl Game {
         let words: Vec<String> = words.iter().map(|word| word.to_lowercase()).collect();
         let (verb, args) = words.split_first().map_or(("", &[][..]), |(verb, args)| (verb.as_str(), args));
         let Some(action) = self.spec().find_action(verb) else { return Err(self.unknown_action(verb)) };
-        let mut found = self.legal().iter().filter(|made| is_spelt(self.spec(), made, action, args));
-        match (found.next().copied(), found.next().is_some()) {
-            (Some(made), false) => Ok(made),
-            (Some(made), true) => {
-                Err(Diagnostic::error(format!("two legal moves are spelt `{}`", made.spelt(self.spec()))).help(
-                    "the script offers cells of two zones that have the same names: give each zone its own action",
-                ))
-            }
-            (None, _) => Err(self.refusal(action, args)),
+        match self.legal().iter().copied().find(|made| is_spelt(self.spec(), made, action, args)) {
+            Some(made) => self.check_spelling(made).map(|()| made),
+            None => Err(self.refusal(action, args)),
         }
+    }
+
+    /// Refuses a move that is spelt like another legal one, since no record could say which was made.
+    pub fn check_spelling(&self, made: Move) -> Result<(), Diagnostic> {
+        let (spec, cell) = (self.spec(), |arg: i32| Cell::at(arg as usize));
+        let is_twin = |a: Cell, b: Cell| spec.zone_of(a) != spec.zone_of(b) && spec.cell_name(a) == spec.cell_name(b);
+        let is_alike = |other: &Move| {
+            let mut args = spec.action(made.action).args.iter().zip(made.args.into_iter().zip(other.args));
+            (other.action, other.arity) == (made.action, made.arity)
+                && *other != made
+                && args.all(|(arg, (a, b))| a == b || (arg.atom == Atom::Cell && is_twin(cell(a), cell(b))))
+        };
+        if !self.legal().iter().any(is_alike) {
+            return Ok(());
+        }
+        let fault =
+            Diagnostic::error(format!("two legal moves are spelt `{}`, so nobody can type either", made.spelt(spec)));
+        Err(fault
+            .help("cells of two zones have the same names: give each zone its own action, or name the cells apart"))
     }
 
     /// What the script tells the seat to move, with `g.prompt`.
@@ -116,6 +129,9 @@ impl Game {
             let choices: indexmap::IndexSet<String> = fitting.iter().filter_map(next).collect();
             fitting.retain(|made| next(made).as_ref() == args.get(at));
             if fitting.is_empty() && !choices.is_empty() {
+                let lacking = action.args.get(at).filter(|_| at == args.len()).map(|arg| arg.name.to_uppercase());
+                let refused =
+                    lacking.map_or(refused, |arg| Diagnostic::error(format!("`{}` needs {arg} too", typed(at))));
                 return refused.help(format!("after `{}` may come {}", typed(at), prose::either(choices)));
             }
         }

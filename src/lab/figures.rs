@@ -99,8 +99,11 @@ impl<'a> Summary<'a> {
     /// Whether the seats have only ever won and lost together.
     pub(super) fn is_one_team(&self) -> bool {
         let hits = |topic, name| self.tally.ledger.hits(topic, name);
-        hits(Topic::Results, LOST) > 0
-            && self.outline.seats.iter().all(|seat| hits(Topic::Seats, seat) == hits(Topic::Results, WON))
+        let (seats, won) = (&self.outline.seats, hits(Topic::Results, WON));
+        // A few shared wins may be ties between rivals.
+        (hits(Topic::Results, LOST) > 0 || won >= 10)
+            && seats.len() > 1
+            && seats.iter().all(|it| hits(Topic::Seats, it) == won)
     }
 
     pub fn draws(&self) -> u64 {

@@ -1,6 +1,6 @@
 //! A few plain sentences on what stands out in a playtest.
 
-use super::row::{STARTER, TURNS, WON};
+use super::row::{STARTER, WON};
 use super::stats::{self, ALPHA};
 use super::{Summary, Topic};
 use crate::diagnostic::prose;
@@ -15,7 +15,7 @@ impl Summary<'_> {
         let sentences = [
             self.trouble(),
             self.stalling(),
-            self.single_turn(),
+            self.idle_seats(),
             self.seat_edge(),
             self.starter_edge(),
             self.bot_edge(),
@@ -49,12 +49,10 @@ impl Summary<'_> {
         Some(format!("{games} had not ended when {when}; they count as neither won nor drawn."))
     }
 
-    fn single_turn(&self) -> Option<String> {
-        let ledger = &self.tally.ledger;
-        let is_so = ledger.finished > 0 && ledger.hits(Topic::Length, TURNS) == ledger.finished;
-        (is_so && self.outline.seats.len() > 1 && ledger.names(Topic::Starts).count() == 1).then(|| {
-            "Every game was a single turn. If seats should take turns, the script must call `g.end_turn()`.".into()
-        })
+    fn idle_seats(&self) -> Option<String> {
+        let is_so = self.tally.solos == self.tally.ledger.games && self.outline.seats.len() > 1;
+        is_so
+            .then(|| "In every game, only one seat moved. The turn passes when the script calls `g.end_turn()`.".into())
     }
 
     /// Who wins most and who least; or if that gap may be luck among so many, the points that luck could make.
@@ -117,7 +115,11 @@ impl Summary<'_> {
         let bots = self.names(Topic::Bots);
         // A bot with more seats than another wins more for that alone.
         let seats = |bot: &str| self.plan.bots.iter().filter(|it| *it == bot).count();
-        if !self.plan.rotate || bots.iter().any(|bot| seats(bot) != seats(bots[0])) || bots.is_empty() {
+        if !self.plan.rotate
+            || bots.iter().any(|bot| seats(bot) != seats(bots[0]))
+            || bots.is_empty()
+            || self.is_one_team()
+        {
             return None;
         }
         Some(match self.extremes(Topic::Bots, &bots) {

@@ -91,6 +91,7 @@ pub struct Row {
     pub end: End,
     /// Who took the first turn. Answers to questions before it, such as a bid for the lead, are no turn.
     pub starter: Option<Seat>,
+    pub movers: Seats,
     pub moves: u64,
     pub turns: u64,
     pub choices: u64,
@@ -131,6 +132,7 @@ impl Row {
             (self.starter, self.turns, self.last_turn) = (Some(seat), 0, None);
         }
         self.turns += u64::from(self.last_turn.replace(before.turn) != Some(before.turn));
+        self.movers = self.movers | Seats::only(seat);
         self.moves += 1;
         self.choices += before.choices as u64;
         self.actions[made.action.index()] += 1;

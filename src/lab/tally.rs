@@ -96,6 +96,8 @@ pub struct Tally {
     /// For each game, the starter's win counted once for each other seat, less the other seats' wins.
     /// It comes to nothing if going first is worth nothing.
     pub starter_lead: Sums,
+    /// Games in which only one seat moved.
+    pub solos: u64,
     /// Finished games by their number of moves.
     pub lengths: BTreeMap<u32, u64>,
     pub heat: BTreeMap<u16, Heat>,
@@ -110,6 +112,7 @@ impl Tally {
     /// Games must be added in the order of their numbers, and tallies joined so.
     pub fn add(&mut self, row: &Row, outline: &Outline) {
         self.ledger.games += 1;
+        self.solos += u64::from(row.movers.len() == 1);
         row.values(outline, |topic, name, value| self.ledger.add(topic, name, Sums::of(value.into())));
         if let Some(starter) = row.starter.map(Seats::only) {
             let own = (row.winners() & starter).len() * (outline.seats.len() - 1);
@@ -137,6 +140,7 @@ impl Tally {
         let add = |sum: &mut u64, more: u64| *sum = sum.saturating_add(more);
         self.ledger.join(&later.ledger);
         self.starter_lead.join(later.starter_lead);
+        add(&mut self.solos, later.solos);
         later.lengths.iter().for_each(|(&moves, &games)| add(self.lengths.entry(moves).or_default(), games));
         for (&cell, more) in &later.heat {
             let heat = self.heat.entry(cell).or_default();

@@ -59,11 +59,14 @@ impl Session {
         foot.extend(self.save_fault.as_ref().map(|_| paint(BOLD, "The game is not being saved; try `save FILE`.")));
         foot.extend(status);
         let mut stories = self.stories(view.viewer, self.first_told(view.viewer).min(fresh), fresh);
-        // Two blank lines, the title and the prompt.
-        let room = rows.saturating_sub(position.lines().count() + foot.len() + 4);
-        while stories.len() > 1 && stories.iter().map(Vec::len).sum::<usize>() > room {
+        // The title and the prompt take a line each.
+        let room = rows.saturating_sub(position.lines().count() + foot.len() + 2);
+        let height = |stories: &[Block]| stories.iter().map(Vec::len).sum::<usize>();
+        // The two blank lines give way only to the last two plies, which are often the seat's own and the reply.
+        while stories.len() > 1 && height(&stories) + if stories.len() > 2 { 2 } else { 0 } > room {
             stories.remove(0);
         }
+        let gap = if height(&stories) + 2 > room { "" } else { "\n" };
         let (title, tip) = (screen::title(spec), "`help` explains; Tab completes");
         let tip = if text::width(&title) + tip.len() < WIDTH {
             text::pad_left(&paint(DIM, tip), WIDTH - text::width(&title))
@@ -71,7 +74,7 @@ impl Session {
             String::new()
         };
         let stories = text::join(&stories.concat());
-        format!("{title}{tip}\n\n{position}\n{stories}{}", text::join(&foot))
+        format!("{title}{tip}\n{gap}{position}{gap}{stories}{}", text::join(&foot))
     }
 
     /// Whose move it is and what they may do, or how the game ended.

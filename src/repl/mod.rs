@@ -386,7 +386,7 @@ impl Session {
         let length = self.game.plies().len();
         self.told = length - 1;
         self.glimpsed = vec![if length == 1 { 0 } else { length }; self.game.spec().seats.len() + 1];
-        self.warnings.extend(self.game.rules().script().warnings.iter().map(Diagnostic::styled));
+        self.warnings.extend(self.game.rules().script().warnings().map(Diagnostic::styled));
         self.changed()
     }
 }

@@ -11,7 +11,7 @@ use crate::spec::yaml::Node;
 use crate::spec::{Atom, Cell, Form, Seats, Spec};
 use crate::state::{Event, Move, Recall, Viewer};
 
-/// Reports every expectation of a stage that fails. Its moves are the plies from `first` on.
+/// Reports every expectation of a stage that fails. The stage is the plies from `first` on.
 pub fn all(game: &mut Game, stage: &Node, first: usize) -> Result<(), Error> {
     let items = |key| stage.get(key).map_or(&[][..], Node::items);
     let mut results = Vec::new();
@@ -172,15 +172,16 @@ fn is_true(game: &Game, node: &Node) -> Result<(), Diagnostic> {
 fn winners(game: &Game, node: &Node) -> Result<(), Diagnostic> {
     let spec = game.spec();
     let seat = |item: &Node| spec.find_seat(&item.to_string()).map_err(|fault| located(fault, item));
-    let wanted = match node.to_string().to_lowercase().as_str() {
+    let word = node.to_string().to_lowercase();
+    let wanted = match word.as_str() {
         "none" => None,
-        "draw" => Some(Seats::NONE),
+        "draw" | "lost" if spec.find_seat(&word).is_err() => Some(Seats::NONE),
         _ => Some(node.items().iter().map(seat).collect::<Result<_, _>>()?),
     };
-    if game.winners() == wanted {
-        return Ok(());
-    }
-    Err(node.error(format!("this says that {}, but {}", spec.result(wanted), spec.result(game.winners()))))
+    let told = |winners, is_lost| if is_lost { "all have lost".into() } else { spec.result(winners) };
+    let (wanted, found) =
+        (told(wanted, wanted == Some(Seats::NONE) && word == "lost"), told(game.winners(), game.is_lost()));
+    if wanted == found { Ok(()) } else { Err(node.error(format!("this says that {wanted}, but {found}"))) }
 }
 
 fn reason(game: &Game, node: &Node) -> Result<(), Diagnostic> {

@@ -42,10 +42,10 @@ const STAGE: &[Key] = &[
     key(
         "hidden",
         Named(&SOME),
-        "For each seat, the zones, cells or vars of which it must see nothing, nor be shown anything by `moves`.",
+        "For each seat, the zones, cells or vars of which it must see nothing, nor have been shown anything in this stage; the first includes the setup.",
     ),
     key("shown", Named(&SOME), "The opposite."),
     key("true", SOME, "Script expressions that must be true. They can use `g` and the script's functions."),
-    key("winners", SOME, "The game must have ended so: seats, or `draw` for no winner. `none` if it must go on."),
+    key("winners", SOME, "The game must have ended so: seats, `draw`, or `lost` by all. `none` if it must go on."),
     key("reason", Text, "A part of the reason that the ending must give."),
 ];

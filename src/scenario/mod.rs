@@ -123,15 +123,16 @@ impl Suite {
         let choosing = chain.iter().rev().find_map(|node| node.get("options").or(node.get("players"))).unwrap_or(own);
         let rules = self.rules(settings).map_err(|error| error.or_at(&choosing.origin.place()))?;
         let mut game = stage::set_up(&rules, chain.iter().rev().find_map(|node| node.get("deal")), own)?;
+        let mut first = 0;
         for node in &chain {
             for stage in std::iter::once(*node).chain(node.get("then").into_iter().flat_map(Node::items)) {
                 stage::arrange(&mut game, stage)?;
-                let arranged = game.plies().len();
                 stage::play(&mut game, stage)?;
                 // Another scenario's expectations need not hold under this one's options.
                 if std::ptr::eq(*node, own) {
-                    expect::all(&mut game, stage, arranged)?;
+                    expect::all(&mut game, stage, first)?;
                 }
+                first = game.plies().len();
             }
         }
         Ok(())

@@ -22,7 +22,7 @@ pub fn json(game: &Game, viewer: Viewer, recall: Recall) -> Value {
     if let Some(winners) = game.winners() {
         line["winners"] = names(spec, winners);
         if game.is_lost() {
-            line["lost"] = true.into();
+            line["lost_by_all"] = true.into();
         }
         if !view.position.scores.is_empty() {
             line["scores"] =
@@ -65,7 +65,7 @@ pub fn position(spec: &Spec, view: &View) -> Value {
         let name = spec.title_of(&var.name, seat);
         let item = |&bits: &i64| plain(spec, var.ty.item().unwrap_or(Atom::Number), bits);
         let value = match view.var(spec, var, seat) {
-            None => "?".into(),
+            None => view.length(var, seat).map_or("?".into(), |length| vec!["?"; length].into()),
             Some(items) if var.ty.is_collection() => items.iter().map(item).collect(),
             Some(items) => items.first().map_or(Value::Null, item),
         };

@@ -151,7 +151,10 @@ pub fn stack(spec: &Spec, view: &View, cell: Cell) -> String {
 
 /// None while it says nothing: false, empty or none.
 pub fn var(spec: &Spec, view: &View, var: &VarSpec, seat: Option<Seat>) -> Option<String> {
-    let Some(items) = view.var(spec, var, seat) else { return Some(labelled(&var.label, "?")) };
+    let Some(items) = view.var(spec, var, seat) else {
+        let marks = vec!["?"; view.length(var, seat).unwrap_or(1)];
+        return (!marks.is_empty()).then(|| labelled(&var.label, &marks.join(" ")));
+    };
     let atom = var.ty.item().unwrap_or(Atom::Number);
     let spelt = |&item: &i64| match atom {
         Atom::Seat if item != NONE => marks::seat(spec, Seat::at(item as usize)),

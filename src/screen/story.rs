@@ -67,7 +67,7 @@ pub fn story(spec: &Spec, ply: &Ply, viewer: Viewer, faces: Faces) -> Vec<String
 fn drop_retold(spec: &Spec, events: &mut Vec<Event>, mover: Seat, made: Option<Move>) {
     let Some(at) = events.iter().position(|event| retells(spec, event, mover, made)) else { return };
     let route = |event: &Event| match *event {
-        Event::Moved { piece, from, to } => Some((piece.kind(), from.zone(spec), to.zone(spec))),
+        Event::Moved { piece, from, to, .. } => Some((piece.kind(), from.zone(spec), to.zone(spec))),
         _ => None,
     };
     if events.iter().filter(|event| route(event) == route(&events[at])).count() == 1 {
@@ -77,7 +77,7 @@ fn drop_retold(spec: &Spec, events: &mut Vec<Event>, mover: Seat, made: Option<M
 
 /// Whether an event only says again what the move's own words say. `made` is None for a secret move.
 fn retells(spec: &Spec, event: &Event, mover: Seat, made: Option<Move>) -> bool {
-    let &Event::Moved { piece, from, to } = event else { return false };
+    let &Event::Moved { piece, from, to, .. } = event else { return false };
     let is_own = |spot: Spot| spec.zone(spot.zone(spec)).seat == Some(mover);
     let Some(made) = made else { return is_own(from) && is_own(to) };
     let is_named = |spot| matches!(spot, Spot::Cell(cell) if names(spec, made, Atom::Cell, cell.index()));
@@ -113,18 +113,24 @@ fn counted(spec: &Spec, runs: impl Iterator<Item = (Face, usize)>) -> String {
 #[derive(Default)]
 struct Transfer {
     pieces: Vec<Face>,
+    /// Some piece lay face down before it moved.
+    has_hidden: bool,
     from: IndexSet<Cell>,
     to: IndexSet<Cell>,
 }
 
 impl Transfer {
-    /// In the order of the cells that are named with them. Any other order would say more than the viewer saw.
+    /// In the order of their cells, where the viewer saw which lay where. Any other order could tell a secret.
     fn told(&self, spec: &Spec) -> String {
-        let mut pieces = self.pieces.clone();
-        if pieces.len() > CELLS_NAMED || ![self.from.len(), self.to.len()].contains(&pieces.len()) {
+        let (mut pieces, count) = (self.pieces.clone(), self.pieces.len());
+        let is_named = |cells: &IndexSet<Cell>| cells.len() == count && count <= CELLS_NAMED;
+        let is_paired = is_named(&self.to) || (is_named(&self.from) && !self.has_hidden);
+        if !is_paired {
             pieces.sort_unstable();
         }
-        counted(spec, pieces.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())))
+        let told = counted(spec, pieces.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())));
+        let misleads = !is_paired && is_named(&self.from) && pieces.first() != pieces.last();
+        if misleads { format!("{told}, in some order,") } else { told }
     }
 }
 
@@ -133,7 +139,7 @@ fn transfers(spec: &Spec, run: &[Event]) -> Vec<String> {
     let mut groups: IndexMap<(Zone, Zone), Transfer> = IndexMap::new();
     let mut lines = Vec::new();
     for event in run {
-        let &Event::Moved { piece, from, to } = event else { continue };
+        let &Event::Moved { piece, from, to, was_open } = event else { continue };
         let (source, target) = (from.zone(spec), to.zone(spec));
         // A pile that is refilled after some of it was taken: what follows must be told after that.
         if !groups.contains_key(&(source, target)) && source != target && groups.keys().any(|&(from, _)| from == target)
@@ -143,6 +149,7 @@ fn transfers(spec: &Spec, run: &[Event]) -> Vec<String> {
         let group = groups.entry((source, target)).or_default();
         let owner = owner_to_tell(spec, source, piece).filter(|_| owner_to_tell(spec, target, piece).is_some());
         group.pieces.push((piece.kind(), owner));
+        group.has_hidden |= !was_open;
         for (spot, cells) in [(from, &mut group.from), (to, &mut group.to)] {
             cells.extend(if let Spot::Cell(cell) = spot { Some(cell) } else { None });
         }
@@ -193,23 +200,29 @@ fn place(spec: &Spec, id: Zone, cells: &IndexSet<Cell>) -> String {
     }
 }
 
-fn cell_place(spec: &Spec, cell: Cell) -> String {
-    let id = spec.zone_of(cell);
-    place(spec, id, &Some(cell).filter(|_| spec.zone(id).has_cells()).into_iter().collect())
-}
+/// A zone, the face that is told, and who saw it.
+type Sight = (Zone, Option<Kind>, Seats);
 
+/// Cells that follow each other and show the same are told together.
 fn turned(spec: &Spec, run: &[Event], faces: Faces) -> Option<String> {
-    let one = |event: &Event| {
+    let sight = |event: &Event| {
         let &Event::Turned { piece, cell } = event else { return None };
-        let (place, face) = (cell_place(spec, cell), Piece::kind(piece).filter(|_| faces == Faces::Told));
+        Some(((spec.zone_of(cell), Piece::kind(piece).filter(|_| faces == Faces::Told), piece.seen), cell))
+    };
+    let sights: Vec<_> = run.iter().filter_map(sight).collect();
+    let part = |alike: &[(Sight, Cell)]| {
+        let (id, face, seen) = alike[0].0;
+        let cells: IndexSet<Cell> = alike.iter().map(|it| it.1).filter(|_| spec.zone(id).has_cells()).collect();
+        let (place, is_one) = (place(spec, id, &cells), cells.len() <= 1);
+        let (shows, is) = if is_one { ("shows", "is") } else { ("show", "are") };
         match face {
-            Some(kind) => Some(format!("{place} shows {}", spec.kind_name(kind))),
-            None if piece.seen == spec.everyone() => Some(format!("{place} is turned up")),
-            None => Some(format!("{place} is shown to {}", seats(spec, piece.seen))),
+            Some(kind) => format!("{place} {shows} {}", spec.kind_name(kind)),
+            None if seen == spec.everyone() => format!("{place} {is} turned up"),
+            None => format!("{place} {is} shown to {}", seats(spec, seen)),
         }
     };
-    let parts: Vec<String> = run.iter().filter_map(one).collect();
-    (!parts.is_empty()).then(|| parts.join(", "))
+    let runs = sights.chunk_by(|a, b| a.0 == b.0 && a.1 != b.1).flat_map(|alike| alike.chunks(CELLS_NAMED));
+    Some(runs.map(part).collect::<Vec<_>>().join(", ")).filter(|line| !line.is_empty())
 }
 
 /// Pieces that stay where they are, and are turned back or change sides.
@@ -254,10 +267,10 @@ fn rolls(spec: &Spec, run: &[Event]) -> Vec<String> {
 
 fn single(spec: &Spec, event: &Event) -> Option<String> {
     Some(match event {
-        Event::Shown { zone, kinds: None, to } => {
+        Event::Shown { zone, kinds: None, to, .. } => {
             format!("{} is shown to {}", zone_name(spec, *zone), seats(spec, *to))
         }
-        Event::Shown { zone, kinds: Some(kinds), to } => {
+        Event::Shown { zone, kinds: Some(kinds), to, .. } => {
             let mut runs: Vec<_> = kinds.iter().map(|&(kind, count)| ((Some(kind), None), count)).collect();
             runs.sort_unstable();
             let what = if runs.is_empty() { "nothing".into() } else { counted(spec, runs.into_iter()) };

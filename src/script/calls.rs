@@ -129,9 +129,7 @@ impl Checker<'_> {
             let ty = ty.filter(|_| !row.native).unwrap_or(Ty::Any);
             return Node { ty, note, ..self.obstacle(at, "the type of an argument is not known") };
         }
-        if let Some(fault) = self.certain_fault(row, &args) {
-            return self.fault(at, fault);
-        }
+        self.certain_fault(row, &args).into_iter().for_each(|fault| self.doom(at, fault));
         let args: Vec<Node> =
             args.into_iter().zip(&row.params).map(|(arg, &wanted)| self.convert(arg, wanted)).collect();
         if let Some(folded) = self.fold(row, &args, at) {
@@ -146,11 +144,8 @@ impl Checker<'_> {
         Node { impact: node.impact.max(impact), note, ..node }
     }
 
-    /// Why this call would fail in any position, if these options let it run at all.
+    /// Why this call would fail in any position.
     fn certain_fault(&self, row: &Row, args: &[Node]) -> Option<Diagnostic> {
-        if self.frame.dead {
-            return None;
-        }
         let is_needed = |(arg, wanted): &(&Node, &Ty)| {
             matches!(arg.ty, Ty::Optional(_))
                 && matches!(Coercion::between(arg.ty, **wanted), Some((Coercion::Present(_) | Coercion::Single(_), _)))

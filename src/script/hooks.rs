@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use super::infer::Checker;
 use super::lower::{Compiled, Lowering};
 use super::names::Constants;
 use super::parse::Program;
 use super::syntax::Form;
-use crate::diagnostic::{Diagnostic, Faults, Place, Source, prose};
+use crate::diagnostic::{Diagnostic, Faults, Place, Source, limits, prose};
 use crate::spec::{Action, Atom, Files, Spec, Ty, Value, Word, identifier};
 use crate::vocabulary::{Context, Mode, Vocabulary};
 
@@ -104,6 +106,7 @@ pub struct Hooks {
     direct: Vec<Option<Arc<Compiled>>>,
     actions: usize,
     pub obstacles: Vec<Obstacle>,
+    pub doomed: Vec<Diagnostic>,
 }
 
 impl Hooks {
@@ -162,7 +165,7 @@ impl Hooks {
         if faults.len() == 0 {
             program.constants.iter().flat_map(|it| checker.constant(&it.value)).for_each(|fault| faults.add(fault));
         }
-        let (mut found, mut reached) = (Vec::new(), HashSet::new());
+        let (mut found, mut reached, mut doomed) = (Vec::new(), HashSet::new(), IndexMap::new());
         let mut next = 0;
         while let Some((hook, types)) = wanted.get(next).cloned().filter(|_| !faults.is_full()) {
             next += 1;
@@ -172,6 +175,9 @@ impl Hooks {
             for index in root.map(|root| reach(&checker, root, &mut reached)).unwrap_or_default() {
                 let instance = &checker.instances[index];
                 instance.faults.iter().for_each(|fault| faults.add(fault.clone()));
+                let spot =
+                    |it: &Diagnostic| it.place.as_ref().map(|place| (Arc::as_ptr(&place.source), place.span.start));
+                doomed.extend(instance.doomed.iter().map(|warning| (spot(warning), warning.clone())));
                 for step in &instance.agenda {
                     let hook = if step.asks { Hook::Question(step.name) } else { Hook::Step(step.name) };
                     let step = (hook, std::iter::once(Ty::GAME).chain(step.args.iter().copied()).collect());
@@ -191,7 +197,8 @@ impl Hooks {
         let used: HashSet<usize> = reached.iter().map(|&index| checker.instances[index].function).collect();
         let warnings = check_unused(&mut checker, &used, &hook_names, files.top().script.as_ref(), faults);
 
-        let mut hooks = Self { actions: spec.actions.len(), ..Self::default() };
+        let doomed = doomed.into_values().take(limits::FAULTS).collect();
+        let mut hooks = Self { actions: spec.actions.len(), doomed, ..Self::default() };
         let mut lowering = Lowering::new(vocabulary, &checker.instances, &spec);
         for (hook, types, function, root) in found {
             let index = hooks.index(hook);

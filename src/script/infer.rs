@@ -9,7 +9,7 @@ use super::names::Constants;
 use super::parse::Program;
 use super::syntax::{Form, Syntax};
 use super::tree::{Expr, Instance, Node, Note, StepUse};
-use crate::diagnostic::{Diagnostic, limits};
+use crate::diagnostic::{Diagnostic, Severity, limits};
 use crate::spec::{NONE, Ty};
 use crate::vocabulary::{Context, Mode, Vocabulary};
 
@@ -53,6 +53,7 @@ pub struct Frame {
     pub dead: bool,
     pub obstacle: Option<(Position, String)>,
     pub faults: Vec<Diagnostic>,
+    pub doomed: Vec<Diagnostic>,
     pub callees: Vec<usize>,
     pub agenda: Vec<StepUse>,
 }
@@ -120,7 +121,8 @@ impl<'a> Checker<'a> {
         if depth >= limits::CALL_DEPTH {
             self.obstacle(function.body.at, "its calls go too deep");
         }
-        let Frame { variables, returns, obstacle, faults, callees, agenda, .. } = std::mem::take(&mut self.frame);
+        let Frame { variables, returns, obstacle, faults, doomed, callees, agenda, .. } =
+            std::mem::take(&mut self.frame);
         let (result, steps) = (returns.unwrap_or(Ty::Never).join(body.ty), function.body.steps());
         let (variables, takes_game) = (variables.len(), args.first() == Some(&Ty::GAME));
         Instance {
@@ -133,6 +135,7 @@ impl<'a> Checker<'a> {
             depth,
             obstacle,
             faults,
+            doomed,
             callees,
             agenda,
         }
@@ -144,6 +147,14 @@ impl<'a> Checker<'a> {
             self.frame.faults.push(fault.at(self.program.lines.place(at)));
         }
         Node::never()
+    }
+
+    /// Notes a line that fails if it ever runs. Whether it does cannot be told, so the rules still load.
+    pub fn doom(&mut self, at: Position, fault: Diagnostic) {
+        if !self.frame.dead && self.frame.doomed.len() < limits::FAULTS {
+            let warning = Diagnostic { severity: Severity::Warning, ..fault };
+            self.frame.doomed.push(warning.at(self.program.lines.place(at)));
+        }
     }
 
     /// Notes that only rhai can run this, and gives a node of unknown type.

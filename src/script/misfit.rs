@@ -143,7 +143,8 @@ pub fn misfit(vocabulary: &Vocabulary, name: &str, types: &[Ty]) -> crate::state
             }
             _ => "define it with `fn`, or look in the reference of script functions".into(),
         };
-        with(format!("{subject} has no `{word}`"), help)
+        let lacks = if receiver == Ty::Any { "nothing in the game has a".into() } else { format!("{subject} has no") };
+        with(format!("{lacks} `{word}`"), help)
     };
     fault.into()
 }

@@ -59,7 +59,7 @@ pub struct Script {
     #[cfg_attr(not(test), expect(dead_code, reason = "the manual's reference is generated from it"))]
     pub vocabulary: Arc<Vocabulary>,
     /// What is probably a slip, and does not stop the game.
-    pub warnings: Vec<Diagnostic>,
+    pub slips: Vec<Diagnostic>,
 }
 
 impl Script {
@@ -82,7 +82,7 @@ impl Script {
         let (hooks, mut warnings) = Hooks::build(files, &program, &vocabulary, &constants, &mut context, &mut faults);
         faults.finish()?;
         warnings.extend(lints::warnings(&program, context.spec()));
-        Ok((Self { program, constants, sandbox, hooks, vocabulary, warnings }, context))
+        Ok((Self { program, constants, sandbox, hooks, vocabulary, slips: warnings }, context))
     }
 
     /// The faults that show in the scripts whatever the YAML says.
@@ -145,6 +145,15 @@ impl Script {
         let value = self.sandbox.run(context, &self.program.ast.merge(&snippet), vec![game]);
         let value = value.map_err(|error| errors::at_run(*error, &lines, &self.constants))?;
         Ok(bridge::show(context, &value))
+    }
+
+    /// Warnings of lines that fail if they ever run.
+    pub fn doomed(&self) -> &[Diagnostic] {
+        &self.hooks.doomed
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.doomed().iter().chain(&self.slips)
     }
 
     /// The hooks that stay on rhai, each with the line that keeps it there.

@@ -50,6 +50,10 @@ impl Constants {
             let bits = context.scratch.list((first..8).step_by(stride)) as i64;
             add(context, name, Value { ty: Ty::List(Atom::Direction), bits }, None, Vec::new());
         }
+        for (name, set) in [("no_cells", Atom::Cells), ("no_kinds", Atom::Kinds), ("no_seats", Atom::Seats)] {
+            let bits = context.pack(Ty::One(set), &[]);
+            add(context, name, Value::one(set, bits), None, Vec::new());
+        }
         for (index, way) in spec.geometry.ways.iter().enumerate() {
             let origin = Direction::at(index).opposite().is_none().then_some(("a link", "zones"));
             add(context, &way.name, Value::one(Atom::Direction, index as i64), origin, Vec::new());

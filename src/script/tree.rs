@@ -153,6 +153,8 @@ pub struct Instance {
     /// The first thing in it, or in what it calls, that keeps it on rhai.
     pub obstacle: Option<(Position, String)>,
     pub faults: Vec<Diagnostic>,
+    /// Warnings of lines that fail if they ever run.
+    pub doomed: Vec<Diagnostic>,
     pub callees: Vec<usize>,
     pub agenda: Vec<StepUse>,
 }

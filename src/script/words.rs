@@ -150,9 +150,16 @@ impl Checker<'_> {
                 );
             }
             Some(args) => {
-                for (arg, wanted) in args.iter().zip(&action.args) {
+                for (index, (arg, wanted)) in args.iter().zip(&action.args).enumerate() {
                     if let Domain::Listed(words) = &wanted.domain {
                         self.check_word(&Note::Words(words.clone()), arg, at);
+                    }
+                    if arg.ty == Ty::Nothing && index < action.required {
+                        let fault = Diagnostic::error(format!(
+                            "{} in `{usage}` is not optional, so `none` offers nothing",
+                            wanted.name.to_uppercase()
+                        ));
+                        self.doom(at, fault.help("declare it as `optional TYPE`, or as `{ optional: [WORDS] }`"));
                     }
                     if arg.ty.item() != Some(wanted.atom) && !matches!(arg.ty, Ty::Any | Ty::EmptyList | Ty::Nothing) {
                         let (name, wanted) = (wanted.name.to_uppercase(), wanted.atom.name());
@@ -174,7 +181,9 @@ impl Checker<'_> {
         let spec = self.context.table.spec.clone();
         let action = spec.action(action);
         let narrows = action.args.iter().any(|arg| Some(arg.atom) == allowed.ty.item());
-        if !narrows && !matches!(allowed.ty, Ty::BOOLEAN | Ty::Any | Ty::EmptyList | Ty::Optional(Atom::Boolean)) {
+        if !narrows
+            && !matches!(allowed.ty, Ty::BOOLEAN | Ty::Any | Ty::EmptyList | Ty::Nothing | Ty::Optional(Atom::Boolean))
+        {
             let message = format!("`{}` cannot be narrowed by {}", action.usage(), allowed.ty.described());
             let help = match allowed.ty {
                 Ty::ZONE => "use the zone's `.kinds`, `.cells` or `.empty`",

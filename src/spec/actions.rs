@@ -94,13 +94,15 @@ impl Reader {
 
     fn argument(&mut self, item: &Node) -> Result<(ArgSpec, bool), Diagnostic> {
         let (name, node) = item.entries().next().map_or((None, item), |(name, entry)| (Some(name), &entry.node));
+        let (node, is_optional) = node.get("optional").map_or((node, name == Some("optional")), |list| (list, true));
+        let name = name.filter(|name| *name != "optional");
         let (atom, domain, optional) = match Ty::parse(&node.to_string().to_lowercase()) {
             _ if node.is_list() => {
                 let items = reader::expanded(node, limits::LIST_ITEMS)?;
                 let atom = if items.iter().all(|item| item.number().is_some()) { Atom::Number } else { Atom::Word };
-                (atom, Domain::Listed(self.typable(atom, &items)?), false)
+                (atom, Domain::Listed(self.typable(atom, &items)?), is_optional)
             }
-            Some(Ty::One(atom)) if atom.member().is_none() => (atom, Domain::Open, false),
+            Some(Ty::One(atom)) if atom.member().is_none() => (atom, Domain::Open, is_optional),
             Some(Ty::Optional(atom)) => (atom, Domain::Open, true),
             _ => {
                 let fault = node.error(format!("`{node}` is not a type of argument"));

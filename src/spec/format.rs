@@ -179,10 +179,12 @@ pub const VAR: &[Key] = &[
     HELP,
 ];
 
+const OPTIONAL: &[Key] = &[key("optional", TEXTS, "The words or numbers of an argument that may be left out.")];
+
 pub const ACTION: &[Key] = &[
     key(
         "args",
-        List(&Either(&[Text, TEXTS, Named(&Either(&[Text, TEXTS]))])),
+        List(&Either(&[Text, TEXTS, Named(&Either(&[Text, TEXTS, Keys(OPTIONAL)]))])),
         "Each argument's type or list of words, perhaps named: `[kind, to: cell, optional number]`.",
     ),
     key("secret", Flag, "Shows other seats only the verb."),

@@ -37,7 +37,7 @@ impl Reader {
                     let help = format!("name the kind too: `{name}: {{ KIND: {} }}`", entry.node);
                     return Err(entry.key.error(format!("`{name}` is a seat, not a kind")).help(help));
                 }
-                Some(_) if own.is_none() && self.spec.zone(zone).form == Form::Heap => {
+                Some(_) if own.is_none() && !self.spec.zone(zone).has_cells() => {
                     let help = "add `per_seat: true`, or make a kind for each seat";
                     return Err(entry.key.error("pieces in a shared pile have no owner").help(help));
                 }

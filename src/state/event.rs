@@ -28,6 +28,8 @@ pub enum Event {
         piece: Piece,
         from: Spot,
         to: Spot,
+        /// Everyone saw it where it lay.
+        was_open: bool,
     },
     /// A piece on a cell is turned up for `piece.seen`. Once it is turned back, people must remember it themselves.
     Turned {
@@ -42,6 +44,8 @@ pub enum Event {
         zone: Zone,
         kinds: Option<Vec<(Kind, usize)>>,
         to: Seats,
+        /// The other seats do not even notice.
+        is_secret: bool,
     },
     Shuffled {
         zone: Zone,
@@ -83,11 +87,16 @@ impl Event {
             _ => spot,
         };
         Some(match *self {
-            Self::Moved { piece, from, to } => Self::Moved { piece: face(piece), from: spot(from), to: spot(to) },
+            Self::Moved { piece, from, to, was_open } => {
+                Self::Moved { piece: face(piece), from: spot(from), to: spot(to), was_open }
+            }
             Self::Turned { piece, cell } if screened(cell) && !viewer.is_in(piece.seen, spec) => return None,
             Self::Turned { piece, cell } => Self::Turned { piece: face(piece), cell },
             Self::TurnedBack { cell } | Self::ChangedOwner { cell, .. } if screened(cell) => return None,
-            Self::Shown { zone, to, .. } if !viewer.is_in(to, spec) => Self::Shown { zone, kinds: None, to },
+            Self::Shown { to, is_secret: true, .. } if !viewer.is_in(to, spec) => return None,
+            Self::Shown { zone, to, is_secret, .. } if !viewer.is_in(to, spec) => {
+                Self::Shown { zone, kinds: None, to, is_secret }
+            }
             Self::Rolled { lot, to, .. } if !viewer.is_in(to, spec) => Self::Rolled { lot, value: None, to },
             Self::Said { to, .. } if !viewer.is_in(to, spec) => return None,
             _ => self.clone(),

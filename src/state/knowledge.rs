@@ -88,12 +88,13 @@ impl Knowledge {
         self.join(seat, from, to);
     }
 
-    /// Two heaps change places, with all that was known of each.
-    pub fn swap_unseen(&mut self, seat: Seat, a: Zone, b: Zone) {
-        let (first, second) = (self.bounds(seat, a).to_vec(), self.bounds(seat, b).to_vec());
-        self.bounds_mut(seat, a).copy_from_slice(&second);
-        self.bounds_mut(seat, b).copy_from_slice(&first);
-        self.join(seat, a, b);
+    /// Heaps change places, with all that was known of each.
+    pub fn exchange_unseen(&mut self, seat: Seat, ways: &[(Zone, Zone)]) {
+        let bounds: Vec<_> = ways.iter().map(|&(from, _)| self.bounds(seat, from).to_vec()).collect();
+        for (&(from, to), bounds) in ways.iter().zip(bounds) {
+            self.bounds_mut(seat, to).copy_from_slice(&bounds);
+            self.join(seat, from, to);
+        }
     }
 
     pub fn join(&mut self, seat: Seat, a: Zone, b: Zone) {

@@ -15,6 +15,13 @@ pub fn need_face_down(zone: &ZoneSpec) -> Result<(), Fault> {
     Ok(())
 }
 
+pub(super) fn need_heap(zone: &ZoneSpec, done: &str) -> Result<(), Fault> {
+    if zone.form != Form::Heap {
+        fault!("only a hand or a bag can be {done}, and {} is neither", zone.name; help "use a pile that is not `ordered`");
+    }
+    Ok(())
+}
+
 impl Table {
     /// Settles what a piece is, if it was shuffled and not yet looked at. `seen` are about to see it.
     pub fn decide(&mut self, cell: Cell, level: usize, seen: Seats) -> Kind {
@@ -75,7 +82,20 @@ impl Table {
                 self.turn_up(cell, level, to);
             }
         }
-        if self.spec.zone(zone).form != Form::Heap || !self.position.is_tracked() {
+        if self.spec.zone(zone).form == Form::Heap {
+            self.show_heap(zone, to, false);
+        }
+    }
+
+    /// Shows a heap while the other seats have their eyes closed.
+    pub fn show_secretly(&mut self, zone: Zone, to: Seats) -> Result<(), Fault> {
+        need_heap(self.spec.zone(zone), "shown in secret")?;
+        self.show_heap(zone, to, true);
+        Ok(())
+    }
+
+    fn show_heap(&mut self, zone: Zone, to: Seats, is_secret: bool) {
+        if !self.position.is_tracked() {
             return;
         }
         let (content, viewers) = (self.position.loose(zone).to_vec(), self.spec.zone(zone).viewers);
@@ -84,7 +104,7 @@ impl Table {
         }
         self.disclosed = true;
         let kinds = Some(self.position.contents(&self.spec, zone).collect());
-        self.tell(|| Event::Shown { zone, kinds, to });
+        self.tell(|| Event::Shown { zone, kinds, to, is_secret });
     }
 
     /// Shows everyone that a heap holds a piece of this kind.
@@ -103,22 +123,39 @@ impl Table {
             }
         }
         self.disclosed = true;
-        self.tell(|| Event::Shown { zone, kinds: Some(vec![(kind, 1)]), to: everyone });
+        self.tell(|| Event::Shown { zone, kinds: Some(vec![(kind, 1)]), to: everyone, is_secret: false });
         Ok(())
     }
 
     /// Redoes a deal for a bot: a cell's top piece and one in a heap exchange their kinds, and nothing else.
     pub fn redeal(&mut self, cell: Cell, kind: Kind, heap: Zone) -> Result<(), Fault> {
-        let (level, zone) = (self.top_level(cell)?, self.spec.zone(heap));
-        if zone.form != Form::Heap || self.position.loose(heap)[kind.index()] == 0 {
-            fault!("{} is no hand or bag that holds {}", zone.title, self.spec.kind_name(kind); help "pick from its `.kinds`");
+        let zone = self.spec.zone(heap);
+        if zone.form != Form::Heap {
+            fault!("{} is no hand or bag", zone.title; help "to trade with a piece on a cell, write `cell.redeal(other)`");
         }
-        let old = self.decide(cell, level, Seats::NONE);
-        let piece = self.position.piece_at(&self.spec, cell, level);
-        self.position.replace(&self.spec, cell, level, piece.of_kind(kind));
+        if self.position.loose(heap)[kind.index()] == 0 {
+            fault!("{} holds no {}", zone.title, self.spec.kind_name(kind); help "pick from its `.kinds`");
+        }
+        let old = self.recast(cell, kind)?;
         self.position.adjust_heap(heap, kind, -1);
         self.position.adjust_heap(heap, old, 1);
         Ok(())
+    }
+
+    /// The same between the top pieces of two cells.
+    pub fn redeal_cells(&mut self, a: Cell, b: Cell) -> Result<(), Fault> {
+        let first = self.decide(a, self.top_level(a)?, Seats::NONE);
+        let second = self.recast(b, first)?;
+        self.recast(a, second).map(drop)
+    }
+
+    /// Gives the kind that it had.
+    fn recast(&mut self, cell: Cell, kind: Kind) -> Result<Kind, Fault> {
+        let level = self.top_level(cell)?;
+        let old = self.decide(cell, level, Seats::NONE);
+        let piece = self.position.piece_at(&self.spec, cell, level);
+        self.position.replace(&self.spec, cell, level, piece.of_kind(kind));
+        Ok(old)
     }
 
     /// A heap has no order, so shuffling one changes nothing.

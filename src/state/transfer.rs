@@ -2,6 +2,7 @@
 
 use super::knowledge::Lapse;
 use super::piece::one_by_one;
+use super::showing::need_heap;
 use super::{Event, Fault, Piece, Spot, Table, bits, fault};
 use crate::diagnostic::limits;
 use crate::spec::{Cell, Form, Kind, Seat, Seats, Zone};
@@ -58,7 +59,7 @@ impl Table {
     #[inline(always)]
     fn arrived(&self, piece: Piece, from: Zone, to: Zone, facing: Facing) -> Piece {
         let zone = self.spec.zone(to);
-        let owner = if zone.form == Form::Heap { zone.seat } else { zone.seat.or(piece.owner()) };
+        let owner = if zone.has_cells() { zone.seat.or(piece.owner()) } else { zone.seat };
         let seen = match facing {
             Facing::Down => owner.map_or(Seats::NONE, Seats::only),
             Facing::Usual if from == to && zone.has_cells() => piece.seen,
@@ -89,7 +90,8 @@ impl Table {
         let (source, target) = (from.zone(&self.spec), to.zone(&self.spec));
         let mut told = if matches!(to, Spot::Cell(_)) { arrived } else { piece };
         (told.seen, told.known) = (piece.seen | arrived.seen, Seats::NONE);
-        self.tell(|| Event::Moved { piece: told, from, to });
+        let was_open = piece.seen == self.spec.everyone();
+        self.tell(|| Event::Moved { piece: told, from, to, was_open });
         self.disclosed |= !(arrived.seen - piece.seen).is_empty();
 
         let emptied = (self.position.size(source) == 0).then(|| self.position.loose(source).to_vec());
@@ -293,34 +295,40 @@ impl Table {
         Ok(())
     }
 
-    /// Exchanges all that two heaps hold. What a seat knew of either goes along.
-    pub fn swap(&mut self, a: Zone, b: Zone) -> Result<(), Fault> {
-        if let Some(zone) = [a, b].iter().map(|&it| self.spec.zone(it)).find(|zone| zone.form != Form::Heap) {
-            fault!("only hands and bags can be swapped, and {} is neither", zone.title; help "use `send_all` and a spare zone");
-        }
-        if a == b {
-            return Ok(());
-        }
+    /// Moves all of each heap at once, along ways that lead round in circles. What a seat knew of a heap goes along.
+    pub fn exchange(&mut self, ways: &[(Zone, Zone)]) -> Result<(), Fault> {
+        ways.iter().try_for_each(|&(from, _)| need_heap(self.spec.zone(from), "swapped or passed round"))?;
+        let ways: Vec<_> = ways.iter().copied().filter(|(from, to)| from != to).collect();
+        let contents: Vec<_> = ways.iter().map(|&(from, _)| self.position.loose(from).to_vec()).collect();
         let known = self.position.knowledge.clone();
-        let ways = [(a, b), (b, a)].map(|(from, to)| (from, to, self.position.loose(from).to_vec()));
-        for (from, to, content) in &ways {
-            one_by_one(content.iter().copied())
-                .for_each(|it| self.send_loose(*from, it, Spot::Zone(*to), Facing::Usual));
+        for (&(from, to), content) in ways.iter().zip(&contents) {
+            one_by_one(content.iter().copied()).for_each(|it| self.send_loose(from, it, Spot::Zone(to), Facing::Usual));
         }
-        // Piece by piece, each that came back would be taken for one that had just gone.
+        // Piece by piece, one that leaves a heap would be taken for one that had just come.
         let Some(mut known) = known else { return Ok(()) };
         for seat in self.spec.everyone().iter() {
-            known.swap_unseen(seat, a, b);
-            for (from, to, content) in &ways {
-                if self.spec.zone(*to).viewers.contains(seat) {
-                    known.settle(seat, *to, &vec![0; content.len()]);
-                } else if self.spec.zone(*from).viewers.contains(seat) {
-                    known.settle(seat, *to, content);
+            known.exchange_unseen(seat, &ways);
+            for (&(from, to), content) in ways.iter().zip(&contents) {
+                if self.spec.zone(to).viewers.contains(seat) {
+                    known.settle(seat, to, &vec![0; content.len()]);
+                } else if self.spec.zone(from).viewers.contains(seat) {
+                    known.settle(seat, to, content);
                 }
             }
         }
         self.position.knowledge = Some(known);
         Ok(())
+    }
+
+    /// Moves all but the top piece of an ordered pile.
+    pub fn send_under_top(&mut self, from: Zone, to: Spot) -> Result<(), Fault> {
+        let zone = self.spec.zone(from);
+        if zone.form != Form::Stack || to.zone(&self.spec) == from {
+            fault!("pieces are sent from under the top of an ordered pile, into another place";
+                help "give the pile `ordered: true`, and name another zone");
+        }
+        let (cell, below) = (Cell::at(zone.span.start), self.position.size(from).saturating_sub(1));
+        (0..below).rev().try_for_each(|level| self.send_level(cell, level, to, Facing::Usual).map(drop))
     }
 
     /// Changes who owns the top piece of a cell.

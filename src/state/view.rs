@@ -178,6 +178,11 @@ impl View {
         sees_var(spec, self.viewer, var, seat).then(|| self.position.var(var, seat))
     }
 
+    /// How many items a list holds, which is public even if they are not. None for any other var.
+    pub fn length(&self, var: &VarSpec, seat: Option<Seat>) -> Option<usize> {
+        matches!(var.ty, Ty::List(_)).then(|| self.position.var(var, seat).len())
+    }
+
     /// The least that a hidden zone is known to hold, besides the pieces known by their places.
     pub fn known_in(&self, zone: Zone) -> &[(Kind, usize)] {
         let share = self.pools.iter().flat_map(|pool| &pool.shares).find(|share| share.zone == zone);

@@ -94,6 +94,7 @@ pub fn add(table: &mut Vocabulary) {
             |c: &mut C, cells: Cells| c.each_cell(cells.0, |c, cell| c.table.turn_back(cell));
         Guess "cell.redeal(kind, pile)", "Trades its top piece for one of that kind from a hand or bag. Its state, and who sees it, stay.",
             |c: &mut C, cell, kind, pile| c.table.redeal(cell, kind, pile);
+        Guess "cell.redeal(other)", "The same, with the top piece of another cell.", |c: &mut C, a, b| c.table.redeal_cells(a, b);
     }
 }
 

@@ -105,7 +105,7 @@ fn next(c: &C, seat: Seat) -> Seat {
     c.table.position.playing.after(seat).unwrap_or(seat)
 }
 
-fn onward(c: &C, seat: Seat, places: i64) -> Seat {
+pub fn onward(c: &C, seat: Seat, places: i64) -> Seat {
     let ring = c.table.position.playing | Seats::only(seat);
     (0..places.rem_euclid(ring.len() as i64)).fold(seat, |seat, _| ring.after(seat).unwrap_or(seat))
 }

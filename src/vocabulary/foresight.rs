@@ -19,9 +19,8 @@ impl Row {
                 Err(zones::no_top(spec.zone(zone(pile))))
             }
             ("zone.shuffle()", &[Some(pile)]) => state::need_face_down(spec.zone(zone(pile))),
-            ("zone.deal_round(zone, number)", &[_, Some(first), _]) => {
-                zones::first_dealt(spec.zone(zone(first))).map(drop)
-            }
+            ("zone.deal_round(zone, number)", &[_, Some(first), _])
+            | ("zone.pass_round(number)", &[Some(first), _]) => zones::owner_in_round(spec.zone(zone(first))).map(drop),
             ("g.resolve(kind)", &[_, Some(kind)]) => flow::effect(spec, Kind::at(kind as usize)).map(drop),
             ("g.VAR = value" | "seat.VAR = value", &[_, Some(value)]) if !self.params[1].is_collection() => {
                 let is_this = |name: &String| self.declared.as_ref().is_some_and(|(_, own)| own == name);

@@ -27,7 +27,7 @@ pub fn add(table: &mut Vocabulary, c: &Context) {
         Offer "g.offer_steps(action, cells, direction)",
             "For an action that takes two cells: offers a step from each of these cells in that direction.", offer_steps;
         Offer "offer.only(allowed, reason)",
-            "Keeps the moves whose last argument of that type is in `allowed`; with `true` or `false`, all or none. The others are refused with `reason`, which may be backtick text.",
+            "Keeps the moves whose last argument of that type is in `allowed`; with `true` or `false`, all or none; `none` allows nothing. The others are refused with `reason`, which may be backtick text.",
             |c: &mut C, offers, allowed: V, reason| narrow(c, offers, allowed, true, reason);
         Offer "offer.except(barred, reason)", "The opposite of `only`.",
             |c: &mut C, offers, barred: V, reason| narrow(c, offers, barred, false, reason);
@@ -209,7 +209,7 @@ fn part(c: &mut C, offer: &Offer, values: Value, inside: bool) -> Result<u64, Fa
     }
     let declared = &c.spec().action(offer.base.action).args[..offer.base.arity.into()];
     let Some(at) = declared.iter().rposition(|arg| Some(arg.atom) == values.ty.item()) else {
-        if values.ty == Ty::EmptyList {
+        if matches!(values.ty, Ty::EmptyList | Ty::Nothing) {
             return Ok(whole(c, !inside));
         }
         fault!("these moves cannot be narrowed by {}", values.ty.described();

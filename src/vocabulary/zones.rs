@@ -62,10 +62,9 @@ pub fn add(table: &mut Vocabulary) {
             };
         Effect "zone.deal_round(zone, number)",
             "Deals `number` pieces to each seat still in the game, one at a time, starting with the given seat's zone.", deal_round;
-        Effect "zone.swap(other)", "Exchanges all that two hands or bags hold.", |c: &mut C, zone, other| {
-            c.spend(c.table.position.size(zone) + c.table.position.size(other) + c.spec().kinds.len())?;
-            c.table.swap(zone, other)
-        };
+        Effect "zone.swap(other)", "Exchanges all that two hands or bags hold.", |c: &mut C, a, b| exchange(c, &[(a, b), (b, a)]);
+        Effect "zone.pass_round(number)",
+            "Given any seat's own hand or bag, passes that of each seat in the game so many seats on; back, if negative.", pass_round;
         Effect "zone.send_face_down(kind, cell)", "Like `send`, but only the piece's owner sees it.",
             |c: &mut C, zone, kind, cell| send(c, Spot::Zone(zone), kind, Spot::Cell(cell), Facing::Down);
         Effect "zone.put(kind)", "Takes a new piece out of the box, in sight of all.",
@@ -76,7 +75,9 @@ pub fn add(table: &mut Vocabulary) {
         Effect "zone.shuffle()", "Shuffles a face-down ordered pile, or the pieces on a zone's cells. Other piles have no order.",
             |c: &mut C, zone| c.spend(placed(c, zone)).and_then(|()| c.table.shuffle(zone));
         Effect "zone.show()", "Shows everyone what it holds.", |c: &mut C, zone| show(c, zone, c.spec().everyone());
-        Effect "zone.show_to(seats)", "Shows it to these seats only.", show;
+        Effect "zone.show_to(seats)", "Shows it to these seats only. The others see that it is shown, and to whom.", show;
+        Effect "zone.show_secretly(seats)", "Shows them a hand or a bag while the others have their eyes closed.",
+            |c: &mut C, zone, to| c.spend(c.spec().kinds.len()).and_then(|()| c.table.show_secretly(zone, to));
         Effect "zone.show(kind)", "Shows everyone one piece of a hand, which stays there.",
             |c: &mut C, zone, kind| c.table.show_kind(zone, kind);
     }
@@ -88,6 +89,8 @@ fn moving<P: Place>(table: &mut Vocabulary) {
             |c: &mut C, zone, kind, to: P| send(c, Spot::Zone(zone), kind, to.spot(), Facing::Usual);
         Effect "zone.send_all(place)", "Moves all its pieces. In a zone of cells they fill the empty ones in order.", send_all::<P>;
         Effect "zone.send_all(kinds, place)", "Moves all its pieces of these kinds.", send_kinds::<P>;
+        Effect "zone.send_all_but_top(place)", "Moves all but the top piece of an ordered pile.",
+            |c: &mut C, zone, to: P| c.spend(c.table.position.size(zone)).and_then(|()| c.table.send_under_top(zone, to.spot()));
         Effect "zone.draw(place)", "Moves the top piece of an ordered pile, or a random piece of another, and gives its kind.",
             |c: &mut C, zone, to: P| c.table.draw(zone, to.spot());
         Effect "zone.draw(place, number)", "Draws so many.", deal::<P>;
@@ -155,15 +158,15 @@ fn deal<P: Place>(c: &mut C, zone: Zone, to: P, count: i64) -> Result<(), Fault>
     (0..count).try_for_each(|_| c.spend(1).and_then(|()| c.table.draw(zone, to.spot()).map(drop)))
 }
 
-pub fn first_dealt(zone: &ZoneSpec) -> Result<Seat, Fault> {
+pub fn owner_in_round(zone: &ZoneSpec) -> Result<Seat, Fault> {
     let Some(seat) = zone.seat else {
-        fault!("{} is shared, so there is no round to deal", zone.title; help "name a seat's own zone");
+        fault!("{} is shared, so it cannot go round the table", zone.title; help "name a seat's own zone");
     };
     Ok(seat)
 }
 
 fn deal_round(c: &mut C, from: Zone, first: Zone, count: i64) -> Result<(), Fault> {
-    let start = first_dealt(c.spec().zone(first))?;
+    let start = owner_in_round(c.spec().zone(first))?;
     let playing = c.table.position.playing;
     let mut seat: Seat = if playing.contains(start) { start } else { playing.after(start).unwrap_or(start) };
     for _ in 0..count.saturating_mul(playing.len() as i64) {
@@ -171,6 +174,19 @@ fn deal_round(c: &mut C, from: Zone, first: Zone, count: i64) -> Result<(), Faul
         seat = playing.after(seat).unwrap_or(seat);
     }
     Ok(())
+}
+
+fn pass_round(c: &mut C, any: Zone, places: i64) -> Result<(), Fault> {
+    let first = any.index() - owner_in_round(c.spec().zone(any))?.index();
+    let own = |seat: Seat| Zone::at(first + seat.index());
+    let ways: Vec<_> =
+        c.table.position.playing.iter().map(|it| (own(it), own(super::flow::onward(c, it, places)))).collect();
+    exchange(c, &ways)
+}
+
+fn exchange(c: &mut C, ways: &[(Zone, Zone)]) -> Result<(), Fault> {
+    c.spend(ways.iter().map(|&(from, _)| c.table.position.size(from) + c.spec().kinds.len()).sum())?;
+    c.table.exchange(ways)
 }
 
 fn show(c: &mut C, zone: Zone, to: Seats) -> Result<(), Fault> {

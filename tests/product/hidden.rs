@@ -35,6 +35,8 @@ fn a_secret_roll_is_told_only_to_its_seat() {
         assert_eq!(replay(low, flags), replay(high, flags));
     }
     assert!(replay(high, "--as bob").contains("die comes up ? ?, seen by ann"));
+    assert!(replay(high, "--as bob").contains("cup: ? ?"));
+    assert!(replay(high, "--as bob --json").contains(r#""ann.cup":["?","?"]"#));
     assert!(replay(high, "--as ann").contains("die comes up 6 5, seen by ann"));
 }
 
@@ -62,4 +64,44 @@ fn a_scenario_can_say_what_a_seat_is_and_is_not_shown() {
     run("{ moves: boast, shown: { bob: ann.hand }, then: [{ hidden: { bob: ann.hand } }] }").ok();
     assert!(run("{ moves: boast, hidden: { bob: ann.hand } }").refused().contains("bob sees ruby in ann.hand"));
     assert!(run("{ shown: { bob: ann.cup } }").refused().contains("bob sees nothing in ann.cup"));
+}
+
+/// A record of a three-seat game as one seat saw it, with all that it could remember.
+fn as_cat(setup: &str, action: &str, record: &str) -> String {
+    let yaml = "
+seats: [ann, bob, cat]
+kinds: [ruby, opal, jade]
+zones:
+  bag: { seen_by: nobody, start: { ruby: 1, opal: 1, jade: 1 } }
+  row: { slots: 3, seen_by: nobody, shuffled: true, start: { ruby: 1, opal: 1, jade: 1 } }
+  tray: { seen_by: all }
+  hand: { per_seat: true, seen_by: owner }
+actions: { go: {} }";
+    let script = format!(r#"fn setup(g) {{ {setup} }} fn moves(g) {{ g.offer("go"); }} fn on_go(g) {{ {action} }}"#);
+    let home = folder(&[("v.yaml", yaml), ("v.rhai", &script)]);
+    let seen = |flags: &[&str]| rulebox_in(home.path(), flags, &format!("[Game v]\n{record}")).ok();
+    seen(&["replay", "-", "--as", "cat", "--aid"]) + seen(&["replay", "-", "--as", "cat", "--aid", "--json"]).as_str()
+}
+
+#[test]
+fn pieces_swept_up_from_face_down_are_told_in_no_order() {
+    let seen = |kind| as_cat("g.row.cell(1).show_to(ann);", "g.row.send_all(g.tray);", &format!("* row: {kind}\ngo"));
+    assert_eq!(seen("jade"), seen("opal"));
+    assert!(seen("jade").contains("ruby, opal, jade, in some order, go from slots 1, 2 and 3"));
+}
+
+const DEAL: &str = "g.bag.deal_round(ann.hand, 1);";
+
+#[test]
+fn a_showing_with_eyes_closed_is_noticed_by_nobody_else() {
+    let night = "for seat in g.seats { if ruby in seat.hand { seat.hand.show_secretly(ann | bob); } }";
+    assert_eq!(as_cat(DEAL, night, "* bag: ruby opal jade\ngo"), as_cat(DEAL, night, "* bag: opal ruby jade\ngo"));
+    assert!(as_cat(DEAL, "ann.hand.show_secretly(cat);", "* bag: ruby opal jade\ngo").contains("shows ruby to cat"));
+}
+
+#[test]
+fn hands_that_are_passed_round_are_seen_only_by_their_holders() {
+    let told = as_cat(DEAL, "ann.hand.pass_round(1);", "* bag: ruby opal jade\ngo");
+    assert!(told.contains("1 unseen goes from ann's hand to bob's hand"), "{told}");
+    assert!(told.contains("hand: 1 hidden (with jade)") && !told.contains("(with ruby)"), "{told}");
 }

@@ -224,3 +224,9 @@ fn the_default_bot_gives_no_seat_of_the_deck_builder_every_game() {
     let rate = json_of(root(), "playtest caravan --games 100")["seats"]["p2"]["rate"].as_f64().unwrap();
     assert!((0.25..0.75).contains(&rate), "{rate}");
 }
+
+#[test]
+fn a_bot_cannot_make_a_move_that_no_record_could_spell() {
+    let run = typed(root().join("tests/broken"), "playtest play-two-boards-spelt-alike --bots random --games 5");
+    assert!(run.refused().contains("two legal moves are spelt"));
+}

@@ -25,9 +25,9 @@ fn its_types_cross_threads() {
 #[test]
 fn a_line_is_played_whole_or_not_at_all() {
     let mut game = Ruleset::load("connect-four").unwrap().start(0).unwrap();
-    let before = game.record();
+    let before = game.record_text();
     assert_eq!(game.play_typed("drop 1 1 1 1 1 1; drop 1").unwrap_err().message(), "column 1 is full");
-    assert_eq!(game.record(), before);
+    assert_eq!(game.record_text(), before);
 }
 
 #[test]

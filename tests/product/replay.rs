@@ -188,6 +188,11 @@ fn a_line_may_hold_several_seats_moves() {
     for line in lines {
         assert_eq!(positions(line).ok(), clean, "{line}");
     }
+    positions("o: x place a1").refused();
+    let drops = |moves: &str| replay(&format!("[Game connect-four]\n{moves}"), &["--json"]).ok();
+    for line in ["red: drop 3. yellow: drop 4.", "1. drop 3 2. drop 4."] {
+        assert_eq!(drops(line), drops("drop 3 4"), "{line}");
+    }
     assert!(positions("x: place a1; x: place b2").refused().contains("o is to move here, not x"));
 }
 

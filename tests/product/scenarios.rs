@@ -117,3 +117,18 @@ zones: { pile: { ordered: true, seen_by: all }, board: { grid: 3, start: { black
         assert!(rulebox_in(home.path(), &["test", game], "").ok().contains("1 passed"));
     }
 }
+
+#[test]
+fn a_list_of_words_may_be_optional_and_a_loss_for_all_is_no_draw() {
+    let yaml = "seats: [a]\nactions: { name: { args: [number, hue: { optional: [red, blue] }] } }";
+    let script = r#"fn moves(g) { g.offer("name", 1); g.offer("name", 2, ["red", "blue"]); }
+        fn on_name(g, number, hue) { if hue == none { g.lose("no hue"); } else { g.tie("a hue"); } }"#;
+    let run = |scenario: &str| {
+        let home = folder(&[("v.yaml", yaml), ("v.rhai", script), ("v.scenarios/a.yaml", &format!("it: {scenario}"))]);
+        rulebox_in(home.path(), &["test", "v"], "")
+    };
+    run("{ only: [name 1, name 2 red, name 2 blue], refused: { name 2: needs HUE } }").ok();
+    run("{ moves: name 1, winners: lost }").ok();
+    assert!(run("{ moves: name 1, winners: draw }").refused().contains("but all have lost"));
+    assert!(run("{ moves: name 2 red, winners: lost }").refused().contains("but nobody won"));
+}

@@ -111,6 +111,18 @@ fn a_tile_that_is_turned_back_stays_until_enter_and_then_is_gone() {
 }
 
 #[test]
+fn a_crowded_screen_still_tells_the_seats_own_last_move() {
+    let fleet = "moor a1 across a2 across a3 across a4 across a5 across\n";
+    let home = folder(&[("a.record", &format!("[Game battleships]\n{fleet}{fleet}fire a5\nfire j9"))]);
+    let mut terminal = Terminal::start(home.path(), "play --resume a.record --bot red=random --seed 1");
+    terminal.screen();
+    let drawn = terminal.enter("fire b5");
+    let screen = drawn.rsplit("\x1b[2J").next().unwrap();
+    assert!(screen.contains("destroyer is sunk") && screen.contains("destroyer on a5 b5"), "{screen}");
+    assert!(screen.lines().count() <= 24, "{screen}");
+}
+
+#[test]
 fn ctrl_c_stops_a_bot_and_keeps_the_game() {
     let home = folder(&[]);
     let mut terminal = Terminal::start(home.path(), "play connect-four --bot yellow=mcts:50000000");

@@ -80,6 +80,19 @@ fn a_setting_that_nothing_reads_is_warned_of_by_every_command() {
 }
 
 #[test]
+fn a_line_that_fails_under_every_choice_is_an_error_and_under_some_a_warning() {
+    let check = |rank: usize| {
+        let line = format!("if g.board.empty.count > 99 {{ g.board.cell(1, {rank}).remove(); }}");
+        let yaml = "extends: tic-tac-toe\noptions: { size: [4, 3] }\nzones: { board: { grid: $size } }";
+        let home = folder(&[("v.yaml", yaml), ("v.rhai", &format!("fn setup(g) {{ {line} }}"))]);
+        rulebox_in(home.path(), &["check", "v", "--games", "20"], "")
+    };
+    assert!(check(5).refused().contains("error: `remove` needs a value"));
+    let some = check(4);
+    assert!(some.status == 0 && some.err.contains("warning: `remove`") && some.err.contains("size=3"), "{}", some.err);
+}
+
+#[test]
 fn check_notices_a_turn_that_never_ends() {
     let home =
         folder(&[("v.yaml", "extends: tic-tac-toe"), ("v.rhai", "fn on_place(g, cell) { cell.put(mark, g.me); }")]);

@@ -34,7 +34,7 @@ fn every_built_in_compiles_whole_and_has_its_rules_written_down() {
     each_ruleset(|rules, _| {
         let name = &rules.spec().name;
         assert!(rules.script().obstacles().is_empty(), "{name}: {:?}", rules.script().obstacles());
-        assert!(rules.script().warnings.is_empty(), "{name}");
+        assert!(rules.script().warnings().next().is_none(), "{name}");
         assert!(rules.files().top().readme.is_some() && !rules.spec().about.is_empty(), "{name}");
     });
 }

@@ -71,7 +71,7 @@ proptest! {
     #![proptest_config(super::seeded())]
 
     #[test]
-    fn a_typed_line_keeps_its_words_in_order(line in "[a-cé火0-9 ,;\t?*!\\[\"-]{0,30}(#.*)?") {
+    fn a_typed_line_keeps_its_words_in_order(line in "[a-cé火0-9 ,;\t.?*!\\[\"-]{0,30}(#.*)?") {
         let expected = line.split('#').next().unwrap().split(';').map(|part| part.split([' ', ',', '\t']).filter(|word| !word.is_empty()).collect::<Vec<_>>());
         let found: Vec<_> = notation::typed(&line).unwrap().iter().map(|phrase| notation::texts(&phrase.words)).collect();
         prop_assert_eq!(found, expected.filter(|words| !words.is_empty()).collect::<Vec<_>>());

@@ -144,6 +144,10 @@ fn imagine(g, seat) { a.rack.cell(1).redeal(water, g.deck); true }"#;
     assert_eq!(sampled(&game, FIRST, "a.rack"), set(&["water"]));
     assert_eq!(sampled(&game, FIRST, "deck"), set(&["fire fire fire fire water water water"]));
     assert_eq!(sample(&game, FIRST, 0).top(Cell(0)).unwrap().state, 1);
+
+    let trade = "g.deck.send(fire, b.rack); a.rack.cell(1).redeal(b.rack.cell(1)); b.rack.send_all(g.deck);";
+    let game = start(&load(yaml, &script.replace("a.rack.cell(1).redeal(water, g.deck);", trade)), 0);
+    assert_eq!(sampled(&game, FIRST, "a.rack"), set(&["fire"]));
 }
 
 #[test]

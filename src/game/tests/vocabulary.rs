@@ -108,6 +108,11 @@ fn vars_and_lists_change_alike_on_both_paths() {
         "g.trail = [3, 1, 3]; g.trail.count(3) == 2 && g.trail.sorted[0] == 1 && g.trail[0] == 3",
         "g.trail = [3]; let n = g.trail[0]; n << 2 == 12 && n >> 1 == 1 && (n & 6) == 2 && (n | 4) == 7 && (n ^ 1) == 2 && n ** 2 == 9",
         "a.hand.put(king); b.hand.put(pawn); b.hand.put(pawn); a.hand.swap(b.hand); a.hand.count(pawn) == 2 && b.hand.top == king",
+        "a.hand.put(king); b.hand.put(pawn); g.eliminate(c); c.hand.put(road); b.hand.pass_round(-1); a.hand.top == pawn && b.hand.top == king && c.hand.top == road",
+        "a.hand.put(king); b.hand.put(pawn); a.hand.pass_round(1); a.hand.is_empty && b.hand.top == king && c.hand.top == pawn",
+        "g.stack.send_all_but_top(a.hand); g.stack.top == king && g.stack.count == 1 && a.hand.count(pawn) == 2",
+        r#"at.cell("a1").send(g.stack); g.stack.draw(at.cell("e1")); at.cell("e1").owner == none"#,
+        "let found = no_cells; found |= at.row(1); found.count == 5 && no_kinds.is_empty && (no_seats | a).first == a",
         "let best = none; for (seat, index) in g.seats { if index == 1 { best = seat; break; } } best == b",
     ]);
 }
@@ -217,7 +222,7 @@ fn a_variant_replaces_functions_and_constants_to_any_depth() {
 }
 
 #[test]
-fn a_line_that_must_fail_is_refused_at_load_unless_the_options_skip_it() {
+fn a_line_that_must_fail_is_warned_of_unless_the_options_skip_it() {
     let lines = [
         ("g.stack.shuffle()", "cannot be shuffled"),
         ("g.resolve(king)", "king has no effect"),
@@ -229,12 +234,24 @@ fn a_line_that_must_fail_is_refused_at_load_unless_the_options_skip_it() {
         ("g.deck.deal_round(g.stack, 1)", "stack is shared"),
         ("g.me.cash += if g.passed { 1 }", "add an `else`"),
     ];
+    let warnings = |setup: &str| {
+        load(&yaml(1), &script(setup, "")).script().doomed().iter().map(ToString::to_string).collect::<String>()
+    };
     for (line, cause) in lines {
-        let refusal = try_load(&yaml(1), &script(&format!("if g.passed {{ {line}; }}"), "")).err().unwrap().to_string();
-        assert!(refusal.contains(cause), "{refusal}");
-        load(&yaml(1), &script(&format!("if players > 3 {{ {line}; }} if players == 3 {{ return; }} {line};"), ""));
+        assert!(warnings(&format!("if g.passed {{ {line}; }}")).contains(cause), "{line}");
+        assert_eq!(warnings(&format!("if players > 3 {{ {line}; }} if players == 3 {{ return; }} {line};")), "");
     }
-    load(&yaml(1), &script("g.board.cell(9, 9)?.put(pawn); g.passed = (if g.passed { a }) == b;", ""));
+    assert_eq!(warnings("g.board.cell(9, 9)?.put(pawn); g.passed = (if g.passed { a }) == b;"), "");
+}
+
+#[test]
+fn none_narrows_an_offer_as_an_empty_set_does() {
+    let moves =
+        r#"let ko = if g.passed { 2 }; g.offer("pick", 1..3).except(ko, "no"); g.offer("pick", 3).only(ko, "no");"#;
+    let rules = load(&yaml(1), &script("", "").replace(r#"g.offer("go");"#, moves));
+    for rules in [rules.clone().interpreted(), rules] {
+        assert_eq!(start(&rules, 0).legal().iter().map(|made| made.args[0]).collect::<Vec<_>>(), [1, 2]);
+    }
 }
 
 #[test]
@@ -294,4 +311,11 @@ fn rulesets_may_use_every_name_that_format_1_allowed() {
 
 fn is_word_char(c: char) -> bool {
     c.is_ascii_lowercase() || c == '_'
+}
+
+#[test]
+fn a_misspelt_property_is_found_where_types_are_not_known_unless_a_map_could_have_it() {
+    let closure = "let kinds = [king]; g.trail = kinds.map(|it| it.wroth);";
+    assert!(try_load(&yaml(1), &script(closure, "")).err().unwrap().to_string().contains("did you mean `worth`?"));
+    load(&yaml(1), &script(&closure.replace("king", "#{ wroth: 1 }"), ""));
 }
