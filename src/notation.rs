@@ -6,7 +6,7 @@ use pest::iterators::Pair;
 
 use crate::diagnostic::{Diagnostic, limits};
 use crate::game::Game;
-use crate::spec::Spec;
+use crate::spec::{Atom, Spec};
 use crate::state::Move;
 
 #[derive(pest_derive::Parser)]
@@ -47,10 +47,14 @@ pub enum Written<'a> {
 }
 
 /// An action and its arguments, with the seat that the line gives it to.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Phrase<'a> {
     pub seat: Option<Token<'a>>,
     pub words: Vec<Token<'a>>,
+    /// The seat stands just before it, and not before an earlier phrase.
+    names_seat: bool,
+    /// The word after it that was taken for the next move's number.
+    number: Option<Token<'a>>,
 }
 
 impl Phrase<'_> {
@@ -59,7 +63,7 @@ impl Phrase<'_> {
         let action = |word: &Token| spec.find_action(word.text).map(|action| spec.action(action));
         let is_seat = |word: &Token| action(word).is_none() && spec.find_seat(word.text).is_ok();
         let (seat, words) = match &self.words[..] {
-            [seat, verb, ..] if self.seat.is_none() && is_seat(seat) && action(verb).is_some() => {
+            [seat, verb, ..] if !self.names_seat && is_seat(seat) && action(verb).is_some() => {
                 (Some(*seat), &self.words[1..])
             }
             words => (self.seat, words),
@@ -68,9 +72,11 @@ impl Phrase<'_> {
             (Some(action), [verb, args @ ..])
                 if action.required > 0 && args.len() > action.args.len() && args.len() % action.args.len() == 0 =>
             {
-                args.chunks(action.args.len()).map(|args| Self { seat, words: [&[*verb], args].concat() }).collect()
+                args.chunks(action.args.len())
+                    .map(|args| Self { seat, words: [&[*verb], args].concat(), ..*self })
+                    .collect()
             }
-            _ => vec![Self { seat, words: words.to_vec() }],
+            _ => vec![Self { seat, words: words.to_vec(), ..*self }],
         }
     }
 
@@ -90,6 +96,12 @@ impl Phrase<'_> {
     /// The legal move that it spells. It is one of [`Self::moves`].
     pub fn interpret(&self, game: &mut Game) -> Result<Move, Diagnostic> {
         self.check_seat(game)?;
+        let action = self.words.first().and_then(|verb| game.spec().find_action(verb.text));
+        let spare = action.and_then(|action| game.spec().action(action).args.get(self.words.len() - 1));
+        if let Some((number, _)) = self.number.zip(spare.filter(|arg| [Atom::Number, Atom::Cell].contains(&arg.atom))) {
+            let fault = Diagnostic::error(format!("`{}` could be an argument, or the next move's number", number.text));
+            return Err(fault.help("put each move on a line of its own"));
+        }
         game.interpret(&texts(&self.words))
     }
 }
@@ -115,25 +127,28 @@ pub fn moves<'a>(line: &'a str, spec: &Spec) -> Result<Vec<Phrase<'a>>, Unreadab
 fn phrases<'a>(parts: impl IntoIterator<Item = Pair<'a, Rule>>) -> Vec<Phrase<'a>> {
     let unsigned = |text: &str| text.trim_end_matches(['.', '…', ')']).parse::<u64>().ok();
     let (mut parts, mut phrases) = (parts.into_iter().peekable(), Vec::new());
-    let (mut seat, mut number) = (None, None);
+    let (mut phrase, mut number) = (Phrase::default(), None);
     while let Some(part) = parts.next() {
         match part.as_rule() {
             Rule::number => number = unsigned(part.as_str()),
-            Rule::seat => seat = tokens(&part, &[Rule::word]).pop(),
+            Rule::seat => (phrase.seat, phrase.names_seat) = (tokens(&part, &[Rule::word]).pop(), true),
             Rule::phrase => {
+                let is_adjacent =
+                    |next: &Pair<Rule>| !part.get_input()[part.as_span().start()..next.as_span().start()].contains(';');
+                let seat_follows = parts.peek().is_some_and(|next| next.as_rule() == Rule::seat && is_adjacent(next));
                 let mut words = tokens(&part, &[Rule::word]).into_iter().peekable();
-                let mut phrase = Phrase { seat, words: Vec::new() };
                 while let Some(word) = words.next() {
-                    let goes_on = words.peek().is_some() || parts.peek().is_some_and(|it| it.as_rule() == Rule::seat);
                     let next = number.and_then(|number| number.checked_add(1));
-                    if goes_on && next.is_some() && unsigned(word.text) == next && word.text.parse::<u64>().is_err() {
-                        (seat, number) = (None, next);
-                        phrases.push(std::mem::replace(&mut phrase, Phrase { seat, words: Vec::new() }));
+                    let is_next = next.is_some() && unsigned(word.text) == next && word.text.parse::<u64>().is_err();
+                    if is_next && (words.peek().is_some() || seat_follows) {
+                        (phrase.number, number) = (Some(word), next);
+                        phrases.push(std::mem::take(&mut phrase));
                     } else {
                         phrase.words.push(word);
                     }
                 }
-                phrases.push(phrase);
+                let seat = phrase.seat;
+                phrases.push(std::mem::replace(&mut phrase, Phrase { seat, ..Phrase::default() }));
             }
             _ => {}
         }

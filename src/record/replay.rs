@@ -119,7 +119,7 @@ impl<'a> Replay<'a> {
         if let Some(&unseen) = phrase.words.iter().find(|word| word.text == "?") {
             return Err(never_seen().at(line.place(&[unseen])));
         }
-        let fault = match self.game.interpret(&texts(&phrase.words)) {
+        let fault = match phrase.interpret(&mut self.game) {
             Ok(made) => return Ok(made),
             Err(fault) if self.may_be_next_title(line) => {
                 fault.note("if this is the title of the next record, put a blank line above it")

@@ -77,10 +77,14 @@ fn drop_retold(spec: &Spec, events: &mut Vec<Event>, mover: Seat, made: Option<M
 
 /// Whether an event only says again what the move's own words say. `made` is None for a secret move.
 fn retells(spec: &Spec, event: &Event, mover: Seat, made: Option<Move>) -> bool {
-    let &Event::Moved { piece, from, to, .. } = event else { return false };
+    let &Event::Moved { piece, from, to, was_open } = event else { return false };
     let is_own = |spot: Spot| spec.zone(spot.zone(spec)).seat == Some(mover);
     let Some(made) = made else { return is_own(from) && is_own(to) };
     let is_named = |spot| matches!(spot, Spot::Cell(cell) if names(spec, made, Atom::Cell, cell.index()));
+    if matches!(from, Spot::Cell(_)) && !was_open && !is_named(from) {
+        // The gap among the cells that are told would show where it lay.
+        return false;
+    }
     let kind_is_named = piece.kind().is_some_and(|kind| names(spec, made, Atom::Kind, kind.index()));
     let is_new = from == Spot::Zone(spec.the_box()) && piece.owner() == Some(mover);
     let is_supply = matches!(from, Spot::Zone(zone) if spec.zone(zone).seat.is_none());
@@ -126,6 +130,11 @@ impl Transfer {
         let is_named = |cells: &IndexSet<Cell>| cells.len() == count && count <= CELLS_NAMED;
         let is_paired = is_named(&self.to) || (is_named(&self.from) && !self.has_hidden);
         if !is_paired {
+            // An owner would tie a face to its cell again.
+            pieces
+                .iter_mut()
+                .filter(|face| self.has_hidden && count > 1 && face.0.is_some())
+                .for_each(|face| face.1 = None);
             pieces.sort_unstable();
         }
         let told = counted(spec, pieces.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())));

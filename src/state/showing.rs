@@ -1,5 +1,7 @@
 //! Effects that change only what is seen or known: turning, showing, shuffling, rolling.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::knowledge::Lapse;
@@ -102,7 +104,7 @@ impl Table {
         if let Some(knowledge) = &mut self.position.knowledge {
             (to - viewers).iter().for_each(|seat| knowledge.settle(seat, zone, &content));
         }
-        self.disclosed = true;
+        self.disclosed |= !is_secret;
         let kinds = Some(self.position.contents(&self.spec, zone).collect());
         self.tell(|| Event::Shown { zone, kinds, to, is_secret });
     }
@@ -187,6 +189,28 @@ impl Table {
             knowledge.lapses.retain(|lapse| self.spec.zone_of(lapse.cell) != zone);
         }
         self.chance.shuffle(zone);
+    }
+
+    /// These seats cannot see which piece is about to leave these cells, so they lose the places of those that
+    /// they only remember. Otherwise a memory that stayed would tell them which it was not.
+    pub(super) fn blur(&mut self, cells: Range<usize>, seats: Seats) {
+        if !self.position.is_tracked() {
+            return;
+        }
+        for cell in cells.map(Cell::at) {
+            for level in 0..self.position.height(&self.spec, cell) {
+                let mut piece = self.position.piece_at(&self.spec, cell, level);
+                let losing = (piece.known - piece.seen) & seats;
+                let Some(kind) = piece.kind().filter(|_| !losing.is_empty()) else { continue };
+                piece.known = piece.known - losing;
+                self.position.replace(&self.spec, cell, level, piece);
+                if let Some(knowledge) = &mut self.position.knowledge {
+                    losing.iter().for_each(|seat| knowledge.lose_track(seat, self.spec.zone_of(cell), kind));
+                    let lapses = knowledge.lapses.iter_mut().filter(|lapse| lapse.cell == cell);
+                    lapses.for_each(|lapse| lapse.seats = lapse.seats - losing);
+                }
+            }
+        }
     }
 
     /// Rolls a die or draws a lot, in sight of these seats.

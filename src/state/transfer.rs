@@ -156,6 +156,9 @@ impl Table {
             Spot::Cell(cell) => cell.index()..cell.index() + 1,
             Spot::Zone(_) => self.spec.zone(zone).span.clone(),
         };
+        if self.spec.zone(zone).many {
+            self.blur(cells.clone(), self.spec.everyone());
+        }
         let find = |wanted: &dyn Fn(Piece) -> bool| {
             cells.clone().map(Cell::at).find_map(|cell| {
                 let depth = self.position.pieces(&self.spec, cell).rev().position(wanted)?;
@@ -196,6 +199,12 @@ impl Table {
     fn send_level(&mut self, cell: Cell, level: usize, to: Spot, facing: Facing) -> Result<Option<Kind>, Fault> {
         let to = self.landing(to)?;
         let piece = self.position.piece_at(&self.spec, cell, level);
+        if self.position.is_tracked() {
+            let zone = self.spec.zone(self.spec.zone_of(cell));
+            if zone.screened {
+                self.blur(zone.span.clone(), self.spec.everyone() - zone.viewers - piece.seen);
+            }
+        }
         if piece.is_undecided() {
             let (source, target) = (self.spec.zone_of(cell), to.zone(&self.spec));
             if source != target {
@@ -320,15 +329,18 @@ impl Table {
         Ok(())
     }
 
-    /// Moves all but the top piece of an ordered pile.
+    /// Moves all but the top piece of a face-up ordered pile.
     pub fn send_under_top(&mut self, from: Zone, to: Spot) -> Result<(), Fault> {
         let zone = self.spec.zone(from);
-        if zone.form != Form::Stack || to.zone(&self.spec) == from {
-            fault!("pieces are sent from under the top of an ordered pile, into another place";
-                help "give the pile `ordered: true`, and name another zone");
+        if zone.form != Form::Stack || zone.viewers != self.spec.everyone() {
+            fault!("{} has no top piece that everyone sees", zone.name; help "give it `ordered: true` and `seen_by: all`");
         }
-        let (cell, below) = (Cell::at(zone.span.start), self.position.size(from).saturating_sub(1));
-        (0..below).rev().try_for_each(|level| self.send_level(cell, level, to, Facing::Usual).map(drop))
+        let cell = Cell::at(zone.span.start);
+        let Some(level) = self.position.size(from).checked_sub(1) else { return Ok(()) };
+        let top = self.position.pull(&self.spec, cell, level);
+        self.send_all(from, to)?;
+        self.position.push(&self.spec, cell, top);
+        Ok(())
     }
 
     /// Changes who owns the top piece of a cell.

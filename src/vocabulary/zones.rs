@@ -75,7 +75,7 @@ pub fn add(table: &mut Vocabulary) {
         Effect "zone.shuffle()", "Shuffles a face-down ordered pile, or the pieces on a zone's cells. Other piles have no order.",
             |c: &mut C, zone| c.spend(placed(c, zone)).and_then(|()| c.table.shuffle(zone));
         Effect "zone.show()", "Shows everyone what it holds.", |c: &mut C, zone| show(c, zone, c.spec().everyone());
-        Effect "zone.show_to(seats)", "Shows it to these seats only. The others see that it is shown, and to whom.", show;
+        Effect "zone.show_to(seats)", "Shows it to these seats only. Unless it is screened, the others see that it is shown, and to whom.", show;
         Effect "zone.show_secretly(seats)", "Shows them a hand or a bag while the others have their eyes closed.",
             |c: &mut C, zone, to| c.spend(c.spec().kinds.len()).and_then(|()| c.table.show_secretly(zone, to));
         Effect "zone.show(kind)", "Shows everyone one piece of a hand, which stays there.",
@@ -89,7 +89,7 @@ fn moving<P: Place>(table: &mut Vocabulary) {
             |c: &mut C, zone, kind, to: P| send(c, Spot::Zone(zone), kind, to.spot(), Facing::Usual);
         Effect "zone.send_all(place)", "Moves all its pieces. In a zone of cells they fill the empty ones in order.", send_all::<P>;
         Effect "zone.send_all(kinds, place)", "Moves all its pieces of these kinds.", send_kinds::<P>;
-        Effect "zone.send_all_but_top(place)", "Moves all but the top piece of an ordered pile.",
+        Effect "zone.send_all_but_top(place)", "Moves all but the top piece of a face-up ordered pile.",
             |c: &mut C, zone, to: P| c.spend(c.table.position.size(zone)).and_then(|()| c.table.send_under_top(zone, to.spot()));
         Effect "zone.draw(place)", "Moves the top piece of an ordered pile, or a random piece of another, and gives its kind.",
             |c: &mut C, zone, to: P| c.table.draw(zone, to.spot());

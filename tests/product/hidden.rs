@@ -75,9 +75,15 @@ zones:
   bag: { seen_by: nobody, start: { ruby: 1, opal: 1, jade: 1 } }
   row: { slots: 3, seen_by: nobody, shuffled: true, start: { ruby: 1, opal: 1, jade: 1 } }
   tray: { seen_by: all }
+  bets: { slots: 2, seen_by: nobody }
+  pile: { ordered: true, seen_by: nobody, start: { opal: 1 } }
+  den: { per_seat: true, slots: 3, seen_by: owner, screened: true }
   hand: { per_seat: true, seen_by: owner }
-actions: { go: {} }";
-    let script = format!(r#"fn setup(g) {{ {setup} }} fn moves(g) {{ g.offer("go"); }} fn on_go(g) {{ {action} }}"#);
+actions: { go: { args: [optional kind], secret: true }, bet: { args: [kind] } }";
+    let script = format!(
+        r#"fn setup(g) {{ {setup} }} fn on_go(g, kind) {{ {action} }} fn on_bet(g, kind) {{ {action} }}
+        fn moves(g) {{ g.offer("go"); g.offer("go", g.kinds); g.offer("bet", g.kinds); }}"#
+    );
     let home = folder(&[("v.yaml", yaml), ("v.rhai", &script)]);
     let seen = |flags: &[&str]| rulebox_in(home.path(), flags, &format!("[Game v]\n{record}")).ok();
     seen(&["replay", "-", "--as", "cat", "--aid"]) + seen(&["replay", "-", "--as", "cat", "--aid", "--json"]).as_str()
@@ -104,4 +110,31 @@ fn hands_that_are_passed_round_are_seen_only_by_their_holders() {
     let told = as_cat(DEAL, "ann.hand.pass_round(1);", "* bag: ruby opal jade\ngo");
     assert!(told.contains("1 unseen goes from ann's hand to bob's hand"), "{told}");
     assert!(told.contains("hand: 1 hidden (with jade)") && !told.contains("(with ruby)"), "{told}");
+}
+
+#[test]
+fn neither_owners_nor_the_moves_own_words_place_a_face_down_piece() {
+    let lay = "g.bag.draw(ann.hand); g.bag.draw(bob.hand); ann.hand.send_all(g.bets); bob.hand.send_all(g.bets);";
+    let seen = |deal| as_cat(lay, "g.bets.send_all(cat.hand);", &format!("* bag: {deal}\ngo"));
+    assert_eq!(seen("ruby opal"), seen("opal ruby"));
+    let seen = |deal| {
+        as_cat(
+            "g.row.cells.show_to([]); g.give_turn(cat);",
+            "g.row.send_all(cat.hand);",
+            &format!("* row: {deal}\nbet ruby"),
+        )
+    };
+    assert_eq!(seen("ruby opal jade"), seen("opal ruby jade"));
+}
+
+#[test]
+fn a_memory_does_not_tell_which_piece_was_taken_unseen() {
+    let glimpse = "ann.den.put(ruby); ann.den.put(opal); ann.den.cell(1).reveal(); ann.den.cell(1).turn_back();";
+    for (setup, action) in [
+        (glimpse, "ann.den.send(kind, ann.hand);"),
+        (glimpse, "ann.den.send(kind, ann.den.cell(3));"),
+        ("g.pile.put(ruby);", "g.pile.send(kind, ann.hand);"),
+    ] {
+        assert_eq!(as_cat(setup, action, "go ruby"), as_cat(setup, action, "go opal"), "{action}");
+    }
 }

@@ -183,6 +183,7 @@ fn a_line_may_hold_several_seats_moves() {
         "x: place a1; o: place b2; x: place c1",
         "1. place a1 2. place b2 3. place c1.",
         "1. x: place a1, o: place b2 2) x: place c1",
+        "x: place a1; o place b2; x: place c1",
         "x place a1\n2. O place b2; x place c1",
     ];
     for line in lines {
@@ -194,6 +195,18 @@ fn a_line_may_hold_several_seats_moves() {
         assert_eq!(drops(line), drops("drop 3 4"), "{line}");
     }
     assert!(positions("x: place a1; x: place b2").refused().contains("o is to move here, not x"));
+}
+
+#[test]
+fn a_number_that_could_be_an_argument_or_a_move_number_is_refused() {
+    let yaml = "seats: [a, b]\nactions: { bid: { args: [optional number] } }";
+    let script = r#"fn moves(g) { g.offer("bid"); g.offer("bid", 1..4); } fn on_bid(g, amount) { g.end_turn(); }"#;
+    let home = folder(&[("v.yaml", yaml), ("v.rhai", script)]);
+    let run = |line| rulebox_in(home.path(), &["replay", "-"], &format!("[Game v]\n{line}"));
+    assert!(run("1. a: bid 2. b: bid 3.").refused().contains("`2.` could be an argument"));
+    for line in ["1. a: bid 2.; b: bid", "a: bid 2. b: bid."] {
+        assert!(run(line).ok().contains("1. a: bid 2"), "{line}");
+    }
 }
 
 #[test]

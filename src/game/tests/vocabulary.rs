@@ -160,6 +160,7 @@ fn an_impossible_effect_is_an_error_at_its_line_and_changes_nothing() {
         (r#"g.board.cell("a1").put(pawn)"#, "already a piece on a1"),
         (r#"g.board.cell("e1").remove()"#, "no piece on e1"),
         ("a.hand.swap(g.stack)", "stack is neither"),
+        ("g.deck.send_all_but_top(a.hand)", "that everyone sees"),
         ("a.cash += 6", "`cash` cannot be 6"),
         ("g.trail[3] = 1", "has no item 3"),
         ("a.cash = 1 / a.cash", "by zero"),
