@@ -64,10 +64,11 @@ pub fn story(spec: &Spec, ply: &Ply, viewer: Viewer, faces: Faces) -> Vec<String
 }
 
 /// Leaves out the first transfer that the move's own words tell, unless that would make a count wrong.
+/// A secret move names no kind, so which of several came first must not show.
 fn drop_retold(spec: &Spec, events: &mut Vec<Event>, mover: Seat, made: Option<Move>) {
     let Some(at) = events.iter().position(|event| retells(spec, event, mover, made)) else { return };
     let route = |event: &Event| match *event {
-        Event::Moved { piece, from, to, .. } => Some((piece.kind(), from.zone(spec), to.zone(spec))),
+        Event::Moved { piece, from, to, .. } => Some((made.and(piece.kind()), from.zone(spec), to.zone(spec))),
         _ => None,
     };
     if events.iter().filter(|event| route(event) == route(&events[at])).count() == 1 {

@@ -170,6 +170,10 @@ impl Table {
         let Some((cell, level)) = found.or_else(|| find(&|piece| among_shuffled && piece.is_undecided())) else {
             let place =
                 if let Spot::Cell(cell) = from { self.spec.cell_name(cell) } else { &self.spec.zone(zone).title };
+            if self.position.loose(zone)[kind.index()] > 0 {
+                fault!("nobody has looked where the {} lies since the shuffle", self.spec.kind_name(kind);
+                    help "first `reveal()` the cells, or `show_to([])` to let only the script look");
+            }
             fault!("{place} holds no {}", self.spec.kind_name(kind));
         };
         if found.is_none() {

@@ -77,6 +77,7 @@ zones:
   tray: { seen_by: all }
   bets: { slots: 2, seen_by: nobody }
   pile: { ordered: true, seen_by: nobody, start: { opal: 1 } }
+  front: { per_seat: true, seen_by: all }
   den: { per_seat: true, slots: 3, seen_by: owner, screened: true }
   hand: { per_seat: true, seen_by: owner }
 actions: { go: { args: [optional kind], secret: true }, bet: { args: [kind] } }";
@@ -137,4 +138,11 @@ fn a_memory_does_not_tell_which_piece_was_taken_unseen() {
     ] {
         assert_eq!(as_cat(setup, action, "go ruby"), as_cat(setup, action, "go opal"), "{action}");
     }
+}
+
+#[test]
+fn pieces_from_behind_a_screen_are_told_in_no_order() {
+    let action = "if ann.den.is_empty { ann.hand.send(kind, ann.den); ann.hand.send_all(ann.den); } else { ann.den.send_all(ann.front); }";
+    let seen = |first| as_cat("ann.hand.put(ruby); ann.hand.put(opal);", action, &format!("go {first}\ngo"));
+    assert_eq!(seen("ruby"), seen("opal"));
 }
