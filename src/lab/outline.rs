@@ -100,7 +100,7 @@ impl Board {
             let (x, y) = match zone.form {
                 Form::Grid { files, ranks, .. } if laid == 0 => {
                     let (x, rank) = in_rows(at, files);
-                    if hex { (x + rank, rank) } else { (x, ranks - 1 - rank) }
+                    (if hex { x + rank } else { x }, if zone.from_top { rank } else { ranks - 1 - rank })
                 }
                 _ => in_rows(at, zone.drawing.columns.unwrap_or(COLUMNS).max(1)),
             };
@@ -114,5 +114,20 @@ impl Board {
         let place = |(cell, (x, y)): (Cell, _)| Place { cell: cell.0, name: name(cell), x: x as u16, y: y as u16 };
         let title = if shared { &zone.name } else { &zone.title };
         Self { title: title.clone(), hex, places: spots.into_iter().map(place).collect() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::spec::Settings;
+
+    #[test]
+    fn a_board_has_its_first_rank_where_the_terminal_does() {
+        for (game, row) in [("tic-tac-toe", 2), ("battleships", 0), ("hex", 10)] {
+            let outline = Outline::of(&Rules::open(game, &Settings::default()).unwrap());
+            let first = &outline.boards[0].places[0];
+            assert_eq!((first.name.as_str(), first.y), ("a1", row), "{game}");
+        }
     }
 }
