@@ -2,6 +2,7 @@
 
 mod greedy;
 mod habits;
+pub mod interrupt;
 mod search;
 mod spec;
 

@@ -32,7 +32,7 @@ impl<'a> Findings<'a> {
     pub fn add(&mut self, fault: Diagnostic) {
         // One slip in the YAML is worded anew for each size of a board.
         let key = if fault.place.is_some() && fault.severity == Severity::Error { "" } else { &fault.message };
-        let key = format!("{key} {}", spot(&fault));
+        let key = format!("{key} {}", fault.spot());
         if !self.found.contains_key(&key) {
             self.keep(key, Finding { fault, record: None, plies: 0, choice: self.choice.clone() });
         }
@@ -40,7 +40,7 @@ impl<'a> Findings<'a> {
 
     /// A fault at the end of `game`, or in the act that `failed` there. Faults of one sort and place are one.
     pub fn add_played(&mut self, sort: &'static str, fault: Diagnostic, game: &Game, failed: Option<Act>) {
-        let (key, plies) = (format!("{sort} {}", spot(&fault)), game.plies().len());
+        let (key, plies) = (format!("{sort} {}", fault.spot()), game.plies().len());
         // A fault of the usual game is not to be blamed on an option.
         if self.found.get(&key).is_some_and(|old| old.plies <= plies || old.choice != self.choice) {
             return;
@@ -85,8 +85,4 @@ impl<'a> Findings<'a> {
         findings.sort_by_key(|finding| finding.fault.severity == Severity::Warning);
         findings
     }
-}
-
-fn spot(fault: &Diagnostic) -> String {
-    fault.place.as_ref().map(|place| format!("{}@{}", place.source.name, place.span.start)).unwrap_or_default()
 }

@@ -73,8 +73,8 @@ pub fn check(files: &Files, plan: &Plan) -> Result<Report, Error> {
     for (rules, label) in &loaded {
         findings.choice.clone_from(label);
         for warning in rules.script().doomed() {
-            let spot = |it: &Diagnostic| it.place.as_ref().map(|place| (place.to_string(), place.span.start));
-            let is_doomed = |rules: &Rules| rules.script().doomed().iter().any(|other| spot(other) == spot(warning));
+            let spot = warning.spot();
+            let is_doomed = |rules: &Rules| rules.script().doomed().iter().any(|other| other.spot() == spot);
             let severity = if loaded.iter().all(|it| is_doomed(&it.0)) { Severity::Error } else { Severity::Warning };
             findings.add(Diagnostic { severity, ..warning.clone() });
         }

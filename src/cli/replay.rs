@@ -88,7 +88,7 @@ impl Args {
         let rules = record.rules(self.rules.as_deref(), cache)?;
         let seat = self.seat.as_ref().map(|seat| rules.spec().find_seat(seat)).transpose()?;
         let viewer = seat.map_or(Viewer::Referee, Viewer::Seat);
-        for warning in record.remarks(&rules) {
+        for warning in record.remarks(&rules, cache) {
             out.flush()?;
             report(&warning);
         }

@@ -2,13 +2,13 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::output::{Output, check_output};
 use super::shared::{Failure, report};
-use crate::bots::BotSpec;
+use crate::bots::{BotSpec, interrupt};
 use crate::diagnostic::{Diagnostic, limits, printable};
 use crate::game::Rules;
 use crate::lab::{self, Lineup, Outline, Plan, Shard, Sheet, Side, Study, Summary};
@@ -16,9 +16,6 @@ use crate::record;
 
 /// A longer record of a script error is not printed.
 const RECORD_LINES: usize = 60;
-
-/// Set by Ctrl-C, which ends a run with the figures so far.
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 pub struct Playing {
@@ -85,14 +82,13 @@ impl Playing {
         let numbers = study.shard.numbers(self.games);
         let bar = progress_bar((numbers.end - numbers.start) * sides.len() as u64);
         if self.shard.is_none() {
-            // If this fails, Ctrl-C just ends the process.
-            _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
+            interrupt::catch();
         }
         lab::run(
             &sides,
             numbers,
             self.jobs.map_or(0, usize::from),
-            &INTERRUPTED,
+            &interrupt::STOP,
             || bar.inc(1),
             |rows| {
                 study.add(rows);

@@ -37,8 +37,9 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
         let record = Record::open(&self.file)?.last().ok_or_else(|| Diagnostic::error("there is no record here"))?;
-        let rules = record.rules(None, &mut RulesCache::default())?;
-        record.remarks(&rules).for_each(|remark| report(&remark));
+        let mut cache = RulesCache::default();
+        let rules = record.rules(None, &mut cache)?;
+        record.remarks(&rules, &mut cache).for_each(|remark| report(&remark));
         let game = Replay::whole(&record, &rules, 0, Detail::Quiet)?;
         let Some(seat) = game.to_move() else {
             let message = format!("the game in {} has ended, so there is no move to suggest", record.source.name);

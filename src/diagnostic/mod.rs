@@ -59,6 +59,11 @@ impl Diagnostic {
         self
     }
 
+    /// A key that is the same for faults at the same place, also between two loads of a file.
+    pub fn spot(&self) -> String {
+        self.place.as_ref().map(|place| format!("{}@{}", place.source.name, place.span.start)).unwrap_or_default()
+    }
+
     /// The cause and the help on one line, for a fault in something that was just typed.
     pub fn brief(&self) -> String {
         let help = self.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();

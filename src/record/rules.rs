@@ -10,7 +10,19 @@ use crate::spec::{Files, Home, Settings};
 
 /// The rules loaded last, since records that come together are mostly of one game.
 #[derive(Default)]
-pub struct RulesCache(Vec<((Home, Settings), Rules)>);
+pub struct RulesCache {
+    loaded: Vec<((Home, Settings), Rules)>,
+    /// The ruleset last held against a pack, and its fingerprint if it can be read.
+    original: Option<(Home, Option<String>)>,
+}
+
+impl RulesCache {
+    fn fingerprint(&mut self, home: Home) -> Option<&str> {
+        self.original.take_if(|(known, _)| *known != home);
+        let read = || (home.clone(), Files::open(home).ok().map(|files| files.fingerprint()));
+        self.original.get_or_insert_with(read).1.as_deref()
+    }
+}
 
 impl Record {
     /// The rules in `instead` if given; else the copy kept beside the record; else those that `Game` names.
@@ -32,13 +44,13 @@ impl Record {
             _ => self.home(game)?,
         };
         let key = (home, self.settings()?);
-        if let Some((_, rules)) = cache.0.iter().find(|(known, _)| *known == key) {
+        if let Some((_, rules)) = cache.loaded.iter().find(|(known, _)| *known == key) {
             return Ok(rules.clone());
         }
         let files = Files::open(key.0.clone()).map_err(|fault| Error::from(fault).or_at(&game.place))?;
         let rules = Rules::load(files, &key.1).map_err(|error| self.blame(error, game))?;
-        cache.0.truncate(15);
-        cache.0.insert(0, (key, rules.clone()));
+        cache.loaded.truncate(15);
+        cache.loaded.insert(0, (key, rules.clone()));
         Ok(rules)
     }
 
@@ -48,8 +60,8 @@ impl Record {
     }
 
     /// What a person should know before the record is played by `rules`.
-    pub fn remarks(&self, rules: &Rules) -> impl Iterator<Item = Diagnostic> {
-        self.misspelt_tag().into_iter().chain(self.changed_rules(rules)).chain(self.outdated_pack(rules))
+    pub fn remarks(&self, rules: &Rules, cache: &mut RulesCache) -> impl Iterator<Item = Diagnostic> + use<> {
+        self.misspelt_tag().into_iter().chain(self.changed_rules(rules)).chain(self.outdated_pack(rules, cache))
     }
 
     fn misspelt_tag(&self) -> Option<Diagnostic> {
@@ -63,11 +75,11 @@ impl Record {
     }
 
     /// Someone who has just edited the rules may expect a replay to show it.
-    fn outdated_pack(&self, rules: &Rules) -> Option<Diagnostic> {
+    fn outdated_pack(&self, rules: &Rules, cache: &mut RulesCache) -> Option<Diagnostic> {
         let game = self.tag("Game").filter(|_| matches!(rules.files().top().home, Home::Pack(_)))?;
         let home = self.home(game).ok()?;
         let Home::File(path) = home.clone() else { return None };
-        (Files::open(home).ok()?.fingerprint() != rules.fingerprint()).then(|| {
+        (cache.fingerprint(home)? != rules.fingerprint()).then(|| {
             let note = Diagnostic::remark("this game goes by the copy of its rules that was saved with it");
             note.help(format!("`--rules {}` uses them as they are now", path.display()))
         })

@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 pub use saving::{Latest, Resumed, resume};
 pub use step::{Frame, step};
 
-use crate::bots::BotSpec;
+use crate::bots::{BotSpec, interrupt};
 use crate::diagnostic::{Diagnostic, Error, Source, limits, printable};
 use crate::game::{Game, PlayError};
 use crate::screen::{self, text};
@@ -178,7 +178,7 @@ impl Session {
             self.keeper.file = Some(path);
         }
         match self.mode {
-            Mode::Terminal => seating::catch_interrupts(),
+            Mode::Terminal => interrupt::catch(),
             Mode::Piped => self.console.write(&format!("{}\n", screen::title(self.game.spec())))?,
             Mode::Json => {}
         }
@@ -243,7 +243,8 @@ impl Session {
             self.completions.set(help::phrases(&self.game, self.may_see_moves() && self.bot_to_move().is_none()));
         }
         let input = self.console.read(&self.prompt())?;
-        seating::clear_interrupt();
+        // One pressed before this line was typed is not meant for the bots that follow it.
+        interrupt::take();
         if self.console.take_change() {
             self.reload_watched()?;
         }

@@ -65,9 +65,10 @@ pub struct Resumed {
 pub fn resume(path: &Path, instead: Option<&str>, seed: u64, interpret: bool) -> Result<Resumed, Error> {
     let records = Record::open(path)?.enumerate().last();
     let (earlier, record) = records.ok_or_else(|| Diagnostic::error(format!("{} is empty", path.display())))?;
-    let rules = record.rules(instead, &mut RulesCache::default())?;
+    let mut cache = RulesCache::default();
+    let rules = record.rules(instead, &mut cache)?;
     let rules = if interpret { rules.interpreted() } else { rules };
-    let mut warnings: Vec<Diagnostic> = record.remarks(&rules).collect();
+    let mut warnings: Vec<Diagnostic> = record.remarks(&rules, &mut cache).collect();
     let may_stop = instead.is_some() || record.changed_rules(&rules).is_some();
     let mut replay = Replay::start(&record, &rules, seed, Detail::Story)?;
     let mut is_whole = earlier == 0;

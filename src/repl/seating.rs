@@ -1,9 +1,7 @@
 //! Who plays each seat, who is at the keyboard, and so what may be shown.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use super::{Halt, Mode, Options, Session};
-use crate::bots::{Bot, BotSpec};
+use crate::bots::{Bot, BotSpec, interrupt};
 use crate::diagnostic::Diagnostic;
 use crate::game::Game;
 use crate::spec::{Seat, Seats, SeenBy};
@@ -11,9 +9,6 @@ use crate::state::{Move, Recall, Rng, Viewer};
 
 /// The random streams of bots start here, clear of the game's own.
 const BOT_STREAMS: u64 = 0xb07 << 32;
-
-/// Set by Ctrl-C in a terminal, outside the line editor.
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub struct Seating {
     pub bots: Vec<Option<Box<dyn Bot>>>,
@@ -38,20 +33,10 @@ impl Options {
     }
 }
 
-/// Makes Ctrl-C stop a bot's thinking instead of the process.
-pub fn catch_interrupts() {
-    // If this fails Ctrl-C ends the process, and the game has been saved.
-    _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
-}
-
-pub fn clear_interrupt() {
-    INTERRUPTED.store(false, Ordering::Relaxed);
-}
-
 /// None if it was interrupted.
 fn think(bot: &mut dyn Bot, game: &Game, seat: Seat) -> Result<Option<Move>, Diagnostic> {
-    let made = bot.choose(&game.view(Viewer::Seat(seat), bot.recall()), game.legal(), &INTERRUPTED);
-    if INTERRUPTED.swap(false, Ordering::Relaxed) { Ok(None) } else { made.map(Some) }
+    let made = bot.choose(&game.view(Viewer::Seat(seat), bot.recall()), game.legal(), &interrupt::STOP);
+    if interrupt::take() { Ok(None) } else { made.map(Some) }
 }
 
 impl Session {

@@ -175,9 +175,7 @@ impl Hooks {
             for index in root.map(|root| reach(&checker, root, &mut reached)).unwrap_or_default() {
                 let instance = &checker.instances[index];
                 instance.faults.iter().for_each(|fault| faults.add(fault.clone()));
-                let spot =
-                    |it: &Diagnostic| it.place.as_ref().map(|place| (Arc::as_ptr(&place.source), place.span.start));
-                doomed.extend(instance.doomed.iter().map(|warning| (spot(warning), warning.clone())));
+                doomed.extend(instance.doomed.iter().map(|warning| (warning.spot(), warning.clone())));
                 for step in &instance.agenda {
                     let hook = if step.asks { Hook::Question(step.name) } else { Hook::Step(step.name) };
                     let step = (hook, std::iter::once(Ty::GAME).chain(step.args.iter().copied()).collect());
