@@ -27,6 +27,7 @@ mod bots;
 mod check;
 mod cli;
 mod diagnostic;
+mod disk;
 mod game;
 mod lab;
 #[cfg(test)]
@@ -35,8 +36,9 @@ mod notation;
 mod record;
 mod repl;
 mod report;
+mod room;
 mod scenario;
-mod screen;
+mod scene;
 mod script;
 mod spec;
 mod state;

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use crate::game::Rules;
 use crate::spec::format::{self, Key, Shape};
 use crate::spec::{Settings, Ty, built_in_names};
-use crate::vocabulary::{Mark, Row};
+use crate::vocabulary::{Builtin, Mark};
 
 /// Replaces what lies between `<!-- NAME -->` and the next `<!-- end -->`.
 fn hold(page: &str, parts: &[(&str, String)]) {
@@ -70,8 +70,8 @@ fn the_workbench_page_has_every_key_of_a_scenario() {
 fn the_function_reference_has_every_function() {
     // Some rows exist only where a ruleset declares something of their sort.
     let games: Vec<Rules> = built_in_names().iter().map(|it| Rules::open(it, &Settings::default()).unwrap()).collect();
-    let mut topics: IndexMap<&str, IndexMap<&str, Vec<&Row>>> = IndexMap::new();
-    for row in games.iter().flat_map(|rules| &rules.script().vocabulary.rows).filter(|row| !row.topic.is_empty()) {
+    let mut topics: IndexMap<&str, IndexMap<&str, Vec<&Builtin>>> = IndexMap::new();
+    for row in games.iter().flat_map(|rules| &rules.script().vocabulary.builtins).filter(|row| !row.topic.is_empty()) {
         topics.entry(row.topic).or_default().entry(row.usage).or_default().push(row);
     }
     topics.sort_by_key(|topic, _| *topic != "Names from the YAML");
@@ -86,7 +86,7 @@ fn the_function_reference_has_every_function() {
     hold("functions.md", &[("functions", text + "\n")]);
 }
 
-fn gives(rows: &[&Row]) -> String {
+fn gives(rows: &[&Builtin]) -> String {
     let results: IndexSet<Ty> = rows.iter().map(|row| row.result).collect();
     match rows[0].usage {
         "list.push(item)" | "list[index] = item" => String::new(),

@@ -37,7 +37,7 @@ impl View {
 
     /// The position as JSON: the `view` field of `rulebox play --json --as SEAT --aid`.
     pub fn to_json(&self) -> String {
-        crate::screen::view_json(self.rules.spec(), &self.seen).to_string()
+        crate::scene::view_json(self.rules.spec(), &self.seen).to_string()
     }
 
     /// A whole position that the seat could be in, with all that it does not know dealt anew.
@@ -50,7 +50,7 @@ impl View {
 
 impl fmt::Display for View {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&crate::screen::text::unstyled(&crate::screen::position(self.rules.spec(), &self.seen)))
+        f.write_str(&crate::scene::text::unstyled(&crate::scene::position(self.rules.spec(), &self.seen)))
     }
 }
 

@@ -48,13 +48,13 @@ impl Greedy {
     }
 
     fn imagine(&mut self, view: &View) -> Result<(), PlayError> {
-        self.runner.hastily(|runner| runner.resample(view))?;
+        self.runner.without_rollback(|runner| runner.resample(view))?;
         self.sample.clone_from(self.runner.position());
         Ok(())
     }
 
     fn value(&mut self, made: Move, me: Seat) -> Result<Value, PlayError> {
-        self.runner.hastily(|runner| {
+        self.runner.without_rollback(|runner| {
             runner.load(&self.sample);
             runner.apply(made)?;
             let seats = runner.spec().seats.len();

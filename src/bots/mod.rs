@@ -1,8 +1,7 @@
 //! Choosing moves. A bot gets its seat's view, never the position, and has its own random stream.
 
 mod greedy;
-mod habits;
-pub mod interrupt;
+mod repetition;
 mod search;
 mod spec;
 
@@ -14,7 +13,7 @@ use crate::diagnostic::Diagnostic;
 use crate::game::PlayError;
 use crate::spec::Seat;
 use crate::state::{Ending, Move, Recall, Rng, View};
-use habits::Habits;
+use repetition::Repetitions;
 
 pub trait Bot: Send {
     /// How much its view remembers.
@@ -58,7 +57,7 @@ struct Thinker<M> {
     /// The most moves that the method can weigh. Of more, it gets a random choice.
     breadth: usize,
     rng: Rng,
-    habits: Habits,
+    repetitions: Repetitions,
     moves: Vec<Move>,
 }
 
@@ -75,7 +74,7 @@ impl<M: Method> Bot for Thinker<M> {
         if let Some(only) = self.blind_choice(legal) {
             return Ok(only);
         }
-        let tried = self.habits.at(&view.position);
+        let tried = self.repetitions.at(&view.position);
         self.moves.clear();
         self.moves.extend(tried.still_worth_trying(legal));
         self.rng.shuffle(&mut self.moves);

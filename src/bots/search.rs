@@ -132,7 +132,7 @@ impl Method for Search {
                 break;
             }
             let depth = depth.unwrap_or(self.patience);
-            let leaf = match self.runner.hastily(|runner| self.trees.simulate(runner, view, moves, depth)) {
+            let leaf = match self.runner.without_rollback(|runner| self.trees.simulate(runner, view, moves, depth)) {
                 Ok(leaf) => leaf,
                 Err(error) if failures >= FORGIVEN.max(done / 2) => return Err(error),
                 Err(_) => {

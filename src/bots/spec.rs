@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::greedy::{self, Greedy};
 use super::search::{Budget, Search};
-use super::{Bot, Habits, Method, Random, Thinker};
+use super::{Bot, Method, Random, Repetitions, Thinker};
 use crate::diagnostic::{limits, printable, prose};
 use crate::game::{Rules, Runner};
 use crate::state::{Recall, Rng};
@@ -86,7 +86,7 @@ impl BotSpec {
 
 fn thinker(method: impl Method + 'static, memory: Option<usize>, breadth: usize, rng: Rng) -> Box<dyn Bot> {
     let recall = memory.map_or(Recall::All, Recall::Last);
-    Box::new(Thinker { method, recall, breadth, rng, habits: Habits::default(), moves: Vec::new() })
+    Box::new(Thinker { method, recall, breadth, rng, repetitions: Repetitions::default(), moves: Vec::new() })
 }
 
 impl FromStr for BotSpec {

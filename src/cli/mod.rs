@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod completions;
+pub(crate) mod interrupt;
 mod list;
 mod merge;
 mod new;

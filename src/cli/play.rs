@@ -70,7 +70,7 @@ fn seat_and_bot(text: &str) -> Result<(String, BotSpec), String> {
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
         let Self { bot: mut bots, seat, mut record, open, aid, json, watch, overwrite, .. } = self;
-        let (seed, interpret) = (self.seed.unwrap_or_else(Rng::fresh_seed), self.choices.interpret);
+        let (seed, interpret) = (self.seed.map_or_else(Rng::fresh_seed, Ok)?, self.choices.interpret);
         let start = match (self.game, self.resume.flatten()) {
             (Some(game), _) => {
                 let game = Game::new(&self.choices.load_quietly(&game)?, seed, Detail::Story, None)?;

@@ -6,7 +6,7 @@ use super::shared::{Choices, Failure, report};
 use super::study::{Playing, Reporting};
 use crate::diagnostic::{Error, Severity};
 use crate::game::Rules;
-use crate::lab::{self, Sheet};
+use crate::lab::{self, CsvTable};
 
 const EXAMPLES: &str = "Examples:
   rulebox playtest dragon-crossing --html report.html
@@ -47,10 +47,10 @@ impl Args {
             refused |= error.faults.iter().any(|fault| fault.severity == Severity::Error);
             error.faults.iter().for_each(report);
         };
-        let study = lab::read_records(records, wanted, complain, |plan, rows| {
-            sheet.as_mut().map_or(Ok(()), |sheet| sheet.add(plan, rows))
+        let study = lab::read_records(records, wanted, complain, |plan, results| {
+            sheet.as_mut().map_or(Ok(()), |sheet| sheet.add(plan, results))
         })?;
-        let written = sheet.map_or(Ok(()), Sheet::finish);
+        let written = sheet.map_or(Ok(()), CsvTable::finish);
         self.reporting.show(&study)?;
         written?;
         if refused { Err(Failure::Reported) } else { Ok(()) }

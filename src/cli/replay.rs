@@ -7,10 +7,10 @@ use super::output::{Output, check_output};
 use super::shared::{Failure, report};
 use crate::diagnostic::{Diagnostic, Error, printable};
 use crate::game::{Detail, Game};
-use crate::record::{Record, Replay, RulesCache, write_atomically};
+use crate::record::{Record, Replay, RulesCache};
 use crate::repl::{self, Frame};
 use crate::report::ReplayPage;
-use crate::screen::{self, Faces, text};
+use crate::scene::{self, Faces, text};
 use crate::state::{Recall, Viewer};
 
 const EXAMPLES: &str = "Examples:
@@ -105,8 +105,8 @@ impl Args {
         if let Some(path) = &self.html {
             return self.write_page(&mut replay, viewer, path);
         }
-        let witness = seat.map_or("the referee".into(), |seat| screen::seat(rules.spec(), seat));
-        let title = format!("{}, as {witness} saw it", screen::title(rules.spec()));
+        let witness = seat.map_or("the referee".into(), |seat| scene::seat(rules.spec(), seat));
+        let title = format!("{}, as {witness} saw it", scene::title(rules.spec()));
         if self.step && io::stdin().is_terminal() {
             out.flush()?;
             return self.walk(&mut replay, viewer, &title);
@@ -157,7 +157,7 @@ impl Args {
         while let Ok(true) = goes_on {
             goes_on = page.add(&replay.game).and_then(|()| replay.step());
         }
-        write_atomically(path, &page.finish(&replay.game))?;
+        crate::disk::replace(path, &page.finish(&replay.game))?;
         Ok(goes_on.map(drop)?)
     }
 
@@ -174,17 +174,17 @@ impl Args {
     fn frame(&self, game: &Game, viewer: Viewer) -> String {
         let recall = if self.aid { Recall::All } else { Recall::Nothing };
         if self.json {
-            return format!("{}\n", screen::json(game, viewer, recall));
+            return format!("{}\n", scene::json(game, viewer, recall));
         }
         let Some(ply) = game.plies().last() else { return String::new() };
-        let mut told = screen::paragraph(game.spec(), ply, viewer, Faces::Told);
+        let mut told = scene::paragraph(game.spec(), ply, viewer, Faces::Told);
         let comments = ply.comments.iter().filter(|_| viewer == Viewer::Referee);
         told.extend(comments.map(|comment| text::paint(text::DIM, &format!("   # {comment}"))));
-        format!("\n{}{}", text::join(&told), screen::position(game.spec(), &game.view(viewer, recall)))
+        format!("\n{}{}", text::join(&told), scene::position(game.spec(), &game.view(viewer, recall)))
     }
 }
 
 fn ending(game: &Game) -> text::Block {
-    let mover = game.to_move().map(|seat| screen::seat(game.spec(), seat)).unwrap_or_default();
-    screen::result(game).unwrap_or_else(|| vec![format!("The game has not ended: {mover} is to move.")])
+    let mover = game.to_move().map(|seat| scene::seat(game.spec(), seat)).unwrap_or_default();
+    scene::result(game).unwrap_or_else(|| vec![format!("The game has not ended: {mover} is to move.")])
 }

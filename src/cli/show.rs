@@ -7,7 +7,7 @@ use comfy_table::{ContentArrangement, Table, presets};
 use super::shared::{Failure, GameArgs};
 use crate::diagnostic::{printable, prose};
 use crate::game::{Detail, Game, Rules};
-use crate::screen;
+use crate::scene;
 use crate::spec::yaml::Node;
 use crate::spec::{Domain, Form, Kind, SeenBy, Spec, Ty, ZoneSpec};
 use crate::state::{Recall, Viewer};
@@ -52,7 +52,7 @@ impl Args {
         let game = Game::new(&rules, 0, Detail::Quiet, None)?;
         let dealt =
             if game.plies().iter().all(|ply| ply.drawn.is_empty()) { "" } else { ", in one deal, as everyone sees it" };
-        let drawn = screen::position(spec, &game.view(Viewer::Public, Recall::Nothing));
+        let drawn = scene::position(spec, &game.view(Viewer::Public, Recall::Nothing));
         Ok(writeln!(out, "\n{bold}Setup{dealt}{bold:#}\n{}", drawn.trim_end())?)
     }
 }

@@ -94,7 +94,7 @@ impl Bench {
         // Reading the clock costs as much as a short game, so it is read once in a thousand moves.
         loop {
             let limit = crate::diagnostic::limits::GAME_MOVES;
-            let made = runner.hastily(|runner| runner.start().and_then(|()| runner.playout(limit)))?;
+            let made = runner.without_rollback(|runner| runner.start().and_then(|()| runner.playout(limit)))?;
             (playouts, moves) = (playouts + 1, moves + made);
             unfinished += u64::from(runner.position().ending.is_none());
             if moves + playouts as usize >= next_look {

@@ -8,10 +8,11 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::output::{Output, check_output};
 use super::shared::{Failure, report};
-use crate::bots::{BotSpec, interrupt};
+use crate::bots::BotSpec;
+use crate::cli::interrupt;
 use crate::diagnostic::{Diagnostic, limits, printable};
 use crate::game::Rules;
-use crate::lab::{self, Lineup, Outline, Plan, Shard, Sheet, Side, Study, Summary};
+use crate::lab::{self, CsvTable, Lineup, Plan, RulesetInfo, Shard, Side, Study, Summary};
 use crate::record;
 
 /// A longer record of a script error is not printed.
@@ -65,7 +66,7 @@ impl Playing {
             Lineup { bots: self.bots.clone(), rotate: self.rotate, seed: self.seed, max_moves: self.max_moves };
         let plan = Plan {
             version: Plan::VERSION.into(),
-            sides: rulesets.iter().map(|(label, rules)| (label.clone(), Outline::of(rules))).collect(),
+            sides: rulesets.iter().map(|(label, rules)| (label.clone(), RulesetInfo::of(rules))).collect(),
             bots: self.bots.iter().map(BotSpec::to_string).collect(),
             rotate: self.rotate,
             games: self.games,
@@ -90,9 +91,9 @@ impl Playing {
             self.jobs.map_or(0, usize::from),
             &interrupt::STOP,
             || bar.inc(1),
-            |rows| {
-                study.add(rows);
-                sheet.as_mut().map_or(Ok(()), |sheet| sheet.add(&study.plan, rows))
+            |results| {
+                study.add(results);
+                sheet.as_mut().map_or(Ok(()), |sheet| sheet.add(&study.plan, results))
             },
         )?;
         drop(bar);
@@ -103,7 +104,7 @@ impl Playing {
             study.plan.games = Some(played).filter(|&played| played > 0).ok_or(Failure::Reported)?;
         }
         // Each output is tried, so that one that fails loses none of the others.
-        let written = sheet.map_or(Ok(()), Sheet::finish);
+        let written = sheet.map_or(Ok(()), CsvTable::finish);
         let saved = self.save.as_ref().map_or(Ok(()), |folder| save(&study, &sides, folder));
         let shown = if self.shard.is_some() { print_shard(&study) } else { reporting.show(&study) };
         written.and(saved)?;
@@ -111,10 +112,10 @@ impl Playing {
     }
 
     /// Opens the CSV file if one is wanted, and finds what is wrong with any output before the games are played.
-    pub fn sheet(&self, reporting: &Reporting) -> Result<Option<Sheet>, Diagnostic> {
+    pub fn sheet(&self, reporting: &Reporting) -> Result<Option<CsvTable>, Diagnostic> {
         self.csv.iter().try_for_each(|path| check_output(path, Output::Sheet))?;
         reporting.check()?;
-        self.csv.as_deref().map(Sheet::new).transpose()
+        self.csv.as_deref().map(CsvTable::new).transpose()
     }
 }
 
@@ -126,7 +127,7 @@ impl Reporting {
     /// Fails, after all is shown, if a game met a script error.
     pub fn show(&self, study: &Study) -> Result<(), Failure> {
         let written =
-            self.html.as_ref().map_or(Ok(()), |path| record::write_atomically(path, &crate::report::study_page(study)));
+            self.html.as_ref().map_or(Ok(()), |path| crate::disk::replace(path, &crate::report::study_page(study)));
         let text = if self.json { format!("{}\n", crate::report::json(study)) } else { crate::report::text(study) };
         anstream::stdout().write_all(text.as_bytes())?;
         for warning in study.comparisons().iter().filter_map(lab::Comparison::warning) {

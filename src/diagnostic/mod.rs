@@ -1,5 +1,6 @@
 //! Decoded sources, places in them, and the messages that point there.
 
+mod cause;
 pub mod limits;
 pub mod prose;
 mod source;
@@ -8,6 +9,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+pub use cause::Cause;
 pub use source::{Place, Source, printable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +24,9 @@ pub enum Severity {
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub severity: Severity,
+    pub cause: Cause,
+    /// With [`Cause::UnknownName`], the name.
+    pub unknown: Option<Box<str>>,
     pub message: String,
     pub place: Option<Place>,
     pub help: Option<String>,
@@ -30,7 +35,27 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn error(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, message: message.into(), place: None, help: None, notes: Vec::new() }
+        let (cause, unknown, place, help, notes) = Default::default();
+        Self { severity: Severity::Error, cause, unknown, message: message.into(), place, help, notes }
+    }
+
+    pub fn because(self, cause: Cause) -> Self {
+        Self { cause, ..self }
+    }
+
+    /// Gives a cause to a fault that has none of its own.
+    pub fn or_because(self, cause: Cause) -> Self {
+        if self.cause == Cause::Invalid { self.because(cause) } else { self }
+    }
+
+    /// The game has nothing of this name.
+    pub fn lacking(self, name: &str) -> Self {
+        Self { cause: Cause::UnknownName, unknown: Some(name.into()), ..self }
+    }
+
+    /// An error whose cause is [`Cause::Limit`].
+    pub fn past_limit(message: impl Into<String>) -> Self {
+        Self::error(message).because(Cause::Limit)
     }
 
     pub fn warning(message: impl Into<String>) -> Self {

@@ -140,7 +140,7 @@ impl Runner {
         self.transact(|runner, path| {
             runner.begin(runner.position().turn);
             let table = &mut runner.context.table;
-            table.position.take_flight();
+            table.position.take_secret_moves();
             table.position.end_glimpses();
             (table.position.ending, table.position.scores) = (None, Vec::new());
             edit.apply(table).map_err(|fault| *fault.0)?;

@@ -238,7 +238,7 @@ impl Game {
 
 impl Ply {
     fn given(&self) -> Vec<Given> {
-        self.drawn.iter().map(|drawn| Given { origin: drawn.origin, value: drawn.value }).collect()
+        self.drawn.iter().map(|drawn| Given { source: drawn.source, value: drawn.value }).collect()
     }
 }
 

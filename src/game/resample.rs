@@ -8,7 +8,7 @@ use crate::state::{Move, View, Viewer};
 
 /// How often a sample that dead-ends is drawn again.
 const ATTEMPTS: usize = 1000;
-/// Of those, how many replay the secret moves in flight.
+/// Of those, how many replay the secret moves that have not come to light.
 const REPLAYS: usize = 100;
 
 impl Runner {
@@ -31,8 +31,8 @@ impl Runner {
     fn sample(&mut self, view: &View, tracked: bool) -> Result<(), PlayError> {
         let mut last = None;
         for attempt in 0..ATTEMPTS {
-            let fits = if view.flight.is_some() && attempt < REPLAYS {
-                self.replay_flight(view)?
+            let fits = if view.secret_moves.is_some() && attempt < REPLAYS {
+                self.replay_secret_moves(view)?
             } else {
                 self.deal(view, tracked)?
             };
@@ -78,12 +78,12 @@ impl Runner {
 
     /// Deals the position before the secret moves, and makes them again: the viewer's as they were, the
     /// others' from what would have been offered. False unless that leads to the same view.
-    fn replay_flight(&mut self, view: &View) -> Result<bool, PlayError> {
-        let Some(flight) = &view.flight else { return Ok(false) };
-        if !self.deal(&flight.before, true)? {
+    fn replay_secret_moves(&mut self, view: &View) -> Result<bool, PlayError> {
+        let Some(secret_moves) = &view.secret_moves else { return Ok(false) };
+        if !self.deal(&secret_moves.before, true)? {
             return Ok(false);
         }
-        for &(seat, made) in &flight.moves {
+        for &(seat, made) in &secret_moves.moves {
             if self.position().to_move() != Some(seat) || self.offer().is_err() {
                 return Ok(false);
             }

@@ -6,7 +6,7 @@ use super::Rules;
 use crate::diagnostic::{Diagnostic, Source, limits};
 use crate::script::{Failure, Hook, Path};
 use crate::spec::{Atom, Seat, Seats, Spec, Value, Word};
-use crate::state::{Chance, Drawn, Event, Flight, Mismatch, Move, Position, Rng, Step, Table};
+use crate::state::{Chance, Drawn, Event, Mismatch, Move, Position, Rng, SecretMoves, Step, Table};
 use crate::vocabulary::{Context, Ranking};
 
 /// Why an offered move could not be made.
@@ -28,7 +28,7 @@ impl From<PlayError> for Diagnostic {
 }
 
 /// How many secret moves in a row are replayed when a position is resampled.
-const LONGEST_FLIGHT: usize = 64;
+const MOST_SECRET_MOVES: usize = 64;
 
 /// A position and the memory to play on it. Reuse one: after its first game it allocates nothing.
 #[derive(Clone)]
@@ -38,7 +38,7 @@ pub struct Runner {
     backup: Position,
     /// Where the constants end in scratch memory.
     floor: usize,
-    hasty: bool,
+    skips_rollback: bool,
     /// The outcomes of the last move, if chance is seeded.
     pub(super) drawn: Vec<Drawn>,
 }
@@ -50,7 +50,7 @@ impl Runner {
         let mut context = Box::new(rules.fresh().clone());
         context.table.chance = Chance::quick(rng);
         let (backup, floor) = (context.table.position.clone(), context.scratch.len());
-        Self { rules: rules.clone(), context, backup, floor, hasty: false, drawn: Vec::new() }
+        Self { rules: rules.clone(), context, backup, floor, skips_rollback: false, drawn: Vec::new() }
     }
 
     #[inline]
@@ -73,15 +73,18 @@ impl Runner {
     /// again from the same chance with those copies, so it must begin by starting, loading or resampling,
     /// and must change nothing else until it succeeds.
     #[inline]
-    pub fn hastily<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T, PlayError>) -> Result<T, PlayError> {
-        let (rng, was) = (self.rng().clone(), std::mem::replace(&mut self.hasty, true));
+    pub fn without_rollback<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Result<T, PlayError>,
+    ) -> Result<T, PlayError> {
+        let (rng, was) = (self.rng().clone(), std::mem::replace(&mut self.skips_rollback, true));
         let result = work(self);
-        self.hasty = false;
+        self.skips_rollback = false;
         let result = result.or_else(|_| {
             *self.rng() = rng;
             work(self)
         });
-        self.hasty = was;
+        self.skips_rollback = was;
         result
     }
 
@@ -91,14 +94,17 @@ impl Runner {
         &mut self,
         mut work: impl FnMut(&mut Self, Path) -> Result<T, Failure>,
     ) -> Result<T, PlayError> {
-        if self.hasty {
+        if self.skips_rollback {
             return work(self, self.rules.path).map_err(unexplained);
         }
-        self.carefully(&mut work)
+        self.with_rollback(&mut work)
     }
 
     #[inline(never)]
-    fn carefully<T>(&mut self, work: &mut dyn FnMut(&mut Self, Path) -> Result<T, Failure>) -> Result<T, PlayError> {
+    fn with_rollback<T>(
+        &mut self,
+        work: &mut dyn FnMut(&mut Self, Path) -> Result<T, Failure>,
+    ) -> Result<T, PlayError> {
         self.backup.clone_from(&self.context.table.position);
         let (mark, measures) = (self.context.table.chance.mark(), self.context.measures.clone());
         let printed = self.context.printed.len();
@@ -236,7 +242,7 @@ impl Runner {
     /// Tries a snippet of script on a copy of the position, and shows its value.
     pub fn try_out(&self, snippet: &Arc<Source>) -> Result<(String, Vec<String>), Diagnostic> {
         let mut context = self.context.clone();
-        context.table.chance = Chance::quick(Rng::new(Rng::fresh_seed(), 0));
+        context.table.chance = Chance::quick(Rng::new(Rng::fresh_seed()?, 0));
         context.set_me(self.position().to_move().unwrap_or(self.position().turn));
         context.printed.clear();
         let value = self.rules.script().evaluate(&mut context, snippet)?;
@@ -269,13 +275,13 @@ impl Runner {
         let Some(mover) = position.to_move() else { return Err(Diagnostic::error("the game has ended").into()) };
         let action = self.rules.spec().action(made.action);
         let (secret, arity) = (action.secret, action.args.len());
-        let flight = position.is_tracked().then(|| take_off(position, secret)).flatten();
+        let secret_moves = position.is_tracked().then(|| begin_tracked_move(position, secret)).flatten();
         position.agenda.pop();
         self.begin(mover);
         self.call(Hook::Action(made.action), &made.values(self.rules.spec())[..arity], path)?;
         self.settle(mover, secret.then_some(made), path)?;
-        if let Some(flight) = flight {
-            fly_on(&mut self.context.table, *flight, mover, made);
+        if let Some(secret_moves) = secret_moves {
+            keep_secret(&mut self.context.table, *secret_moves, mover, made);
         }
         Ok(())
     }
@@ -350,7 +356,7 @@ impl Runner {
             let stuck = self.position().to_move().filter(|_| self.count() == 0 && fuel > 0);
             let Some(seat) = stuck.filter(|_| self.rules.script().has(Hook::Stuck)) else { break };
             self.context.table.position.agenda.pop();
-            self.context.table.position.take_flight();
+            self.context.table.position.take_secret_moves();
             self.resume(seat);
             self.call(Hook::Stuck, &[], path)?;
             self.settle(seat, None, path)?;
@@ -434,20 +440,21 @@ fn sealed(step: Step, made: Move, mover: Seat, spec: &Spec) -> Step {
     }
 }
 
-/// Begins a move in a tracked position, and gives the flight that a secret move starts or joins.
-fn take_off(position: &mut Position, secret: bool) -> Option<Box<Flight>> {
-    let flight = position.take_flight().filter(|_| secret);
-    let flight = flight.or_else(|| secret.then(|| Flight { before: position.clone(), moves: Vec::new() }));
+/// Begins a move in a tracked position, and gives the run of secret moves that this one starts or joins.
+fn begin_tracked_move(position: &mut Position, secret: bool) -> Option<Box<SecretMoves>> {
+    let secret_moves = position.take_secret_moves().filter(|_| secret);
+    let secret_moves =
+        secret_moves.or_else(|| secret.then(|| SecretMoves { before: position.clone(), moves: Vec::new() }));
     position.end_glimpses();
-    flight.map(Box::new)
+    secret_moves.map(Box::new)
 }
 
-/// Secret moves stay in flight until something comes to light, or the round of choices comes back to a seat.
-fn fly_on(table: &mut Table, mut flight: Flight, mover: Seat, made: Move) {
-    flight.moves.push((mover, made));
+/// Secret moves are kept until something comes to light, or the round of choices comes back to a seat.
+fn keep_secret(table: &mut Table, mut secret_moves: SecretMoves, mover: Seat, made: Move) {
+    secret_moves.moves.push((mover, made));
     let Some(next) = table.position.to_move() else { return };
-    let comes_back = next != mover && flight.moves.iter().any(|&(seat, _)| seat == next);
-    if !table.disclosed && !comes_back && flight.moves.len() <= LONGEST_FLIGHT {
-        table.position.set_flight(flight);
+    let comes_back = next != mover && secret_moves.moves.iter().any(|&(seat, _)| seat == next);
+    if !table.disclosed && !comes_back && secret_moves.moves.len() <= MOST_SECRET_MOVES {
+        table.position.set_secret_moves(secret_moves);
     }
 }

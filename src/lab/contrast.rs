@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use super::figures::unit;
-use super::row::{FAILED, OTHERS, STARTER, UNFINISHED, WON};
+use super::result::{FAILED, OTHERS, STARTER, UNFINISHED, WON};
 use super::stats::{self, ALPHA, Sums};
 use super::tally::Ledger;
 use super::{Estimate, Study, Summary, Topic};
@@ -147,7 +147,7 @@ impl Study {
 impl Contrast {
     /// Whether it is about who wins, or how soon.
     fn is_main(&self) -> bool {
-        self.topic <= Topic::Results || (self.topic, &*self.name) == (Topic::Length, super::row::MOVES)
+        self.topic <= Topic::Results || (self.topic, &*self.name) == (Topic::Length, super::result::MOVES)
     }
 
     /// The change, as a share of the larger value.
@@ -185,7 +185,7 @@ impl Comparison<'_> {
             sentences.push(format!("There is no clear difference between {base} and {side}."));
         }
         // With more players each wins less, which is no news.
-        let has_same_seats = self.base.outline.seats.len() == self.side.outline.seats.len();
+        let has_same_seats = self.base.ruleset.seats.len() == self.side.ruleset.seats.len();
         if !has_same_seats {
             sentences.extend(self.side.seat_edge().map(|edge| format!("With {side}: {edge}")));
         }
@@ -260,8 +260,8 @@ impl Study {
 
 #[cfg(test)]
 mod tests {
-    use super::super::row::End;
-    use super::super::{Outline, Plan, Row, Shard};
+    use super::super::result::End;
+    use super::super::{GameResult, Plan, RulesetInfo, Shard};
     use super::*;
     use crate::game::Rules;
     use crate::spec::{Seat, Seats, Settings};
@@ -269,19 +269,19 @@ mod tests {
 
     /// The hardest case: even games that the shared seeds do nothing to pair, a starter drawn by lot,
     /// and further figures that are pure noise. `edge` is in points, for the second side's first seat.
-    fn simulated(outline: &Outline, edge: usize, rng: &mut Rng) -> Study {
-        let (sides, bots) = (vec![("a".into(), outline.clone()), ("b".into(), outline.clone())], vec!["random".into()]);
+    fn simulated(ruleset: &RulesetInfo, edge: usize, rng: &mut Rng) -> Study {
+        let (sides, bots) = (vec![("a".into(), ruleset.clone()), ("b".into(), ruleset.clone())], vec!["random".into()]);
         let plan = Plan { version: String::new(), sides, bots, rotate: false, games: 2000, seed: 0, max_moves: 0 };
         let mut study = Study::new(plan, Shard::WHOLE);
         for _ in 0..2000 {
             study.add(&[0, edge].map(|edge| {
-                let mut row = Row::default();
+                let mut result = GameResult::default();
                 let winners = Seats::only(Seat::at((rng.below(100) >= 48 + edge).into()));
-                row.end =
+                result.end =
                     End::Finished { winners, is_lost: false, reason: ["this", "that", "other"][rng.below(3)].into() };
-                row.starter = Some(Seat::at(rng.below(2)));
-                [row.moves, row.turns, row.choices] = [60, 20, 900].map(|most| 1 + rng.below(most) as u64);
-                row
+                result.starter = Some(Seat::at(rng.below(2)));
+                [result.moves, result.turns, result.choices] = [60, 20, 900].map(|most| 1 + rng.below(most) as u64);
+                result
             }));
         }
         study
@@ -289,9 +289,9 @@ mod tests {
 
     fn share_of_runs(edge: usize, found: impl Fn(&Contrast) -> bool) -> f64 {
         const RUNS: usize = 2000;
-        let outline = Outline::of(&Rules::open("tic-tac-toe", &Settings::default()).unwrap());
+        let ruleset = RulesetInfo::of(&Rules::open("tic-tac-toe", &Settings::default()).unwrap());
         let mut rng = Rng::new(1, 0);
-        let mut finds = || simulated(&outline, edge, &mut rng).comparisons()[0].contrasts.iter().any(&found);
+        let mut finds = || simulated(&ruleset, edge, &mut rng).comparisons()[0].contrasts.iter().any(&found);
         (0..RUNS).filter(|_| finds()).count() as f64 / RUNS as f64
     }
 

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use indexmap::IndexSet;
 
-use super::row::{CHOICE_PARTS, CHOICES, DRAWN, FAILED, LOST, MOVES, OTHERS, STARTER, TURNS, UNFINISHED, WON};
+use super::result::{CHOICE_PARTS, CHOICES, DRAWN, FAILED, LOST, MOVES, OTHERS, STARTER, TURNS, UNFINISHED, WON};
 use super::stats::{self, ALPHA};
-use super::{Estimate, Outline, Plan, Study, Tally, Topic};
+use super::{Estimate, Plan, RulesetInfo, Study, Tally, Topic};
 use crate::diagnostic::prose;
 
 #[derive(Clone, Debug)]
@@ -28,23 +28,23 @@ pub struct Section {
 pub struct Summary<'a> {
     pub plan: &'a Plan,
     pub label: &'a str,
-    pub outline: &'a Outline,
+    pub ruleset: &'a RulesetInfo,
     pub tally: &'a Tally,
 }
 
 impl Study {
     /// The rulesets' titles, with the settings that all sides share.
     pub fn heading(&self) -> String {
-        let outlines = || self.plan.sides.iter().map(|(_, outline)| outline);
-        let titles: IndexSet<_> = outlines().map(|outline| &outline.title).collect();
-        let settings = outlines().take(1).flat_map(|outline| &outline.settings);
-        let shared = settings.filter(|setting| outlines().all(|outline| outline.settings.contains(setting)));
+        let outlines = || self.plan.sides.iter().map(|(_, ruleset)| ruleset);
+        let titles: IndexSet<_> = outlines().map(|ruleset| &ruleset.title).collect();
+        let settings = outlines().take(1).flat_map(|ruleset| &ruleset.settings);
+        let shared = settings.filter(|setting| outlines().all(|ruleset| ruleset.settings.contains(setting)));
         shared.fold(prose::all_of(titles), |heading, setting| format!("{heading}, {setting}"))
     }
 
     pub fn summaries(&self) -> impl Iterator<Item = Summary<'_>> {
         let sides = self.plan.sides.iter().zip(&self.tallies);
-        sides.map(|((label, outline), tally)| Summary { plan: &self.plan, label, outline, tally })
+        sides.map(|((label, ruleset), tally)| Summary { plan: &self.plan, label, ruleset, tally })
     }
 }
 
@@ -57,12 +57,12 @@ impl<'a> Summary<'a> {
 
     /// The figures of a topic that are worth showing.
     pub(super) fn names(&self, topic: Topic) -> Vec<&'a str> {
-        let (ledger, outline) = (&self.tally.ledger, self.outline);
+        let (ledger, ruleset) = (&self.tally.ledger, self.ruleset);
         let all = |names: &'a [String]| names.iter().map(String::as_str).collect::<Vec<_>>();
         let seen = || ledger.names(topic);
         match topic {
-            Topic::Seats => all(&outline.seats),
-            Topic::FirstTurn if outline.seats.len() > 1 && !self.is_one_team() => vec![STARTER, OTHERS],
+            Topic::Seats => all(&ruleset.seats),
+            Topic::FirstTurn if ruleset.seats.len() > 1 && !self.is_one_team() => vec![STARTER, OTHERS],
             Topic::Bots if self.plan.rivals().len() > 1 => self.plan.rivals(),
             Topic::Results => {
                 let is_wanted = |name: &&str| ![LOST, FAILED].contains(name) || ledger.hits(topic, name) > 0;
@@ -74,11 +74,11 @@ impl<'a> Summary<'a> {
                 reasons
             }
             Topic::Starts | Topic::Scores if seen().count() > usize::from(topic == Topic::Starts) => {
-                all(&outline.seats)
+                all(&ruleset.seats)
             }
             Topic::Length if ledger.finished > 0 => vec![MOVES, TURNS, CHOICES],
-            Topic::Actions => all(&outline.actions),
-            Topic::Kinds => all(&outline.kinds).into_iter().filter(|kind| ledger.hits(topic, kind) > 0).collect(),
+            Topic::Actions => all(&ruleset.actions),
+            Topic::Kinds => all(&ruleset.kinds).into_iter().filter(|kind| ledger.hits(topic, kind) > 0).collect(),
             Topic::Measures => seen().collect(),
             _ => Vec::new(),
         }
@@ -99,7 +99,7 @@ impl<'a> Summary<'a> {
     /// Whether the seats have only ever won and lost together.
     pub(super) fn is_one_team(&self) -> bool {
         let hits = |topic, name| self.tally.ledger.hits(topic, name);
-        let (seats, won) = (&self.outline.seats, hits(Topic::Results, WON));
+        let (seats, won) = (&self.ruleset.seats, hits(Topic::Results, WON));
         // A few shared wins may be ties between rivals.
         (hits(Topic::Results, LOST) > 0 || won >= 10)
             && seats.len() > 1

@@ -1,6 +1,6 @@
 //! A few plain sentences on what stands out in a playtest.
 
-use super::row::{STARTER, WON};
+use super::result::{STARTER, WON};
 use super::stats::{self, ALPHA};
 use super::{Summary, Topic};
 use crate::diagnostic::prose;
@@ -50,7 +50,7 @@ impl Summary<'_> {
     }
 
     fn idle_seats(&self) -> Option<String> {
-        let is_so = self.tally.solos == self.tally.ledger.games && self.outline.seats.len() > 1;
+        let is_so = self.tally.solos == self.tally.ledger.games && self.ruleset.seats.len() > 1;
         is_so
             .then(|| "In every game, only one seat moved. The turn passes when the script calls `g.end_turn()`.".into())
     }
@@ -96,7 +96,7 @@ impl Summary<'_> {
         if self.names(Topic::Starts).is_empty() || self.names(Topic::FirstTurn).is_empty() || ledger.finished == 0 {
             return None;
         }
-        let (lead, others) = (self.tally.starter_lead.mean(ledger.games, ALPHA), self.outline.seats.len() as f64 - 1.0);
+        let (lead, others) = (self.tally.starter_lead.mean(ledger.games, ALPHA), self.ruleset.seats.len() as f64 - 1.0);
         let verdict = match lead.excludes_zero() && ledger.games >= 10 {
             false if ledger.games < 10 || 100.0 * (lead.high - lead.value) / others >= HOPELESS => {
                 return Some("There are too few games to tell whether going first matters.".into());
@@ -107,7 +107,7 @@ impl Summary<'_> {
         };
         let starter = self.figure(Topic::FirstTurn, STARTER).estimate.value;
         let [share, rest] = [starter, (starter - lead.value / others).max(0.0)].map(|it| Topic::FirstTurn.spell(it));
-        let who = if self.outline.seats.len() == 2 { "the other seat" } else { "each other seat on average" };
+        let who = if self.ruleset.seats.len() == 2 { "the other seat" } else { "each other seat on average" };
         Some(format!("Going first {verdict}: the starter wins {share} of games, and {who} {rest}."))
     }
 
@@ -147,7 +147,7 @@ impl Summary<'_> {
 
     fn neglect(&self) -> Option<String> {
         let ledger = &self.tally.ledger;
-        let unused: Vec<_> = self.outline.actions.iter().filter(|it| ledger.hits(Topic::Actions, it) == 0).collect();
+        let unused: Vec<_> = self.ruleset.actions.iter().filter(|it| ledger.hits(Topic::Actions, it) == 0).collect();
         let list = prose::either(unused.iter().map(|action| format!("\"{action}\"")));
         (!unused.is_empty() && ledger.finished >= ENOUGH).then(|| format!("Nobody ever played {list}."))
     }

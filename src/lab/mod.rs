@@ -1,27 +1,27 @@
 //! Many games, and what they show.
 //!
-//! A game is boiled down to a [`Row`] of whole numbers, and a [`Study`] holds only their sums. Sums of whole
+//! A game is boiled down to a [`GameResult`] of whole numbers, and a [`Study`] holds only their sums. Sums of whole
 //! numbers do not depend on their order, so threads and shards cannot change a result.
 
 mod contrast;
+mod csv_table;
 mod figures;
 mod findings;
-mod outline;
-mod people;
 mod play;
-mod row;
-mod sheet;
+mod recorded;
+mod result;
+mod ruleset_info;
 mod stats;
 mod study;
 mod tally;
 
 pub use contrast::{Comparison, Contrast, Verdict};
+pub use csv_table::CsvTable;
 pub use figures::{Figure, Section, Summary};
-pub use outline::{Board, Outline, Place};
-pub use people::read_records;
 pub use play::{Lineup, Side, run};
-pub use row::{Row, Topic};
-pub use sheet::Sheet;
+pub use recorded::read_records;
+pub use result::{GameResult, Topic};
+pub use ruleset_info::{Board, Place, RulesetInfo};
 pub use stats::Estimate;
 pub use study::{Plan, Shard, Study};
 pub use tally::{Heat, Tally};

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::tally::Ledger;
-use super::{Outline, Row, Tally};
+use super::{GameResult, RulesetInfo, Tally};
 use crate::diagnostic::{Diagnostic, prose};
 use crate::spec::format::FORMAT;
 
@@ -16,7 +16,7 @@ use crate::spec::format::FORMAT;
 pub struct Plan {
     pub version: String,
     /// Each side's label and rules. The others are compared with the first.
-    pub sides: Vec<(String, Outline)>,
+    pub sides: Vec<(String, RulesetInfo)>,
     /// As `--bots` gave them. Empty for games that people played.
     pub bots: Vec<String>,
     pub rotate: bool,
@@ -124,9 +124,9 @@ impl Study {
     }
 
     /// Adds one game of each side, all played from the same seed.
-    pub fn add(&mut self, rows: &[Row]) {
-        let sides = || rows.iter().zip(self.plan.sides.iter().map(|(_, outline)| outline));
-        self.tallies.iter_mut().zip(sides()).for_each(|(tally, (row, outline))| tally.add(row, outline));
+    pub fn add(&mut self, results: &[GameResult]) {
+        let sides = || results.iter().zip(self.plan.sides.iter().map(|(_, ruleset)| ruleset));
+        self.tallies.iter_mut().zip(sides()).for_each(|(tally, (result, ruleset))| tally.add(result, ruleset));
         if let Some(base) = sides().next() {
             self.differences.iter_mut().zip(sides().skip(1)).for_each(|(ledger, side)| ledger.add_pair(base, side));
         }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::row::{End, Mishap};
+use super::result::{End, Mishap};
 use super::stats::Sums;
-use super::{Outline, Row, Topic};
+use super::{GameResult, RulesetInfo, Topic};
 use crate::spec::Seats;
 
 /// How many unfinished games, and how many different script errors, are kept as examples.
@@ -30,12 +30,12 @@ impl Ledger {
         }
     }
 
-    /// Adds how `row` differs from `base`, which had the same seed.
-    pub fn add_pair(&mut self, base: (&Row, &Outline), row: (&Row, &Outline)) {
-        let finished = base.0.is_finished() && row.0.is_finished();
+    /// Adds how `result` differs from `base`, which had the same seed.
+    pub fn add_pair(&mut self, base: (&GameResult, &RulesetInfo), result: (&GameResult, &RulesetInfo)) {
+        let finished = base.0.is_finished() && result.0.is_finished();
         let mut differences: BTreeMap<(Topic, &str), i128> = BTreeMap::new();
-        for ((row, outline), sign) in [(base, -1), (row, 1)] {
-            row.values(outline, |topic, name, value| {
+        for ((result, ruleset), sign) in [(base, -1), (result, 1)] {
+            result.values(ruleset, |topic, name, value| {
                 *differences.entry((topic, name)).or_default() += sign * i128::from(value);
             });
         }
@@ -110,29 +110,29 @@ pub struct Tally {
 
 impl Tally {
     /// Games must be added in the order of their numbers, and tallies joined so.
-    pub fn add(&mut self, row: &Row, outline: &Outline) {
+    pub fn add(&mut self, result: &GameResult, ruleset: &RulesetInfo) {
         self.ledger.games += 1;
-        self.solos += u64::from(row.movers.len() == 1);
-        row.values(outline, |topic, name, value| self.ledger.add(topic, name, Sums::of(value.into())));
-        if let Some(starter) = row.starter.map(Seats::only) {
-            let own = (row.winners() & starter).len() * (outline.seats.len() - 1);
-            self.starter_lead.join(Sums::of(own as i128 - (row.winners() - starter).len() as i128));
+        self.solos += u64::from(result.movers.len() == 1);
+        result.values(ruleset, |topic, name, value| self.ledger.add(topic, name, Sums::of(value.into())));
+        if let Some(starter) = result.starter.map(Seats::only) {
+            let own = (result.winners() & starter).len() * (ruleset.seats.len() - 1);
+            self.starter_lead.join(Sums::of(own as i128 - (result.winners() - starter).len() as i128));
         }
-        row.named.iter().for_each(|cell| self.heat.entry(cell.0).or_default().named += 1);
-        for &(cell, by_winner) in &row.held {
+        result.named.iter().for_each(|cell| self.heat.entry(cell.0).or_default().named += 1);
+        for &(cell, by_winner) in &result.held {
             let heat = self.heat.entry(cell.0).or_default();
             heat.held += 1;
             heat.held_by_winner += u64::from(by_winner);
         }
-        let example = Example { number: row.number, moves: row.moves, source: row.source.clone() };
-        match &row.end {
+        let example = Example { number: result.number, moves: result.moves, source: result.source.clone() };
+        match &result.end {
             End::Finished { .. } => {
                 self.ledger.finished += 1;
-                *self.lengths.entry(row.moves as u32).or_default() += 1;
+                *self.lengths.entry(result.moves as u32).or_default() += 1;
                 self.rank(&example);
             }
             End::Unfinished => self.unfinished.extend((self.unfinished.len() < EXAMPLES).then_some(example)),
-            End::Failed(mishap) => self.keep(row.number, mishap),
+            End::Failed(mishap) => self.keep(result.number, mishap),
         }
     }
 

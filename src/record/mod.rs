@@ -8,4 +8,4 @@ mod write;
 pub use read::{Record, Tag};
 pub use replay::Replay;
 pub use rules::RulesCache;
-pub use write::{relative, save, text, write_atomically, write_ply};
+pub use write::{relative, save, text, write_ply};

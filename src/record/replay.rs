@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Place, prose};
 use crate::game::{Detail, Edit, Game, PlayError, Rules, Stopped};
 use crate::notation::{Phrase, Token, Written, texts};
 use crate::spec::{Seats, Spec};
-use crate::state::{Given, Mismatch, Move, Origin};
+use crate::state::{ChanceSource, Given, Mismatch, Move};
 
 pub struct Replay<'a> {
     record: &'a Record,
@@ -112,7 +112,7 @@ impl<'a> Replay<'a> {
     fn interpret(&mut self, line: &Line, phrase: &Phrase) -> Result<Move, Diagnostic> {
         phrase.check_seat(&self.game).map_err(|fault| {
             let (spec, named) = (self.game.spec(), phrase.seat.map(|seat| seat.text.to_lowercase()));
-            let is_source = Origin::all(spec).any(|origin| Some(origin.name(spec)) == named.as_deref());
+            let is_source = ChanceSource::all(spec).any(|source| Some(source.name(spec)) == named.as_deref());
             if is_source { fault.help("a line of chance starts with `*`") } else { fault }
                 .at(line.place(phrase.seat.as_slice()))
         })?;
@@ -227,16 +227,16 @@ impl<'a> Lines<'a> {
 }
 
 impl Outcomes {
-    fn add(&mut self, spec: &Spec, line: &Line, source: Token, outcomes: &[Token]) -> Result<(), Diagnostic> {
-        let name = source.text.to_lowercase();
-        let Some(origin) = Origin::all(spec).find(|origin| origin.name(spec) == name) else {
-            let fault = Diagnostic::error(format!("there is no source of chance `{name}`")).at(line.place(&[source]));
-            return Err(fault.suggest(&name, Origin::all(spec).map(|origin| origin.name(spec))));
+    fn add(&mut self, spec: &Spec, line: &Line, name: Token, outcomes: &[Token]) -> Result<(), Diagnostic> {
+        let (token, name) = (name, name.text.to_lowercase());
+        let Some(source) = ChanceSource::all(spec).find(|source| source.name(spec) == name) else {
+            let fault = Diagnostic::error(format!("there is no source of chance `{name}`")).at(line.place(&[token]));
+            return Err(fault.suggest(&name, ChanceSource::all(spec).map(|source| source.name(spec))));
         };
         for &outcome in outcomes {
             let (place, text) = (line.place(&[outcome]), outcome.text.trim_end_matches('.'));
-            let value = if text == "?" { Err(never_seen()) } else { origin.read(spec, text) };
-            self.given.push(Given { origin, value: value.map_err(|fault| fault.at(place.clone()))? });
+            let value = if text == "?" { Err(never_seen()) } else { source.read(spec, text) };
+            self.given.push(Given { source, value: value.map_err(|fault| fault.at(place.clone()))? });
             self.places.push(place);
             if self.given.len() > crate::diagnostic::limits::SCRIPT_STEPS as usize {
                 return Err(Diagnostic::error("no move uses so many outcomes").at(line.place(&[outcome])));
@@ -247,10 +247,10 @@ impl Outcomes {
 
     /// Keeps an outcome, and those of its source that follow, for the next move of the same line.
     fn defer(&mut self, index: usize, later: &mut Self) {
-        let origin = self.given[index].origin;
+        let source = self.given[index].source;
         let tail: Vec<_> = self.given.drain(index..).zip(self.places.drain(index..)).collect();
         for (given, place) in tail {
-            let into = if given.origin == origin { &mut *later } else { &mut *self };
+            let into = if given.source == source { &mut *later } else { &mut *self };
             into.given.push(given);
             into.places.push(place);
         }
@@ -259,15 +259,15 @@ impl Outcomes {
     /// `who` is the seat that moved, and `place` its move.
     fn explain(&self, error: PlayError, spec: &Spec, who: &str, place: Option<Place>) -> Diagnostic {
         let told = |index: usize| {
-            let Given { origin, value } = self.given[index];
-            (origin, origin.name(spec), spec.spell(origin.atom(spec), value), self.places[index].clone())
+            let Given { source, value } = self.given[index];
+            (source, source.name(spec), spec.spell(source.atom(spec), value), self.places[index].clone())
         };
         match error {
             PlayError::Script(fault) => located(*fault, place),
-            PlayError::Chance(Mismatch::Missing { origin, needed, given }) => {
+            PlayError::Chance(Mismatch::Missing { source, needed, given }) => {
                 self.unreadable.clone().unwrap_or_else(|| {
                     let (name, said) = (
-                        origin.name(spec),
+                        source.name(spec),
                         if given == 0 { "does not say what".into() } else { format!("gives only {given}") },
                     );
                     let help = format!("add a line `* {name}: ...` with {}", prose::counted(needed - given, "outcome"));
@@ -277,7 +277,7 @@ impl Outcomes {
                 })
             }
             PlayError::Chance(Mismatch::Impossible { index }) => match told(index) {
-                (Origin::Zone(_), name, value, place) => {
+                (ChanceSource::Zone(_), name, value, place) => {
                     Diagnostic::error(format!("`{name}` has no {value} left to draw")).at(place)
                 }
                 (_, name, value, place) => Diagnostic::error(format!("`{name}` cannot come up {value}")).at(place),

@@ -1,7 +1,6 @@
 //! Writes a game as a record, and saves it without ever leaving half a file.
 
 use std::fmt::Write as _;
-use std::io::{self, Write as _};
 use std::path::{Component, Path, PathBuf};
 
 use crate::diagnostic::Diagnostic;
@@ -61,9 +60,9 @@ pub fn write_ply(out: &mut String, spec: &Spec, ply: &Ply) {
         Act::Move(seat, made) => writeln!(out, "{}: {}", spec.seat_name(*seat), made.spelt(spec)),
         Act::Edit(edit) => writeln!(out, "! {}", edit.text),
     };
-    for run in ply.drawn.chunk_by(|a, b| a.origin == b.origin).flat_map(|run| run.chunks(PER_LINE)) {
-        let outcomes: Vec<String> = run.iter().map(|drawn| spec.spell(drawn.origin.atom(spec), drawn.value)).collect();
-        let _ = writeln!(out, "* {}: {}", run[0].origin.name(spec), outcomes.join(" "));
+    for run in ply.drawn.chunk_by(|a, b| a.source == b.source).flat_map(|run| run.chunks(PER_LINE)) {
+        let outcomes: Vec<String> = run.iter().map(|drawn| spec.spell(drawn.source.atom(spec), drawn.value)).collect();
+        let _ = writeln!(out, "* {}: {}", run[0].source.name(spec), outcomes.join(" "));
     }
     for comment in &ply.comments {
         let _ = writeln!(out, "# {comment}");
@@ -101,39 +100,9 @@ pub fn relative(yaml: &Path, folder: &Path) -> String {
 /// Saves a game, with a copy of its rules beside it if they are not built in: once for each fingerprint.
 pub fn save(game: &Game, path: &Path) -> Result<(), Diagnostic> {
     let folder = path.parent().unwrap_or(Path::new(""));
-    write_atomically(path, &text(game, folder))?;
+    crate::disk::replace(path, &text(game, folder))?;
     match pack_name(game.rules()).map(|name| folder.join(name)) {
-        Some(pack) if path.is_file() && !pack.exists() => write_atomically(&pack, &game.rules().files().pack()?),
+        Some(pack) if path.is_file() && !pack.exists() => crate::disk::replace(&pack, &game.rules().files().pack()?),
         _ => Ok(()),
     }
-}
-
-/// Replaces a file whole, or leaves it as it was.
-pub fn write_atomically(path: &Path, text: &str) -> Result<(), Diagnostic> {
-    replace(path, text).map_err(|error| {
-        // The error names the temporary file, which would only confuse.
-        let cause = error.to_string();
-        let cause = cause.split(" at path").next().unwrap_or_default().split(" (os error").next().unwrap_or_default();
-        Diagnostic::error(format!("cannot write {}: {}", path.display(), cause.to_lowercase()))
-    })
-}
-
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let existing = path.metadata().ok();
-    if existing.as_ref().is_some_and(|it| !it.is_file()) {
-        // A pipe or a device is written to, never replaced.
-        return std::fs::write(path, text);
-    }
-    if existing.as_ref().is_some_and(|it| it.permissions().readonly()) {
-        return Err(io::Error::other("the file is read-only"));
-    }
-    let path = path.canonicalize().unwrap_or_else(|_| Path::new(".").join(path));
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut file = builder.prefix(".rulebox-").tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
-    file.write_all(text.as_bytes())?;
-    existing.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
-    file.as_file().sync_all()?;
-    file.persist(&path).map(drop).map_err(|error| error.error)
 }

@@ -6,7 +6,7 @@ use super::console::Input;
 use super::{Halt, Mode, Session, help, saving};
 use crate::diagnostic::{Diagnostic, Source, printable};
 use crate::game::{Detail, Game};
-use crate::screen::{self, text};
+use crate::scene::{self, text};
 use crate::state::Rng;
 
 pub struct Command {
@@ -108,7 +108,7 @@ impl Session {
 
     fn history(&mut self, count: usize) -> Result<(), Halt> {
         let (spec, plies) = (self.game.spec(), self.game.plies());
-        let told = |ply| screen::paragraph(spec, ply, self.viewer(), self.past_faces());
+        let told = |ply| scene::paragraph(spec, ply, self.viewer(), self.past_faces());
         let lines: Vec<String> = plies[plies.len().saturating_sub(count)..].iter().flat_map(told).collect();
         self.say(&lines)
     }

@@ -173,7 +173,7 @@ impl Console {
     fn write_after(&mut self, codes: &str, text: &str) -> io::Result<()> {
         if let Some(Keyboard { editor: None, printer: Some(printer), .. }) = &mut self.keyboard {
             let is_plain = anstream::AutoStream::choice(&io::stdout()) == anstream::ColorChoice::Never;
-            let text = if is_plain { crate::screen::text::unstyled(text) } else { text.into() };
+            let text = if is_plain { crate::scene::text::unstyled(text) } else { text.into() };
             return printer.print(format!("{codes}{text}")).map_err(io::Error::other);
         }
         io::stdout().write_all(codes.as_bytes())?;

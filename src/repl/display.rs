@@ -4,8 +4,8 @@ use super::console::{Erase, Input};
 use super::{Halt, Mode, Session};
 use crate::diagnostic::prose;
 use crate::game::{Act, Ply};
-use crate::screen::text::{self, BOLD, Block, DIM, PLAIN, WIDTH, paint};
-use crate::screen::{self, Faces};
+use crate::scene::text::{self, BOLD, Block, DIM, PLAIN, WIDTH, paint};
+use crate::scene::{self, Faces};
 use crate::spec::{Seat, Seats};
 use crate::state::{Event, Recall, View, Viewer};
 
@@ -46,14 +46,14 @@ impl Session {
     fn stories(&self, viewer: Viewer, first: usize, fresh: usize) -> Vec<Block> {
         let (spec, plies) = (self.game.spec(), self.game.plies().iter().enumerate().skip(first));
         let told =
-            |(at, ply)| screen::paragraph(spec, ply, viewer, if at >= fresh { Faces::Told } else { self.past_faces() });
+            |(at, ply)| scene::paragraph(spec, ply, viewer, if at >= fresh { Faces::Told } else { self.past_faces() });
         plies.filter(|(_, ply)| ply.act != Act::Setup || !ply.events.is_empty()).map(told).collect()
     }
 
     /// Title, position, what happened and `status`, with as much of the story as the terminal has room for.
     fn compose(&mut self, view: &View, fresh: usize, status: Block) -> String {
         let (rows, spec) = (self.console.rows(), self.game.spec());
-        let position = screen::position(spec, view);
+        let position = scene::position(spec, view);
         let mut foot: Block =
             self.notices.drain(..).flat_map(|notice| text::wrap(&paint(BOLD, &notice), WIDTH)).collect();
         foot.extend(self.save_fault.as_ref().map(|_| paint(BOLD, "The game is not being saved; try `save FILE`.")));
@@ -67,7 +67,7 @@ impl Session {
             stories.remove(0);
         }
         let gap = if height(&stories) + 2 > room { "" } else { "\n" };
-        let (title, tip) = (screen::title(spec), "`help` explains; Tab completes");
+        let (title, tip) = (scene::title(spec), "`help` explains; Tab completes");
         let tip = if text::width(&title) + tip.len() < WIDTH {
             text::pad_left(&paint(DIM, tip), WIDTH - text::width(&title))
         } else {
@@ -82,9 +82,9 @@ impl Session {
         let Some(mover) = self.game.to_move() else {
             let next = (self.mode == Mode::Terminal)
                 .then(|| paint(DIM, "`new` plays again, `undo` goes back, `quit` leaves."));
-            return screen::result(&self.game).into_iter().flatten().chain(next).collect();
+            return scene::result(&self.game).into_iter().flatten().chain(next).collect();
         };
-        let name = screen::seat(self.game.spec(), mover);
+        let name = scene::seat(self.game.spec(), mover);
         if self.bot_to_move().is_some() {
             let doing =
                 if self.bots_wait { "is to move; Enter lets its bot go on." } else { "is thinking; Ctrl-C stops it." };
@@ -125,7 +125,7 @@ impl Session {
                 head.extend(self.stories(viewer, first, first).concat());
                 let is_news = first < self.told;
                 let view = if is_news { self.game.view(viewer, self.recall()) } else { self.settled_view(viewer) };
-                let position = screen::position(self.game.spec(), &view);
+                let position = scene::position(self.game.spec(), &view);
                 let status = if self.bot_to_move().is_some() { Block::new() } else { self.status() };
                 self.console.write(&format!("{}{position}{}", text::join(&head), text::join(&status)))?;
             }
@@ -193,7 +193,7 @@ impl Session {
                 self.erase = Erase::Scrollback;
             }
             if let Some(seat) = mover.filter(|&seat| self.has_own_secrets(seat)) {
-                let name = screen::seat(self.game.spec(), seat);
+                let name = scene::seat(self.game.spec(), seat);
                 let status = vec![format!("Pass the keyboard to {name}. Press Enter when only {name} is looking.")];
                 let screen = self.compose(&self.settled_view(Viewer::Public), usize::MAX, status);
                 self.console.draw(std::mem::replace(&mut self.erase, Erase::Screen), &screen)?;
@@ -208,7 +208,7 @@ impl Session {
     fn has_own_secrets(&self, seat: Seat) -> bool {
         let (spec, own) = (self.game.spec(), Viewer::Seat(seat));
         let is_private = |viewers: Seats| viewers.contains(seat) && viewers != spec.everyone();
-        let position = |viewer| screen::position(spec, &self.game.view(viewer, Recall::Nothing));
+        let position = |viewer| scene::position(spec, &self.game.view(viewer, Recall::Nothing));
         let stories = |viewer| self.stories(viewer, self.first_told(own), self.glimpsed[seat.index()]);
         // What is not drawn can still show in the legal moves.
         spec.zone_ids().any(|zone| is_private(spec.zone(zone).viewers) && self.game.position().size(zone) > 0)

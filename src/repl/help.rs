@@ -6,7 +6,7 @@ use super::commands::{self, COMMANDS};
 use super::complete::Phrases;
 use crate::diagnostic::{Diagnostic, printable};
 use crate::game::{EDITS, Game, Rules};
-use crate::screen::text::{self, BOLD, Block, PLAIN, WIDTH, paint};
+use crate::scene::text::{self, BOLD, Block, PLAIN, WIDTH, paint};
 use crate::spec::{Kind, Spec};
 
 /// More kinds than this are left to `help pieces`, so that `help` fits a screen.
@@ -15,11 +15,11 @@ const TOPICS: [&str; 3] = ["commands", "pieces", "edits"];
 const TYPING: &str = "Tab completes a move, `;` chains several, and more arguments repeat one. \
     Enter alone plays the only legal move.";
 
-type Row = (String, String);
+type HelpEntry = (String, String);
 
-fn table(heading: &str, rows: &[Row]) -> Block {
+fn table(heading: &str, rows: &[HelpEntry]) -> Block {
     let columns = text::widest(rows.iter().map(|(name, _)| name)).min(WIDTH / 2) + 4;
-    let row = |(name, help): &Row| {
+    let row = |(name, help): &HelpEntry| {
         text::hang(
             &text::pad(&format!("  {}  ", paint(BOLD, name)), columns),
             text::wrap(&paint(PLAIN, help), WIDTH - columns),
@@ -29,17 +29,17 @@ fn table(heading: &str, rows: &[Row]) -> Block {
     heading.into_iter().chain(rows.iter().flat_map(row)).collect()
 }
 
-fn actions(spec: &Spec) -> Vec<Row> {
+fn actions(spec: &Spec) -> Vec<HelpEntry> {
     spec.actions.iter().map(|action| (action.usage(), action.help.clone())).collect()
 }
 
 /// The kinds that have a line of help.
-fn kinds(spec: &Spec) -> Vec<Row> {
+fn kinds(spec: &Spec) -> Vec<HelpEntry> {
     spec.kinds.iter().filter(|kind| !kind.help.is_empty()).map(|kind| (kind.name.clone(), kind.help.clone())).collect()
 }
 
 /// Every kind, with its attributes where it has no help.
-fn all_kinds(spec: &Spec) -> Vec<Row> {
+fn all_kinds(spec: &Spec) -> Vec<HelpEntry> {
     let row = |kind| {
         let own = &spec.kinds[Kind::index(kind)];
         (own.name.clone(), if own.help.is_empty() { spec.traits(kind).join(", ") } else { own.help.clone() })
@@ -48,18 +48,18 @@ fn all_kinds(spec: &Spec) -> Vec<Row> {
 }
 
 /// The zones and vars that have a line of help.
-fn places(spec: &Spec) -> Vec<Row> {
+fn places(spec: &Spec) -> Vec<HelpEntry> {
     let zones = spec.zones.iter().map(|zone| (zone.drawing.label.clone(), zone.help.clone()));
     let vars = spec.vars.iter().filter(|var| var.show).map(|var| (var.label.clone(), var.help.clone()));
     zones.chain(vars).filter(|(_, help)| !help.is_empty()).collect::<IndexMap<_, _>>().into_iter().collect()
 }
 
-fn command_rows(game: &Game) -> Vec<Row> {
+fn command_rows(game: &Game) -> Vec<HelpEntry> {
     let colon = |name| if game.spec().find_action(name).is_some() { ":" } else { "" };
     COMMANDS.iter().map(|it| (format!("{}{}", colon(it.name), it.usage()), it.help.into())).collect()
 }
 
-fn first_word((name, _): &Row) -> &str {
+fn first_word((name, _): &HelpEntry) -> &str {
     name.split(' ').next().unwrap_or_default()
 }
 
@@ -71,8 +71,8 @@ fn about(spec: &Spec) -> Block {
 pub fn help(game: &Game, word: &str) -> Result<Block, Diagnostic> {
     let (spec, word) = (game.spec(), word.trim_start_matches(':').to_lowercase());
     let rows = [actions(spec), all_kinds(spec), places(spec), command_rows(game)].concat();
-    let is_asked = |row: &&Row| row.0.to_lowercase() == word || first_word(row).trim_start_matches(':') == word;
-    let found: Vec<Row> = rows.iter().filter(is_asked).cloned().collect();
+    let is_asked = |row: &&HelpEntry| row.0.to_lowercase() == word || first_word(row).trim_start_matches(':') == word;
+    let found: Vec<HelpEntry> = rows.iter().filter(is_asked).cloned().collect();
     match word.as_str() {
         "" => Ok(overview(game)),
         _ if !found.is_empty() => Ok(table("", &found)),
@@ -81,7 +81,8 @@ pub fn help(game: &Game, word: &str) -> Result<Block, Diagnostic> {
         }
         "pieces" => Ok([table("Pieces", &all_kinds(spec)), table("On the table", &places(spec))].concat()),
         "edits" | "!" => {
-            let edits: Vec<Row> = EDITS.iter().map(|(usage, help)| (format!("! {usage}"), (*help).into())).collect();
+            let edits: Vec<HelpEntry> =
+                EDITS.iter().map(|(usage, help)| (format!("! {usage}"), (*help).into())).collect();
             Ok(table("A referee's edits, under `--open`", &edits))
         }
         _ => Err(Diagnostic::error(format!("there is no help on `{word}`"))
@@ -118,7 +119,7 @@ pub fn rules(rules: &Rules) -> Block {
         .concat(),
         _ => markdown(&printable(&readmes.join("\n\n"))),
     };
-    let options: Vec<Row> =
+    let options: Vec<HelpEntry> =
         spec.options.iter().map(|it| (format!("{}={}", it.name, it.chosen), it.help.clone())).collect();
     lines.extend(table("\nOptions in this game", &options));
     lines
@@ -162,7 +163,7 @@ pub fn moves(game: &Game) -> Block {
         let last = (words.len() > 1).then(|| words.pop()).flatten();
         groups.entry((words.join(" "), made.arity.into())).or_default().extend(last);
     }
-    let rows: Vec<Row> = groups.into_iter().map(|((start, _), lasts)| (start, lasts.join(" "))).collect();
+    let rows: Vec<HelpEntry> = groups.into_iter().map(|((start, _), lasts)| (start, lasts.join(" "))).collect();
     table("", &rows)
 }
 

@@ -18,10 +18,11 @@ use std::time::{Duration, Instant};
 pub use saving::{Latest, Resumed, resume};
 pub use step::{Frame, step};
 
-use crate::bots::{BotSpec, interrupt};
+use crate::bots::BotSpec;
+use crate::cli::interrupt;
 use crate::diagnostic::{Diagnostic, Error, Source, limits, printable};
 use crate::game::{Game, PlayError};
-use crate::screen::{self, text};
+use crate::scene::{self, text};
 use complete::Completions;
 use console::{Console, Erase, Input};
 use saving::Keeper;
@@ -179,7 +180,7 @@ impl Session {
         }
         match self.mode {
             Mode::Terminal => interrupt::catch(),
-            Mode::Piped => self.console.write(&format!("{}\n", screen::title(self.game.spec())))?,
+            Mode::Piped => self.console.write(&format!("{}\n", scene::title(self.game.spec())))?,
             Mode::Json => {}
         }
         self.greet()
@@ -350,7 +351,7 @@ impl Session {
     fn announce(&mut self) -> Result<(), Halt> {
         self.is_stale = true;
         if self.mode == Mode::Json {
-            self.console.write(&format!("{}\n", screen::json(&self.game, self.viewer(), self.recall())))?;
+            self.console.write(&format!("{}\n", scene::json(&self.game, self.viewer(), self.recall())))?;
         }
         Ok(())
     }

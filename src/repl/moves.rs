@@ -4,7 +4,7 @@ use super::{Halt, Mode, Session, commands};
 use crate::diagnostic::{Diagnostic, prose};
 use crate::game::{Act, Edit, Game, Ply, Stopped};
 use crate::notation::{self, Phrase, Written, texts};
-use crate::screen;
+use crate::scene;
 use crate::spec::{Seat, Seats};
 use crate::state::Viewer;
 
@@ -71,7 +71,7 @@ impl Session {
             let mut last = None;
             for (at, (repetition, phrase)) in moves.iter().enumerate() {
                 if at > 0 && mode == Mode::Json {
-                    passed += &format!("{}\n", screen::json(game, viewer, recall));
+                    passed += &format!("{}\n", scene::json(game, viewer, recall));
                 }
                 let expected = last.filter(|_| *repetition > 0 && typist.repeats_for_one_seat);
                 last = game.to_move();

@@ -131,7 +131,7 @@ impl Session {
                 let (next, why) = (self.game.plies().get(replay.game.plies().len()), cause(fault)?);
                 let spec = self.game.spec();
                 let told =
-                    next.map(|ply| crate::screen::story(spec, ply, self.viewer(), crate::screen::Faces::Forgotten));
+                    next.map(|ply| crate::scene::story(spec, ply, self.viewer(), crate::scene::Faces::Forgotten));
                 let made = told.map_or("The next move".into(), |story| format!("`{}`", story[0]));
                 Some(format!("{made} can no longer be played: {why}"))
             }

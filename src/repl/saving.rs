@@ -48,7 +48,7 @@ impl Latest {
         let (Some(path), Ok(text)) = (Self::path(), serde_json::to_string(&latest)) else { return };
         if Self::read().ok() != Some(latest) {
             _ = path.parent().map(fs::create_dir_all);
-            _ = record::write_atomically(&path, &text);
+            _ = crate::disk::replace(&path, &text);
         }
     }
 }

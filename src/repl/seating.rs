@@ -1,7 +1,8 @@
 //! Who plays each seat, who is at the keyboard, and so what may be shown.
 
 use super::{Halt, Mode, Options, Session};
-use crate::bots::{Bot, BotSpec, interrupt};
+use crate::bots::{Bot, BotSpec};
+use crate::cli::interrupt;
 use crate::diagnostic::Diagnostic;
 use crate::game::Game;
 use crate::spec::{Seat, Seats, SeenBy};

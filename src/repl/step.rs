@@ -3,7 +3,7 @@
 use std::io;
 
 use super::console::{Console, Erase, Input};
-use crate::screen::text::{DIM, paint};
+use crate::scene::text::{DIM, paint};
 
 const KEYS: &str = "Enter goes on, `b` back, a number to that move, `end` to the end; `q` leaves.";
 

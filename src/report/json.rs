@@ -24,12 +24,12 @@ pub fn json(study: &Study) -> Value {
 }
 
 fn side(summary: Summary) -> Value {
-    let Summary { outline, tally, .. } = summary;
+    let Summary { ruleset, tally, .. } = summary;
     let mut out = json!({
         "label": summary.label,
-        "game": outline.name,
-        "settings": outline.settings,
-        "fingerprint": outline.fingerprint,
+        "game": ruleset.name,
+        "settings": ruleset.settings,
+        "fingerprint": ruleset.fingerprint,
         "games": tally.ledger.games,
         "unfinished": summary.unfinished(),
         "draws": summary.draws(),

@@ -7,8 +7,8 @@ use super::table::{Table, empty_board};
 use crate::diagnostic::Diagnostic;
 use crate::game::{Act, Game};
 use crate::lab::Board;
-use crate::screen::text::unstyled;
-use crate::screen::{self, Faces};
+use crate::scene::text::unstyled;
+use crate::scene::{self, Faces};
 use crate::spec::{Atom, Cell, Spec, Zone};
 use crate::state::{Recall, Viewer};
 
@@ -44,7 +44,7 @@ impl ReplayPage {
             }
             _ => Vec::new(),
         };
-        let story = screen::story(spec, ply, self.viewer, Faces::Told);
+        let story = scene::story(spec, ply, self.viewer, Faces::Told);
         let Some((made, effects)) = story.split_first() else { return Ok(()) };
         let title = if matches!(ply.act, Act::Move(..)) { format!("{}. {made}", ply.number) } else { made.clone() };
         let table = Table { spec, view: &game.view(self.viewer, self.recall), named: &named };
@@ -67,7 +67,7 @@ impl ReplayPage {
     pub fn finish(self, game: &Game) -> String {
         let spec = game.spec();
         let witness = if let Viewer::Seat(seat) = self.viewer { spec.seat_name(seat) } else { "the referee" };
-        let result = screen::result(game).map_or("The game has not ended.".into(), |lines| unstyled(&lines.join(" ")));
+        let result = scene::result(game).map_or("The game has not ended.".into(), |lines| unstyled(&lines.join(" ")));
         let body = html! {
             svg width="0" height="0" aria-hidden="true" { defs { @for (zone, board) in &self.boards { (empty_board(*zone, board)) } } }
             nav {
@@ -84,6 +84,6 @@ impl ReplayPage {
             }
             script { (PreEscaped(include_str!("replay.js"))) }
         };
-        page::page(&unstyled(&screen::title(spec)), &format!("As {witness} saw it"), &body)
+        page::page(&unstyled(&scene::title(spec)), &format!("As {witness} saw it"), &body)
     }
 }

@@ -23,7 +23,7 @@ pub fn study_page(study: &Study) -> String {
 }
 
 fn side(summary: Summary) -> Markup {
-    let Summary { tally, outline, .. } = summary;
+    let Summary { tally, ruleset, .. } = summary;
     let heat = |count: fn(&Heat) -> u64, games: u64| {
         move |place: &Place| tally.heat.get(&place.cell).map_or(0, count) as f64 / games.max(1) as f64
     };
@@ -35,7 +35,7 @@ fn side(summary: Summary) -> Markup {
             @if finished > 0 { section { h3 { "Finished games by length" } (charts::histogram(&tally.lengths)) } }
         }
         div.boards {
-            @for board in &outline.boards {
+            @for board in &ruleset.boards {
                 (charts::heat_map(board, "moves to each cell, a game", Topic::Actions, heat(|it| it.named, games)))
                 (charts::heat_map(board, "occupied at the end", Topic::Results, heat(|it| it.held, finished)))
                 (charts::heat_map(board, "held by a winner at the end", Topic::Results, heat(|it| it.held_by_winner, finished)))

@@ -4,8 +4,8 @@ use maud::{Markup, html};
 
 use super::page;
 use crate::lab::Board;
-use crate::screen::text::unstyled;
-use crate::screen::{board, marks, piles};
+use crate::scene::text::unstyled;
+use crate::scene::{board, marks, piles};
 use crate::spec::{Cell, DrawAs, Form, Kind, Seat, Spec, Zone};
 use crate::state::{Piece, View};
 

@@ -4,7 +4,7 @@ use comfy_table::{CellAlignment, Table, presets};
 
 use super::{WIDENED, method};
 use crate::lab::{Comparison, Study, Summary, Verdict};
-use crate::screen::text::{self, BOLD, Block, DIM, PLAIN, WIDTH, paint};
+use crate::scene::text::{self, BOLD, Block, DIM, PLAIN, WIDTH, paint};
 
 /// A deck of many kinds would push the findings off the screen. JSON and the page have them all.
 const MOST_ROWS: usize = 20;

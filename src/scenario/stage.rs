@@ -6,7 +6,7 @@ use crate::game::{Detail, Edit, Game, PlayError, Rules};
 use crate::notation;
 use crate::spec::Spec;
 use crate::spec::yaml::Node;
-use crate::state::{Chance, Given, Mismatch, Origin};
+use crate::state::{Chance, ChanceSource, Given, Mismatch};
 
 /// The outcomes that a scenario dictates and the game has not yet drawn, each with its place.
 struct Dictated<'a>(Vec<(Given, &'a Node)>);
@@ -15,14 +15,14 @@ impl<'a> Dictated<'a> {
     fn read(spec: &Spec, node: Option<&'a Node>) -> Result<Self, Diagnostic> {
         let mut outcomes = Vec::new();
         for (name, entry) in node.into_iter().flat_map(Node::entries) {
-            let Some(origin) = Origin::all(spec).find(|origin| origin.name(spec) == name.to_lowercase()) else {
+            let Some(source) = ChanceSource::all(spec).find(|source| source.name(spec) == name.to_lowercase()) else {
                 let fault = entry.key.error(format!("there is no source of chance `{name}`"));
-                return Err(fault.suggest(name, Origin::all(spec).map(|origin| origin.name(spec))));
+                return Err(fault.suggest(name, ChanceSource::all(spec).map(|source| source.name(spec))));
             };
             for item in entry.node.items() {
                 for word in item.to_string().split_whitespace() {
-                    let value = origin.read(spec, word).map_err(|fault| located(fault, item))?;
-                    outcomes.push((Given { origin, value }, item));
+                    let value = source.read(spec, word).map_err(|fault| located(fault, item))?;
+                    outcomes.push((Given { source, value }, item));
                 }
             }
         }
@@ -44,7 +44,7 @@ impl<'a> Dictated<'a> {
             error => located(error, at),
         })?;
         for drawn in game.plies().last().into_iter().flat_map(|ply| &ply.drawn) {
-            if let Some(first) = self.0.iter().position(|(given, _)| given.origin == drawn.origin) {
+            if let Some(first) = self.0.iter().position(|(given, _)| given.source == drawn.source) {
                 self.0.remove(first);
             }
         }
@@ -57,8 +57,8 @@ impl<'a> Dictated<'a> {
     }
 
     fn fault(&self, spec: &Spec, index: usize, what: &str) -> Diagnostic {
-        let (Given { origin, value }, node) = self.0[index];
-        node.error(format!("this `{}` from `{}` {what}", spec.spell(origin.atom(spec), value), origin.name(spec)))
+        let (Given { source, value }, node) = self.0[index];
+        node.error(format!("this `{}` from `{}` {what}", spec.spell(source.atom(spec), value), source.name(spec)))
     }
 }
 

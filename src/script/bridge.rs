@@ -1,4 +1,4 @@
-//! Between rhai's values and ours, and from rhai's calls to the table's rows.
+//! Between rhai's values and ours, and from rhai's calls to the table's builtins.
 
 use std::any::TypeId;
 use std::cell::{Cell, RefCell};
@@ -11,7 +11,7 @@ use rhai::{Array, Dynamic, EvalAltResult, FuncRegistration, ImmutableString, Mod
 use smallvec::SmallVec;
 
 use super::sandbox::Outcome;
-use super::{misfit, syntax};
+use super::{syntax, type_errors};
 use crate::diagnostic::{Diagnostic, limits, printable};
 use crate::spec::{Atom, NONE, Ty, Value, Word};
 use crate::state::{Fault, fault};
@@ -167,24 +167,24 @@ pub fn type_id(ty: Ty) -> TypeId {
     }
 }
 
-/// Registers each name of the table with rhai. The choice among its rows is ours: under its usual types,
+/// Registers each name of the table with rhai. The choice among its builtins is ours: under its usual types,
 /// which rhai finds quickly, and under any others, so that the complaint is ours too.
 pub fn module(vocabulary: &Arc<Vocabulary>) -> Module {
     let mut module = Module::new();
     let any = TypeId::of::<Dynamic>();
     let mut groups: BTreeMap<(&str, usize), Vec<usize>> = BTreeMap::new();
-    for (index, row) in vocabulary.rows.iter().enumerate().filter(|(_, row)| !row.native) {
-        groups.entry((&row.name, row.params.len())).or_default().push(index);
+    for (index, builtin) in vocabulary.builtins.iter().enumerate().filter(|(_, builtin)| !builtin.native) {
+        groups.entry((&builtin.name, builtin.params.len())).or_default().push(index);
     }
-    for ((name, arity), rows) in groups {
-        let usual = |&row: &usize| vocabulary.rows[row].params.iter().map(|&ty| type_id(ty)).collect();
-        let mut signatures: Vec<Vec<TypeId>> = rows.iter().map(usual).collect();
+    for ((name, arity), builtins) in groups {
+        let usual = |&builtin: &usize| vocabulary.builtins[builtin].params.iter().map(|&ty| type_id(ty)).collect();
+        let mut signatures: Vec<Vec<TypeId>> = builtins.iter().map(usual).collect();
         // rhai tries the indexer when a property is missing, and must be left to report that.
         signatures.extend((name != syntax::INDEX).then(|| vec![any; arity]));
         signatures.dedup();
         let (vocabulary, owned) = (vocabulary.clone(), name.to_owned());
         register(&mut module, name, &signatures, move |context, args| {
-            dispatch(context, &vocabulary, &owned, &rows, args)
+            dispatch(context, &vocabulary, &owned, &builtins, args)
         });
     }
     let ours = TypeId::of::<Value>();
@@ -198,7 +198,7 @@ pub fn module(vocabulary: &Arc<Vocabulary>) -> Module {
     module.set_iter_result(ours, |set| {
         let items = with_context(|context| match to_value(context, &set)? {
             value if value.ty.is_collection() => Ok(members(context, value)),
-            value => Err(misfit::not_a_collection(value.ty).into()),
+            value => Err(type_errors::not_a_collection(value.ty).into()),
         });
         match items {
             Ok(items) => Box::new(items.into_iter().map(Ok)),
@@ -229,7 +229,7 @@ fn dispatch(
     context: &mut Context,
     vocabulary: &Vocabulary,
     name: &str,
-    rows: &[usize],
+    builtins: &[usize],
     args: &[&mut Dynamic],
 ) -> Result<Dynamic, Fault> {
     context.check_memory()?;
@@ -238,9 +238,10 @@ fn dispatch(
         return Ok(Dynamic::UNIT);
     }
     let types: SmallVec<[Ty; 6]> = values.iter().map(|value| value.ty).collect();
-    let row =
-        vocabulary.closest(rows.iter().copied(), &types).ok_or_else(|| misfit::misfit(vocabulary, name, &types))?;
-    let result = vocabulary.rows[row].invoke(context, &mut values)?;
+    let builtin = vocabulary
+        .closest(builtins.iter().copied(), &types)
+        .ok_or_else(|| type_errors::unfit_call(vocabulary, name, &types))?;
+    let result = vocabulary.builtins[builtin].invoke(context, &mut values)?;
     Ok(to_dynamic(context, result))
 }
 
@@ -251,14 +252,15 @@ fn is_write_back(context: &mut Context, vocabulary: &Vocabulary, name: &str, arg
         return false;
     }
     let getter = vocabulary.closest(vocabulary.named(&format!("get${property}")).map(|(index, _)| index), &[holder.ty]);
-    let old = getter.and_then(|row| vocabulary.rows[row].invoke(context, &mut [holder]).ok()).map(Value::settled);
+    let old =
+        getter.and_then(|builtin| vocabulary.builtins[builtin].invoke(context, &mut [holder]).ok()).map(Value::settled);
     old.is_some_and(|old| old.ty.join(new.ty) == old.ty && context.items(old) == context.items(new))
 }
 
 fn equal(context: &mut Context, args: &[&mut Dynamic]) -> Result<bool, Fault> {
     match (to_value(context, args[0])?, to_value(context, args[1])?) {
         (a, b) if a.ty == Ty::Nothing || b.ty == Ty::Nothing => Ok(false),
-        (a, b) if a.ty != b.ty => Err(misfit::incomparable(a.ty, b.ty).into()),
+        (a, b) if a.ty != b.ty => Err(type_errors::incomparable(a.ty, b.ty).into()),
         (a, b) if a.ty.is_collection() => Ok(context.items(a) == context.items(b)),
         (a, b) => Ok(a.bits == b.bits),
     }

@@ -9,7 +9,7 @@ use super::infer::Checker;
 use super::lower::{Compiled, Lowering};
 use super::names::Constants;
 use super::parse::Program;
-use super::syntax::Form;
+use super::syntax::Construct;
 use crate::diagnostic::{Diagnostic, Faults, Place, Source, limits, prose};
 use crate::spec::{Action, Atom, Files, Spec, Ty, Value, Word, identifier};
 use crate::vocabulary::{Context, Mode, Vocabulary};
@@ -97,11 +97,11 @@ pub struct Obstacle {
 }
 
 /// A hook's compiled forms: one, or for a step, one for each list of argument types that it is given.
-type Forms = Vec<(Vec<Ty>, Arc<Compiled>)>;
+type Overloads = Vec<(Vec<Ty>, Arc<Compiled>)>;
 
 #[derive(Default)]
 pub struct Hooks {
-    entries: Vec<Option<Forms>>,
+    entries: Vec<Option<Overloads>>,
     /// The only form of each hook that is no step, one load away.
     direct: Vec<Option<Arc<Compiled>>>,
     actions: usize,
@@ -128,7 +128,7 @@ impl Hooks {
     }
 
     #[inline]
-    pub fn get(&self, hook: Hook) -> Option<&Forms> {
+    pub fn get(&self, hook: Hook) -> Option<&Overloads> {
         self.entries.get(self.index(hook))?.as_ref()
     }
 
@@ -218,7 +218,7 @@ impl Hooks {
             let place = place.or_else(|| Some(program.functions[function].place()));
             hooks.obstacles.push(Obstacle { hook: hook.name(&spec), place, why });
         }
-        let only = |forms: &Option<Forms>| Some(forms.as_ref()?.first()?.1.clone());
+        let only = |forms: &Option<Overloads>| Some(forms.as_ref()?.first()?.1.clone());
         hooks.direct = hooks.entries.iter().take(FIXED.len() + hooks.actions).map(only).collect();
         (hooks, warnings)
     }
@@ -298,7 +298,7 @@ fn check_unused(
     let (mut warnings, mut named) = (Vec::new(), HashSet::new());
     for body in program.bodies() {
         body.walk(&mut |part| {
-            if let Form::Word(name) | Form::Call(name, _) | Form::Variable(name) = &part.form {
+            if let Construct::Word(name) | Construct::Call(name, _) | Construct::Variable(name) = &part.construct {
                 named.insert(name.clone());
             }
         });

@@ -4,16 +4,16 @@ use std::collections::HashMap;
 
 use rhai::Position;
 
-use super::misfit;
 use super::names::Constants;
 use super::parse::Program;
-use super::syntax::{Form, Syntax};
-use super::tree::{Expr, Instance, Node, Note, StepUse};
+use super::syntax::{Construct, Syntax};
+use super::tree::{Expr, Instance, Note, StepUse, Term};
+use super::type_errors;
 use crate::diagnostic::{Diagnostic, Severity, limits};
 use crate::spec::{NONE, Ty};
 use crate::vocabulary::{Context, Mode, Vocabulary};
 
-/// Syntax nodes to look at in all, since each function is checked once for each list of types.
+/// Syntax terms to look at in all, since each function is checked once for each list of types.
 const BUDGET: usize = 2_000_000;
 
 pub struct Checker<'a> {
@@ -92,7 +92,7 @@ impl<'a> Checker<'a> {
     /// The faults in the value of a top-level `const` that working it out does not show.
     pub fn constant(&mut self, value: &Syntax) -> Vec<Diagnostic> {
         self.frame = Frame { mode: Some(Mode::Loading), ..Frame::default() };
-        self.node(value);
+        self.term(value);
         std::mem::take(&mut self.frame).faults
     }
 
@@ -107,7 +107,7 @@ impl<'a> Checker<'a> {
                     .extend(self.constants.shadowing(name).map(|fault| fault.at(function.place_of_param(name))));
                 self.add_variable(name, (Position::NONE, number), ty);
             }
-            let body = self.node(&function.body);
+            let body = self.term(&function.body);
             if !self.frame.again {
                 break body;
             }
@@ -141,12 +141,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Reports a fault, and gives a node that causes no more.
-    pub fn fault(&mut self, at: Position, fault: Diagnostic) -> Node {
+    /// Reports a fault, and gives a term that causes no more.
+    pub fn fault(&mut self, at: Position, fault: Diagnostic) -> Term {
         if self.frame.faults.len() < limits::FAULTS {
             self.frame.faults.push(fault.at(self.program.lines.place(at)));
         }
-        Node::never()
+        Term::never()
     }
 
     /// Notes a line that fails if it ever runs. Whether it does cannot be told, so the rules still load.
@@ -157,10 +157,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Notes that only rhai can run this, and gives a node of unknown type.
-    pub fn obstacle(&mut self, at: Position, why: &str) -> Node {
+    /// Notes that only rhai can run this, and gives a term of unknown type.
+    pub fn obstacle(&mut self, at: Position, why: &str) -> Term {
         self.frame.obstacle.get_or_insert_with(|| (at, why.into()));
-        Node::new(Ty::Any, Expr::Bail)
+        Term::new(Ty::Any, Expr::Bail)
     }
 
     fn add_variable(&mut self, name: &str, key: (Position, usize), ty: Ty) -> usize {
@@ -190,15 +190,15 @@ impl<'a> Checker<'a> {
             .find(|&slot| self.frame.variables[slot].name == name)
     }
 
-    /// Works `node` out into a nameless variable, and gives that variable.
-    pub fn hold(&mut self, node: Node, before: &mut Vec<Node>) -> Node {
-        if node.bits().is_some() {
-            return node;
+    /// Works `term` out into a nameless variable, and gives that variable.
+    pub fn hold(&mut self, term: Term, before: &mut Vec<Term>) -> Term {
+        if term.bits().is_some() {
+            return term;
         }
-        let (slot, ty, note) = (self.frame.variables.len(), node.ty, node.note.clone());
+        let (slot, ty, note) = (self.frame.variables.len(), term.ty, term.note.clone());
         self.frame.variables.push(Variable { name: String::new(), key: (Position::NONE, 0), ty, constant: true });
-        before.push(Node::new(Ty::Nothing, Expr::Store(slot, Box::new(node))));
-        Node { note, ..Node::new(ty, Expr::Local(slot)) }
+        before.push(Term::new(Ty::Nothing, Expr::Store(slot, Box::new(term))));
+        Term { note, ..Term::new(ty, Expr::Local(slot)) }
     }
 
     /// Makes room in a variable's type for another.
@@ -211,206 +211,208 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn store(&mut self, slot: usize, value: Node, at: Position) -> Node {
+    pub fn store(&mut self, slot: usize, value: Term, at: Position) -> Term {
         self.widen(slot, value.ty);
         if self.frame.variables[slot].ty == Ty::Any {
             self.obstacle(at, &format!("`{}` does not keep one type", self.frame.variables[slot].name));
         }
-        Node::new(Ty::Nothing, Expr::Store(slot, Box::new(value)))
+        Term::new(Ty::Nothing, Expr::Store(slot, Box::new(value)))
     }
 
-    /// A node whose value is used.
-    pub fn value(&mut self, syntax: &Syntax) -> Node {
-        let node = self.node(syntax);
-        if node.ty == Ty::Any {
+    /// A term whose value is used.
+    pub fn value(&mut self, syntax: &Syntax) -> Term {
+        let term = self.term(syntax);
+        if term.ty == Ty::Any {
             self.obstacle(syntax.at, "the type of this is not always the same");
         }
-        if node.ty == Ty::GAME && node.bits().is_none() {
+        if term.ty == Ty::GAME && term.bits().is_none() {
             self.obstacle(syntax.at, "`g` is worked out here, not just passed on");
         }
-        node
+        term
     }
 
-    pub fn values(&mut self, parts: &[Syntax]) -> Vec<Node> {
+    pub fn values(&mut self, parts: &[Syntax]) -> Vec<Term> {
         parts.iter().map(|part| self.value(part)).collect()
     }
 
-    fn condition(&mut self, syntax: &Syntax) -> Node {
-        let node = self.value(syntax);
-        let help = match node.ty {
-            Ty::BOOLEAN | Ty::Any | Ty::Never => return node,
-            Ty::Optional(crate::spec::Atom::Boolean) => return self.convert(node, Ty::BOOLEAN),
+    fn condition(&mut self, syntax: &Syntax) -> Term {
+        let term = self.value(syntax);
+        let help = match term.ty {
+            Ty::BOOLEAN | Ty::Any | Ty::Never => return term,
+            Ty::Optional(crate::spec::Atom::Boolean) => return self.convert(term, Ty::BOOLEAN),
             Ty::Optional(_) => "compare it, as in `!= none`",
             ty if ty.is_collection() || ty == Ty::ZONE => "ask `.is_empty`, or compare `.count`",
             _ => "compare it with `==`, `<` or the like",
         };
-        let message = format!("a condition must be true or false, and this is {}", node.ty.described());
+        let message = format!("a condition must be true or false, and this is {}", term.ty.described());
         self.fault(syntax.at, Diagnostic::error(message).help(help))
     }
 
     /// Checks a part that runs only when `condition` is `wanted`.
-    fn guarded(&mut self, condition: &Node, wanted: bool, check: impl FnOnce(&mut Self) -> Node) -> Node {
+    fn guarded(&mut self, condition: &Term, wanted: bool, check: impl FnOnce(&mut Self) -> Term) -> Term {
         let was_dead = self.frame.dead;
         self.frame.dead |= condition.bits() == Some((!wanted).into());
-        let node = check(self);
+        let term = check(self);
         self.frame.dead = was_dead;
-        node
+        term
     }
 
-    fn branch(condition: Node, then: Node, otherwise: Node) -> Node {
+    fn branch(condition: Term, then: Term, otherwise: Term) -> Term {
         let ty = then.ty.join(otherwise.ty);
         match condition.bits() {
-            Some(0) => Node { ty, ..otherwise },
-            Some(_) => Node { ty, ..then },
-            None => Node::new(ty, Expr::If(Box::new([condition, then, otherwise]))),
+            Some(0) => Term { ty, ..otherwise },
+            Some(_) => Term { ty, ..then },
+            None => Term::new(ty, Expr::If(Box::new([condition, then, otherwise]))),
         }
     }
 
     /// `&&` goes on while its parts are true, and `||` while they are false.
-    fn logic(&mut self, parts: &[Syntax], goes_on: bool) -> Node {
-        let Some((first, rest)) = parts.split_first() else { return Node::never() };
+    fn logic(&mut self, parts: &[Syntax], goes_on: bool) -> Term {
+        let Some((first, rest)) = parts.split_first() else { return Term::never() };
         let first = self.condition(first);
         if rest.is_empty() {
             return first;
         }
         if rest.len() > limits::EXPRESSION_DEPTH {
-            return Node { ty: Ty::BOOLEAN, ..self.obstacle(parts[0].at, "this condition is too long") };
+            return Term { ty: Ty::BOOLEAN, ..self.obstacle(parts[0].at, "this condition is too long") };
         }
         let rest = self.guarded(&first, goes_on, |checker| checker.logic(rest, goes_on));
-        let stop = Node::constant(Ty::BOOLEAN, (!goes_on).into());
-        Node {
+        let stop = Term::constant(Ty::BOOLEAN, (!goes_on).into());
+        Term {
             ty: Ty::BOOLEAN,
             ..if goes_on { Self::branch(first, rest, stop) } else { Self::branch(first, stop, rest) }
         }
     }
 
-    pub fn node(&mut self, syntax: &Syntax) -> Node {
+    pub fn term(&mut self, syntax: &Syntax) -> Term {
         self.work += 1;
         let at = syntax.at;
-        match &syntax.form {
-            Form::Nothing => Node::nothing(),
-            Form::Number(number) => Node::constant(Ty::NUMBER, *number),
-            Form::Boolean(flag) => Node::constant(Ty::BOOLEAN, (*flag).into()),
-            Form::Word(text) => match self.context.spec().words.find(text) {
-                Some(word) => Node::constant(Ty::WORD, word.0.into()),
-                None => Node::constant(Ty::Text, NONE),
+        match &syntax.construct {
+            Construct::Nothing => Term::nothing(),
+            Construct::Number(number) => Term::constant(Ty::NUMBER, *number),
+            Construct::Boolean(flag) => Term::constant(Ty::BOOLEAN, (*flag).into()),
+            Construct::Word(text) => match self.context.spec().words.find(text) {
+                Some(word) => Term::constant(Ty::WORD, word.0.into()),
+                None => Term::constant(Ty::Text, NONE),
             },
-            Form::Interpolation(parts) => {
-                let parts = parts.iter().map(|part| self.node(part)).collect();
-                Node::constant(Ty::Text, NONE).after(parts)
+            Construct::Interpolation(parts) => {
+                let parts = parts.iter().map(|part| self.term(part)).collect();
+                Term::constant(Ty::Text, NONE).after(parts)
             }
-            Form::List(items) => self.list(items, at),
-            Form::Variable(name) => self.variable(name, at),
-            Form::Call(name, args) => self.call(name, args, at),
-            Form::Chain(root, links) => self.chain(root, links),
-            Form::And(parts) => self.logic(parts, true),
-            Form::Or(parts) => self.logic(parts, false),
-            Form::Coalesce(parts) if parts.len() > limits::EXPRESSION_DEPTH => self.obstacle(at, "this is too long"),
-            Form::Coalesce(parts) => {
-                let or_else = |rest: Node, first: Node| {
+            Construct::List(items) => self.list(items, at),
+            Construct::Variable(name) => self.variable(name, at),
+            Construct::Call(name, args) => self.call(name, args, at),
+            Construct::Chain(root, links) => self.chain(root, links),
+            Construct::And(parts) => self.logic(parts, true),
+            Construct::Or(parts) => self.logic(parts, false),
+            Construct::Coalesce(parts) if parts.len() > limits::EXPRESSION_DEPTH => {
+                self.obstacle(at, "this is too long")
+            }
+            Construct::Coalesce(parts) => {
+                let or_else = |rest: Term, first: Term| {
                     let present = match first.ty {
                         Ty::Nothing => Ty::Never,
                         Ty::Optional(atom) => Ty::One(atom),
                         _ => return first,
                     };
-                    Node::new(present.join(rest.ty), Expr::Coalesce(Box::new([first, rest])))
+                    Term::new(present.join(rest.ty), Expr::Coalesce(Box::new([first, rest])))
                 };
-                self.values(parts).into_iter().rev().reduce(or_else).unwrap_or_else(Node::never)
+                self.values(parts).into_iter().rev().reduce(or_else).unwrap_or_else(Term::never)
             }
-            Form::Block(statements) => {
+            Construct::Block(statements) => {
                 let (outer, was_dead) = (self.frame.scope.len(), self.frame.dead);
-                let (mut nodes, mut leaves) = (Vec::new(), false);
+                let (mut terms, mut leaves) = (Vec::new(), false);
                 for statement in statements {
-                    leaves |= nodes.push_mut(self.node(statement)).leaves();
+                    leaves |= terms.push_mut(self.term(statement)).leaves();
                     self.frame.dead |= leaves;
                 }
                 self.frame.scope.truncate(outer);
                 self.frame.dead = was_dead;
-                let node = nodes.pop().unwrap_or_else(Node::nothing).after(nodes);
-                Node { ty: if leaves { Ty::Never } else { node.ty }, ..node }
+                let term = terms.pop().unwrap_or_else(Term::nothing).after(terms);
+                Term { ty: if leaves { Ty::Never } else { term.ty }, ..term }
             }
-            Form::If(parts) => {
+            Construct::If(parts) => {
                 let condition = self.condition(&parts[0]);
-                let then = self.guarded(&condition, true, |checker| checker.node(&parts[1]));
-                let otherwise = self.guarded(&condition, false, |checker| checker.node(&parts[2]));
-                let node = Self::branch(condition, then, otherwise);
-                let lacks_else = matches!(&parts[2].form, Form::Block(statements) if statements.is_empty());
-                if lacks_else && matches!(node.expr, Expr::If(_)) { Node { note: Note::Partial, ..node } } else { node }
+                let then = self.guarded(&condition, true, |checker| checker.term(&parts[1]));
+                let otherwise = self.guarded(&condition, false, |checker| checker.term(&parts[2]));
+                let term = Self::branch(condition, then, otherwise);
+                let lacks_else = matches!(&parts[2].construct, Construct::Block(statements) if statements.is_empty());
+                if lacks_else && matches!(term.expr, Expr::If(_)) { Term { note: Note::Partial, ..term } } else { term }
             }
-            Form::While(condition, body) => {
+            Construct::While(condition, body) => {
                 let endless = condition.is_none();
-                let condition = condition.as_ref().map_or(Node::constant(Ty::BOOLEAN, 1), |it| self.condition(it));
+                let condition = condition.as_ref().map_or(Term::constant(Ty::BOOLEAN, 1), |it| self.condition(it));
                 let (body, breaks) = self.loop_body(body);
                 let expr = Expr::While { condition: Box::new(condition), body, steps: syntax.steps() };
-                Node::new(if endless && !breaks { Ty::Never } else { Ty::Nothing }, expr)
+                Term::new(if endless && !breaks { Ty::Never } else { Ty::Nothing }, expr)
             }
-            Form::For { item, counter, over, body } => self.for_loop(item, counter.as_ref(), over, body),
-            Form::Let { name, constant, value } => {
+            Construct::For { item, counter, over, body } => self.for_loop(item, counter.as_ref(), over, body),
+            Construct::Let { name, constant, value } => {
                 let value = self.value(value);
                 let slot = self.declare(name, at, value.ty);
                 self.frame.variables[slot].constant = *constant;
                 self.store(slot, value, at)
             }
-            Form::Assign { target, operator, value } => self.assign(target, *operator, value, at),
-            Form::Break => {
+            Construct::Assign { target, operator, value } => self.assign(target, *operator, value, at),
+            Construct::Break => {
                 self.frame.breaks = true;
-                Node::new(Ty::Never, Expr::Break)
+                Term::new(Ty::Never, Expr::Break)
             }
-            Form::Continue => Node::new(Ty::Never, Expr::Continue),
-            Form::Return(value) => {
-                let value = self.node(value);
+            Construct::Continue => Term::new(Ty::Never, Expr::Continue),
+            Construct::Return(value) => {
+                let value = self.term(value);
                 self.frame.returns = Some(self.frame.returns.unwrap_or(Ty::Never).join(value.ty));
-                Node::new(Ty::Never, Expr::Return(Box::new(value)))
+                Term::new(Ty::Never, Expr::Return(Box::new(value)))
             }
-            Form::Throw(value) => {
-                self.node(value);
-                Node::never()
+            Construct::Throw(value) => {
+                self.term(value);
+                Term::never()
             }
-            Form::Switch(parts) => {
-                let types: Vec<Ty> = parts.iter().map(|part| self.node(part).ty).collect();
+            Construct::Switch(parts) => {
+                let types: Vec<Ty> = parts.iter().map(|part| self.term(part).ty).collect();
                 if super::bridge::type_id(types[0]) == super::bridge::type_id(Ty::KIND) {
                     let message = format!("`switch` cannot match {}", types[0].described());
                     return self.fault(at, Diagnostic::error(message).help("use `if` and `else if` with `==`"));
                 }
                 self.obstacle(at, "`switch` is not compiled; `if` is")
             }
-            Form::Foreign(what, parts) => {
+            Construct::Foreign(what, parts) => {
                 self.frame.breaks = true;
-                parts.iter().for_each(|part| _ = self.node(part));
+                parts.iter().for_each(|part| _ = self.term(part));
                 self.obstacle(at, &format!("{what} is not compiled"))
             }
         }
     }
 
-    fn list(&mut self, items: &[Syntax], at: Position) -> Node {
+    fn list(&mut self, items: &[Syntax], at: Position) -> Term {
         let items = self.values(items);
         match items.iter().map(|item| item.ty).reduce(Ty::join) {
-            None => Node::constant(Ty::EmptyList, 0),
-            Some(Ty::Never) => Node::never(),
+            None => Term::constant(Ty::EmptyList, 0),
+            Some(Ty::Never) => Term::never(),
             Some(Ty::One(atom) | Ty::Optional(atom)) if items.iter().all(|item| item.ty != Ty::Nothing) => {
-                let items: Vec<Node> = items.into_iter().map(|item| self.convert(item, Ty::One(atom))).collect();
-                match items.iter().map(Node::bits).collect::<Option<Vec<_>>>() {
-                    Some(bits) => Node::constant(Ty::List(atom), self.context.scratch.list(bits) as i64),
-                    None => Node::new(Ty::List(atom), Expr::List(items)),
+                let items: Vec<Term> = items.into_iter().map(|item| self.convert(item, Ty::One(atom))).collect();
+                match items.iter().map(Term::bits).collect::<Option<Vec<_>>>() {
+                    Some(bits) => Term::constant(Ty::List(atom), self.context.scratch.list(bits) as i64),
+                    None => Term::new(Ty::List(atom), Expr::List(items)),
                 }
             }
             _ => self.obstacle(at, "a compiled list holds single values of one type"),
         }
     }
 
-    fn variable(&mut self, name: &str, at: Position) -> Node {
+    fn variable(&mut self, name: &str, at: Position) -> Term {
         if let Some(slot) = self.lookup(name) {
             let ty = self.frame.variables[slot].ty;
-            return if ty == Ty::GAME { Node::constant(ty, 0) } else { Node::new(ty, Expr::Local(slot)) };
+            return if ty == Ty::GAME { Term::constant(ty, 0) } else { Term::new(ty, Expr::Local(slot)) };
         }
         match self.constants.get(name) {
             Some(named) => match named.value {
-                Some(value) if named.words.is_empty() => Node::constant(value.ty, value.bits),
-                Some(value) => Node { note: Note::Words(named.words.clone()), ..Node::constant(value.ty, value.bits) },
+                Some(value) if named.words.is_empty() => Term::constant(value.ty, value.bits),
+                Some(value) => Term { note: Note::Words(named.words.clone()), ..Term::constant(value.ty, value.bits) },
                 None => self.obstacle(at, &format!("the constant `{name}` is of a type that is not compiled")),
             },
-            None if self.frame.dead || self.frame.scope.len() > 2 * limits::VARIABLES => Node::never(),
-            None if self.frame.faults.len() >= limits::FAULTS => Node::never(),
+            None if self.frame.dead || self.frame.scope.len() > 2 * limits::VARIABLES => Term::never(),
+            None if self.frame.faults.len() >= limits::FAULTS => Term::never(),
             None if self.context.spec().absent.contains(&name.to_lowercase()) => {
                 let count = self.context.spec().seats.len();
                 let fault = Diagnostic::error(format!("`{name}` does not play when `players` is {count}"));
@@ -419,16 +421,16 @@ impl<'a> Checker<'a> {
             None => {
                 let locals: Vec<&str> =
                     self.frame.scope.iter().map(|&slot| self.frame.variables[slot].name.as_str()).collect();
-                let fault = misfit::with_holder(self.vocabulary, name, self.constants.unknown(name, &locals));
+                let fault = type_errors::with_holder(self.vocabulary, name, self.constants.unknown(name, &locals));
                 self.fault(at, fault)
             }
         }
     }
 
     /// Also says whether the body can leave the loop.
-    fn loop_body(&mut self, body: &Syntax) -> (Box<Node>, bool) {
+    fn loop_body(&mut self, body: &Syntax) -> (Box<Term>, bool) {
         let outer = std::mem::take(&mut self.frame.breaks);
-        let body = Box::new(self.node(body));
+        let body = Box::new(self.term(body));
         (body, std::mem::replace(&mut self.frame.breaks, outer))
     }
 
@@ -438,14 +440,14 @@ impl<'a> Checker<'a> {
         counter: Option<&(String, Position)>,
         over: &Syntax,
         body: &Syntax,
-    ) -> Node {
+    ) -> Term {
         let mut collection = self.value(over);
         let ty = match (collection.ty, collection.ty.item()) {
             (Ty::EmptyList | Ty::Never, _) => Ty::Never,
             (Ty::Any, _) => Ty::Any,
             (ty, Some(atom)) if ty.is_collection() => Ty::One(atom),
             (ty, _) => {
-                collection = self.fault(over.at, misfit::not_a_collection(ty));
+                collection = self.fault(over.at, type_errors::not_a_collection(ty));
                 Ty::Never
             }
         };
@@ -454,6 +456,6 @@ impl<'a> Checker<'a> {
         let item = self.declare(&item.0, item.1, ty);
         let (steps, (body, _)) = (body.steps(), self.loop_body(body));
         self.frame.scope.truncate(outer);
-        Node::new(Ty::Nothing, Expr::For { item, counter, over: Box::new(collection), body, steps })
+        Term::new(Ty::Nothing, Expr::For { item, counter, over: Box::new(collection), body, steps })
     }
 }

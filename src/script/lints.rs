@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::parse::Program;
-use super::syntax::{Form, Syntax};
+use super::syntax::{Construct, Syntax};
 use crate::diagnostic::{Diagnostic, Place, limits, prose};
 use crate::spec::format::{COLOURS, KIND};
 use crate::spec::{Settings, Spec, identifier};
@@ -12,11 +12,11 @@ pub fn warnings(program: &Program, spec: &Spec) -> Vec<Diagnostic> {
     let (mut warnings, mut read) = (Vec::new(), HashSet::new());
     for body in program.bodies() {
         body.walk(&mut |part| {
-            match &part.form {
-                Form::Chain(_, links) => {
+            match &part.construct {
+                Construct::Chain(_, links) => {
                     read.extend(links.iter().map(|it| it.name.trim_start_matches("get$").to_owned()))
                 }
-                Form::Call(name, _) => _ = read.insert(name.clone()),
+                Construct::Call(name, _) => _ = read.insert(name.clone()),
                 _ => {}
             }
             if warnings.len() < limits::FAULTS {
@@ -69,22 +69,23 @@ fn odd_colour(spec: &Spec) -> Option<Diagnostic> {
 }
 
 fn slip(part: &Syntax) -> Option<(rhai::Position, Diagnostic)> {
-    match &part.form {
+    match &part.construct {
         // `${number}` may be a dollar sign before a reason's placeholder.
-        Form::Word(text) if text.replace("${number}", "").contains("${") => {
+        Construct::Word(text) if text.replace("${number}", "").contains("${") => {
             let warning = Diagnostic::warning("`${...}` is not filled in between double quotes");
             Some((part.at, warning.help("put this text between backticks: `like ${this}`")))
         }
-        Form::Chain(_, links) => {
+        Construct::Chain(_, links) => {
             let told = links.iter().filter(|link| ["say", "tell", "prompt"].contains(&link.name.as_str()));
             let braced = |text: &str| text.contains('{') && text.contains('}') && !text.contains("${");
-            let text =
-                told.flat_map(|link| &link.args).find(|arg| matches!(&arg.form, Form::Word(it) if braced(it)))?;
+            let text = told
+                .flat_map(|link| &link.args)
+                .find(|arg| matches!(&arg.construct, Construct::Word(it) if braced(it)))?;
             let warning = Diagnostic::warning("`{...}` is filled in only in the reason for a refusal");
             Some((text.at, warning.help("use backticks: `${g.me} wins`")))
         }
-        Form::Block(statements) => {
-            let compares = |it: &&Syntax| matches!(&it.form, Form::Call(name, _) if name == "==");
+        Construct::Block(statements) => {
+            let compares = |it: &&Syntax| matches!(&it.construct, Construct::Call(name, _) if name == "==");
             let idle = statements.split_last()?.1.iter().find(compares)?;
             Some((idle.at, Diagnostic::warning("this compares, and changes nothing").help("to set a value, write `=`")))
         }

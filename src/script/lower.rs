@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::tree::{Expr, Instance, Node};
+use super::tree::{Expr, Instance, Term};
 use crate::spec::{NONE, Spec, Ty, Value};
 use crate::state::{Scratch, bits};
 use crate::vocabulary::{Coercion, Context, Operand, REGISTERS, Range, Signal, Stop, Vocabulary};
@@ -101,75 +101,75 @@ impl<'a> Lowering<'a> {
         Some(Compiled { body, first, end, passed: first + usize::from(instance.takes_game), steps: instance.steps })
     }
 
-    /// A node whose value is the function's: here `return` needs no unwinding.
-    fn tail(&self, node: &Node) -> Option<Operand> {
-        match &node.expr {
+    /// A term whose value is the function's: here `return` needs no unwinding.
+    fn tail(&self, term: &Term) -> Option<Operand> {
+        match &term.expr {
             Expr::Return(value) => self.tail(value),
             Expr::If(parts) => {
-                Some(branch(node.ty, self.node(&parts[0])?, self.tail(&parts[1])?, self.tail(&parts[2])?))
+                Some(branch(term.ty, self.term(&parts[0])?, self.tail(&parts[1])?, self.tail(&parts[2])?))
             }
-            Expr::Block(parts) => self.tail_block(node.ty, parts),
-            _ => self.node(node),
+            Expr::Block(parts) => self.tail_block(term.ty, parts),
+            _ => self.term(term),
         }
     }
 
-    fn tail_block(&self, ty: Ty, parts: &[Node]) -> Option<Operand> {
+    fn tail_block(&self, ty: Ty, parts: &[Term]) -> Option<Operand> {
         let (last, before) = parts.split_last()?;
-        let returns = |node: &Node| match &node.expr {
+        let returns = |term: &Term| match &term.expr {
             Expr::Block(parts) => parts.last().is_some_and(|last| matches!(last.expr, Expr::Return(_))),
             expr => matches!(expr, Expr::Return(_)),
         };
         // `if c { return x; } rest` is `if c { x } else { rest }`.
-        let guard = before.iter().enumerate().filter(|_| parts.len() <= 32).find_map(|(at, node)| match &node.expr {
+        let guard = before.iter().enumerate().filter(|_| parts.len() <= 32).find_map(|(at, term)| match &term.expr {
             Expr::If(guard) if returns(&guard[1]) && guard[2].bits().is_some() => Some((at, guard)),
             _ => None,
         });
-        let Some((at, guard)) = guard else { return Some(sequence(ty, self.nodes(before)?, self.tail(last)?)) };
+        let Some((at, guard)) = guard else { return Some(sequence(ty, self.terms(before)?, self.tail(last)?)) };
         let rest = self.tail_block(ty, &parts[at + 1..])?;
-        Some(sequence(ty, self.nodes(&parts[..at])?, branch(ty, self.node(&guard[0])?, self.tail(&guard[1])?, rest)))
+        Some(sequence(ty, self.terms(&parts[..at])?, branch(ty, self.term(&guard[0])?, self.tail(&guard[1])?, rest)))
     }
 
-    fn nodes(&self, nodes: &[Node]) -> Option<Vec<Operand>> {
-        nodes.iter().map(|node| self.node(node)).collect()
+    fn terms(&self, terms: &[Term]) -> Option<Vec<Operand>> {
+        terms.iter().map(|term| self.term(term)).collect()
     }
 
-    fn node(&self, node: &Node) -> Option<Operand> {
-        let ty = node.ty;
-        Some(match &node.expr {
+    fn term(&self, term: &Term) -> Option<Operand> {
+        let ty = term.ty;
+        Some(match &term.expr {
             Expr::Constant(bits) => Operand::constant(ty, *bits),
             Expr::Local(slot) => Operand::register(ty, self.first + slot),
             Expr::Store(slot, value) => {
-                let (register, value) = (self.first + slot, self.node(value)?);
+                let (register, value) = (self.first + slot, self.term(value)?);
                 Operand::code(ty, move |c| {
                     c.registers[register % REGISTERS] = value.run(c)?;
                     Ok(NONE)
                 })
             }
-            Expr::Row(row, args) => self.vocabulary.rows[*row].compile(self.nodes(args)?)?.typed(ty),
-            Expr::Convert(coercion, value) => self.convert(ty, *coercion, self.node(value)?),
+            Expr::Builtin(builtin, args) => self.vocabulary.builtins[*builtin].compile(self.terms(args)?)?.typed(ty),
+            Expr::Convert(coercion, value) => self.convert(ty, *coercion, self.term(value)?),
             Expr::Call(callee, args) => self.call(ty, *callee, args)?,
-            Expr::Equal(wanted, parts) => self.equal(*wanted, self.node(&parts[0])?, self.node(&parts[1])?),
-            Expr::If(parts) => branch(ty, self.node(&parts[0])?, self.node(&parts[1])?, self.node(&parts[2])?),
+            Expr::Equal(wanted, parts) => self.equal(*wanted, self.term(&parts[0])?, self.term(&parts[1])?),
+            Expr::If(parts) => branch(ty, self.term(&parts[0])?, self.term(&parts[1])?, self.term(&parts[2])?),
             Expr::Coalesce(parts) => {
-                let (first, rest) = (self.node(&parts[0])?, self.node(&parts[1])?);
+                let (first, rest) = (self.term(&parts[0])?, self.term(&parts[1])?);
                 Operand::code(ty, move |c| {
                     first.run(c).and_then(|value| if value == NONE { rest.run(c) } else { Ok(value) })
                 })
             }
             Expr::Block(parts) => {
-                let mut parts = self.nodes(parts)?;
+                let mut parts = self.terms(parts)?;
                 let last = parts.pop()?;
                 sequence(ty, parts, last)
             }
             Expr::List(items) => {
-                let items = self.nodes(items)?;
+                let items = self.terms(items)?;
                 Operand::code(ty, move |c| {
                     let values = items.iter().map(|item| item.run(c)).collect::<Result<SmallVec<[i64; 16]>, _>>()?;
                     Ok(c.scratch.list(values) as i64)
                 })
             }
             Expr::While { condition, body, steps } => {
-                let (condition, body, steps) = (self.node(condition)?, self.node(body)?, *steps);
+                let (condition, body, steps) = (self.term(condition)?, self.term(body)?, *steps);
                 Operand::code(ty, move |c| {
                     while condition.run(c)? != 0 && pass(c, &body, steps)? {}
                     Ok(NONE)
@@ -177,12 +177,12 @@ impl<'a> Lowering<'a> {
             }
             Expr::For { item, counter, over, body, steps } => {
                 let registers = (self.first + item, counter.map(|counter| self.first + counter));
-                self.for_loop(registers, self.node(over)?, self.node(body)?, *steps)
+                self.for_loop(registers, self.term(over)?, self.term(body)?, *steps)
             }
             Expr::Break => Operand::code(ty, |c| raise(c, Signal::Break)),
             Expr::Continue => Operand::code(ty, |c| raise(c, Signal::Continue)),
             Expr::Return(value) => {
-                let value = self.node(value)?;
+                let value = self.term(value)?;
                 Operand::code(ty, move |c| value.run(c).and_then(|value| raise(c, Signal::Return(value))))
             }
             Expr::Bail => Operand::code(ty, |c| Err(c.bail(()))),
@@ -203,11 +203,11 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn call(&self, ty: Ty, callee: usize, args: &[Node]) -> Option<Operand> {
+    fn call(&self, ty: Ty, callee: usize, args: &[Term]) -> Option<Operand> {
         let function = self.done.get(&callee)?.clone()?;
         let passed = args.iter().enumerate().filter(|(_, arg)| arg.ty != Ty::GAME);
         let mut args =
-            passed.map(|(at, arg)| Some((function.first + at, self.node(arg)?))).collect::<Option<Vec<_>>>()?;
+            passed.map(|(at, arg)| Some((function.first + at, self.term(arg)?))).collect::<Option<Vec<_>>>()?;
         // An argument may call a function that shares the callee's registers, so none is stored before all are known.
         Some(match args.len() {
             0 => Operand::code(ty, move |c| function.enter(c)),

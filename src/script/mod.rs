@@ -8,12 +8,12 @@ mod hooks;
 mod infer;
 mod lints;
 mod lower;
-mod misfit;
 mod names;
 mod parse;
 mod sandbox;
 mod syntax;
 mod tree;
+mod type_errors;
 mod words;
 
 use std::sync::Arc;
@@ -135,7 +135,7 @@ impl Script {
         // Its words in quotes must count as fixed, as the script's own do.
         for statement in snippet.statements() {
             syntax::statement(statement).walk(&mut |part| {
-                if let syntax::Form::Word(text) = &part.form {
+                if let syntax::Construct::Word(text) = &part.construct {
                     Arc::make_mut(&mut context.table.spec).words.intern(text);
                 }
             });

@@ -8,11 +8,11 @@ use rhai::{AST, Dynamic, Module, Stmt};
 
 use super::parse::{Constant, Program};
 use super::sandbox::{NATIVES, Sandbox};
-use super::syntax::Form;
+use super::syntax::Construct;
 use super::{bridge, errors};
 use crate::diagnostic::{Diagnostic, Faults, limits, prose};
 use crate::spec::{Atom, Choice, Direction, Spec, Ty, Value, identifier};
-use crate::vocabulary::{Context, Mode, Row, Vocabulary};
+use crate::vocabulary::{Builtin, Context, Mode, Vocabulary};
 
 pub struct Named {
     /// None if only rhai can hold it.
@@ -141,21 +141,21 @@ impl Constants {
 /// Refuses YAML names that scripts could not use, and names that would quietly hide the engine's.
 pub fn check_clashes(program: &Program, vocabulary: &Vocabulary, spec: &Spec, faults: &mut Faults) {
     let parser = super::sandbox::bare_engine();
-    for (index, row) in vocabulary.rows.iter().enumerate() {
-        let Some((section, name)) = row.declared.as_ref().filter(|_| !faults.is_full()) else { continue };
+    for (index, builtin) in vocabulary.builtins.iter().enumerate() {
+        let Some((section, name)) = builtin.declared.as_ref().filter(|_| !faults.is_full()) else { continue };
         let place = || match spec.attributes.iter().find(|it| *section == "attributes" && it.name == *name) {
             Some(attribute) => Some(attribute.origin.place()),
             None => spec.place_of(section, name),
         };
-        let same = |&(other, twin): &(usize, &Row)| {
-            other < index && twin.params.len() == row.params.len() && twin.params[0] == row.params[0]
+        let same = |&(other, twin): &(usize, &Builtin)| {
+            other < index && twin.params.len() == builtin.params.len() && twin.params[0] == builtin.params[0]
         };
-        let message = if let Some((_, twin)) = vocabulary.named(&row.name).find(same) {
+        let message = if let Some((_, twin)) = vocabulary.named(&builtin.name).find(same) {
             match &twin.declared {
                 Some((other, _)) => format!("`{name}` is declared under both `{other}` and `{section}`"),
                 None => format!("`{name}` is taken: scripts already have `{}`", twin.usage),
             }
-        } else if row.name.starts_with("get$") && !is_property(&parser, row.word()) {
+        } else if builtin.name.starts_with("get$") && !is_property(&parser, builtin.word()) {
             format!("a script could not write `.{name}`: rhai reserves the word, or it is no identifier")
         } else {
             continue;
@@ -163,21 +163,22 @@ pub fn check_clashes(program: &Program, vocabulary: &Vocabulary, spec: &Spec, fa
         faults.add(Diagnostic::error(message).at(place()).help("choose another name"));
     }
     // rhai would let `fn of(x)` take over `zone.of(x)`, and `fn min(a, b)` take over its own.
-    // A script that never calls such a method may have the name, so a new row breaks no old script.
+    // A script that never calls such a method may have the name, so a new builtin breaks no old script.
     let mut called = HashSet::new();
     for body in program.bodies() {
         body.walk(&mut |part| {
-            if let Form::Chain(_, links) = &part.form {
+            if let Construct::Chain(_, links) = &part.construct {
                 called.extend(links.iter().map(|link| (link.name.clone(), link.args.len())));
             }
         });
     }
     for function in &program.functions {
         let (name, arity) = (&function.name, function.params.len());
-        let is_method = |(_, row): &(usize, &Row)| row.params.len() == arity + 1 && row.usage.contains('.');
+        let is_method =
+            |(_, builtin): &(usize, &Builtin)| builtin.params.len() == arity + 1 && builtin.usage.contains('.');
         let as_method = vocabulary.named(name).find(is_method).filter(|_| called.contains(&(name.clone(), arity)));
         let message = match as_method {
-            Some((_, row)) => format!("`fn {name}` would take the place of the engine's `{}`", row.usage),
+            Some((_, builtin)) => format!("`fn {name}` would take the place of the engine's `{}`", builtin.usage),
             None if ["contains", "to_string", "to_debug"].contains(&name.as_str()) && NATIVES.contains_key(name) => {
                 format!("`fn {name}` would change what rhai itself does")
             }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rhai::{AST, Module, Position, ScriptFuncDef, Stmt, Token};
 
-use super::syntax::{self, Form, Syntax};
+use super::syntax::{self, Construct, Syntax};
 use super::{errors, sandbox};
 use crate::diagnostic::{Diagnostic, Error, Faults, Place, Source, limits};
 use crate::spec::{Files, Spec, identifier};
@@ -147,19 +147,19 @@ impl Program {
             }
         }
         program.ast = AST::new_from_module(module);
-        program.has_maps = program.has(|part| matches!(part.form, Form::Foreign(syntax::MAP, _)));
+        program.has_maps = program.has(|part| matches!(part.construct, Construct::Foreign(syntax::MAP, _)));
         Ok(program)
     }
 
     /// A variant's constant takes the place of the base's, so that those built on it follow.
     fn top_level(&mut self, statement: &Stmt, above: &mut Vec<String>, faults: &mut Faults) {
-        let Syntax { at, form } = syntax::statement(statement);
-        let (message, help) = match form {
-            Form::Nothing => return,
-            Form::Let { .. } if self.constants.len() >= limits::NAMES => {
+        let Syntax { at, construct } = syntax::statement(statement);
+        let (message, help) = match construct {
+            Construct::Nothing => return,
+            Construct::Let { .. } if self.constants.len() >= limits::NAMES => {
                 ("there are too many constants", "use the YAML")
             }
-            Form::Let { name, constant: true, value } => {
+            Construct::Let { name, constant: true, value } => {
                 let constant = Constant { name, value: *value, at, statement: statement.clone(), above: above.clone() };
                 if !above.contains(&constant.name) {
                     above.push(constant.name.clone());
@@ -169,7 +169,7 @@ impl Program {
                     None => self.constants.push(constant),
                 };
             }
-            Form::Let { .. } => (
+            Construct::Let { .. } => (
                 "a script cannot keep a variable between moves",
                 "declare it under `vars` in the YAML and write `g.NAME`; if it never changes, write `const`",
             ),
@@ -188,7 +188,7 @@ impl Program {
             let is_ready = |constant: &&Constant| {
                 let mut ready = true;
                 constant.value.walk(&mut |part| {
-                    ready &= !matches!(&part.form, Form::Variable(name) if waiting.iter().any(|it| it.name == *name));
+                    ready &= !matches!(&part.construct, Construct::Variable(name) if waiting.iter().any(|it| it.name == *name));
                 });
                 ready
             };
@@ -213,7 +213,7 @@ impl Program {
     pub fn declare_words(&self, spec: &mut Spec) {
         for body in self.bodies() {
             body.walk(&mut |part| {
-                if let Form::Word(text) = &part.form {
+                if let Construct::Word(text) = &part.construct {
                     spec.words.intern(text);
                 }
             });
@@ -241,7 +241,7 @@ impl Program {
     pub fn first_loop(&self, name: &str) -> Option<Place> {
         let mut found = None;
         self.named(name).next()?.body.walk(&mut |part| {
-            found = found.or(matches!(part.form, Form::While(..)).then_some(part.at));
+            found = found.or(matches!(part.construct, Construct::While(..)).then_some(part.at));
         });
         self.lines.place(found?)
     }

@@ -7,11 +7,11 @@ use rhai::{AST, ASTFlags, ASTNode, BinaryExpr, Expr, FlowControl, Module, Positi
 #[derive(Clone, Debug)]
 pub struct Syntax {
     pub at: Position,
-    pub form: Form,
+    pub construct: Construct,
 }
 
 #[derive(Clone, Debug)]
-pub enum Form {
+pub enum Construct {
     Nothing,
     Number(i64),
     Boolean(bool),
@@ -75,23 +75,23 @@ impl Syntax {
     pub fn walk(&self, visit: &mut impl FnMut(&Self)) {
         visit(self);
         let mut all = |parts: &mut dyn Iterator<Item = &Self>| parts.for_each(|part| part.walk(visit));
-        match &self.form {
-            Form::Interpolation(parts)
-            | Form::List(parts)
-            | Form::Call(_, parts)
-            | Form::And(parts)
-            | Form::Or(parts)
-            | Form::Coalesce(parts)
-            | Form::Block(parts)
-            | Form::Switch(parts)
-            | Form::Foreign(_, parts) => all(&mut parts.iter()),
-            Form::If(parts) => all(&mut parts.iter()),
-            Form::Chain(root, links) => all(&mut links.iter().flat_map(|link| &link.args).chain([&**root])),
-            Form::While(condition, body) => all(&mut condition.as_deref().into_iter().chain([&**body])),
-            Form::For { over: a, body: b, .. } | Form::Assign { target: a, value: b, .. } => {
+        match &self.construct {
+            Construct::Interpolation(parts)
+            | Construct::List(parts)
+            | Construct::Call(_, parts)
+            | Construct::And(parts)
+            | Construct::Or(parts)
+            | Construct::Coalesce(parts)
+            | Construct::Block(parts)
+            | Construct::Switch(parts)
+            | Construct::Foreign(_, parts) => all(&mut parts.iter()),
+            Construct::If(parts) => all(&mut parts.iter()),
+            Construct::Chain(root, links) => all(&mut links.iter().flat_map(|link| &link.args).chain([&**root])),
+            Construct::While(condition, body) => all(&mut condition.as_deref().into_iter().chain([&**body])),
+            Construct::For { over: a, body: b, .. } | Construct::Assign { target: a, value: b, .. } => {
                 all(&mut [&**a, &**b].into_iter());
             }
-            Form::Let { value, .. } | Form::Return(value) | Form::Throw(value) => value.walk(visit),
+            Construct::Let { value, .. } | Construct::Return(value) | Construct::Throw(value) => value.walk(visit),
             _ => {}
         }
     }
@@ -100,7 +100,7 @@ impl Syntax {
     pub fn steps(&self) -> i64 {
         let mut steps = 8;
         self.walk(&mut |part| {
-            steps += 4 + if let Form::Chain(_, links) = &part.form { 4 * links.len() as i64 } else { 0 }
+            steps += 4 + if let Construct::Chain(_, links) = &part.construct { 4 * links.len() as i64 } else { 0 }
         });
         steps
     }
@@ -117,38 +117,41 @@ pub fn body(function: &Arc<ScriptFuncDef>) -> Syntax {
         }
         true
     });
-    Syntax { at: statements.first().map_or(Position::NONE, |first| first.at), form: Form::Block(statements) }
+    Syntax { at: statements.first().map_or(Position::NONE, |first| first.at), construct: Construct::Block(statements) }
 }
 
 fn block(statements: &[Stmt], at: Position) -> Syntax {
-    Syntax { at, form: Form::Block(statements.iter().map(statement).collect()) }
+    Syntax { at, construct: Construct::Block(statements.iter().map(statement).collect()) }
 }
 
 pub fn statement(stmt: &Stmt) -> Syntax {
     let mut at = stmt.position();
     let boxed = |expr: &Expr| Box::new(expression(expr));
     let inside = move |flow: &FlowControl| block(flow.body.statements(), at);
-    let or_nothing =
-        move |value: &Option<Box<Expr>>| value.as_deref().map_or(Box::new(Syntax { at, form: Form::Nothing }), boxed);
-    let form = match stmt {
-        Stmt::Noop(_) => Form::Nothing,
+    let or_nothing = move |value: &Option<Box<Expr>>| {
+        value.as_deref().map_or(Box::new(Syntax { at, construct: Construct::Nothing }), boxed)
+    };
+    let construct = match stmt {
+        Stmt::Noop(_) => Construct::Nothing,
         Stmt::Expr(expr) => return expression(expr),
         Stmt::Block(inner) => return block(inner.statements(), at),
         Stmt::FnCall(call, _) => return expression(&Expr::FnCall(call.clone(), at)),
         Stmt::If(flow, _) => {
-            Form::If(Box::new([expression(&flow.expr), inside(flow), block(flow.branch.statements(), at)]))
+            Construct::If(Box::new([expression(&flow.expr), inside(flow), block(flow.branch.statements(), at)]))
         }
-        Stmt::While(flow, _) => Form::While((!flow.expr.is_unit()).then(|| boxed(&flow.expr)), Box::new(inside(flow))),
-        Stmt::Do(flow, ..) => Form::Foreign("a `do` loop", vec![inside(flow), expression(&flow.expr)]),
+        Stmt::While(flow, _) => {
+            Construct::While((!flow.expr.is_unit()).then(|| boxed(&flow.expr)), Box::new(inside(flow)))
+        }
+        Stmt::Do(flow, ..) => Construct::Foreign("a `do` loop", vec![inside(flow), expression(&flow.expr)]),
         Stmt::For(parts, _) => {
             let (item, counter, flow) = &**parts;
             let named = |ident: &rhai::Ident| (ident.name.to_string(), ident.pos);
             let (over, body) = (boxed(&flow.expr), Box::new(inside(flow)));
-            Form::For { item: named(item), counter: counter.as_ref().map(named), over, body }
+            Construct::For { item: named(item), counter: counter.as_ref().map(named), over, body }
         }
         Stmt::Var(parts, flags, _) => {
             at = parts.0.pos;
-            Form::Let {
+            Construct::Let {
                 name: parts.0.name.to_string(),
                 constant: flags.contains(ASTFlags::CONSTANT),
                 value: boxed(&parts.1),
@@ -157,57 +160,57 @@ pub fn statement(stmt: &Stmt) -> Syntax {
         Stmt::Assignment(parts) => {
             let (operator, BinaryExpr { lhs, rhs }) = &**parts;
             at = operator.position();
-            Form::Assign {
+            Construct::Assign {
                 target: boxed(lhs),
                 operator: operator.get_op_assignment_info().map(|it| it.5),
                 value: boxed(rhs),
             }
         }
-        Stmt::BreakLoop(Some(value), ..) => Form::Foreign("`break` with a value", vec![expression(value)]),
-        Stmt::BreakLoop(_, flags, _) if flags.contains(ASTFlags::BREAK) => Form::Break,
-        Stmt::BreakLoop(..) => Form::Continue,
-        Stmt::Return(value, flags, _) if flags.contains(ASTFlags::BREAK) => Form::Throw(or_nothing(value)),
-        Stmt::Return(value, ..) => Form::Return(or_nothing(value)),
+        Stmt::BreakLoop(Some(value), ..) => Construct::Foreign("`break` with a value", vec![expression(value)]),
+        Stmt::BreakLoop(_, flags, _) if flags.contains(ASTFlags::BREAK) => Construct::Break,
+        Stmt::BreakLoop(..) => Construct::Continue,
+        Stmt::Return(value, flags, _) if flags.contains(ASTFlags::BREAK) => Construct::Throw(or_nothing(value)),
+        Stmt::Return(value, ..) => Construct::Return(or_nothing(value)),
         Stmt::Switch(parts, _) => {
             let arms = parts.1.expressions.iter().flat_map(|arm| [&arm.lhs, &arm.rhs]);
-            Form::Switch([&parts.0].into_iter().chain(arms).map(expression).collect())
+            Construct::Switch([&parts.0].into_iter().chain(arms).map(expression).collect())
         }
-        _ => Form::Foreign("this statement", Vec::new()),
+        _ => Construct::Foreign("this statement", Vec::new()),
     };
-    Syntax { at, form }
+    Syntax { at, construct }
 }
 
 fn expression(expr: &Expr) -> Syntax {
     let all = |exprs: &[Expr]| exprs.iter().map(expression).collect();
     let mut at = expr.position();
-    let form = match expr {
-        Expr::Unit(_) => Form::Nothing,
-        Expr::BoolConstant(flag, _) => Form::Boolean(*flag),
-        Expr::IntegerConstant(number, _) if *number != crate::spec::NONE => Form::Number(*number),
-        Expr::StringConstant(text, _) => Form::Word(text.to_string()),
-        Expr::CharConstant(..) => Form::Foreign("a character in single quotes", Vec::new()),
-        Expr::InterpolatedString(parts, _) => Form::Interpolation(all(parts)),
-        Expr::Array(items, _) => Form::List(all(items)),
-        Expr::Map(map, _) => Form::Foreign(MAP, map.0.iter().map(|(_, value)| expression(value)).collect()),
-        Expr::Variable(variable, ..) => Form::Variable(variable.1.to_string()),
+    let construct = match expr {
+        Expr::Unit(_) => Construct::Nothing,
+        Expr::BoolConstant(flag, _) => Construct::Boolean(*flag),
+        Expr::IntegerConstant(number, _) if *number != crate::spec::NONE => Construct::Number(*number),
+        Expr::StringConstant(text, _) => Construct::Word(text.to_string()),
+        Expr::CharConstant(..) => Construct::Foreign("a character in single quotes", Vec::new()),
+        Expr::InterpolatedString(parts, _) => Construct::Interpolation(all(parts)),
+        Expr::Array(items, _) => Construct::List(all(items)),
+        Expr::Map(map, _) => Construct::Foreign(MAP, map.0.iter().map(|(_, value)| expression(value)).collect()),
+        Expr::Variable(variable, ..) => Construct::Variable(variable.1.to_string()),
         Expr::Stmt(inner) => return block(inner.statements(), at),
-        Expr::FnCall(call, _) if call.capture_parent_scope => Form::Foreign("a call with `!`", all(&call.args)),
+        Expr::FnCall(call, _) if call.capture_parent_scope => Construct::Foreign("a call with `!`", all(&call.args)),
         Expr::FnCall(call, position) => {
             at = *position;
-            Form::Call(call.name.to_string(), all(&call.args))
+            Construct::Call(call.name.to_string(), all(&call.args))
         }
-        Expr::And(parts, _) => Form::And(all(parts)),
-        Expr::Or(parts, _) => Form::Or(all(parts)),
-        Expr::Coalesce(parts, _) => Form::Coalesce(all(parts)),
+        Expr::And(parts, _) => Construct::And(all(parts)),
+        Expr::Or(parts, _) => Construct::Or(all(parts)),
+        Expr::Coalesce(parts, _) => Construct::Coalesce(all(parts)),
         Expr::Dot(parts, ..) | Expr::Index(parts, ..) => {
             let (root, mut links) = (expression(&parts.lhs), Vec::new());
             chain(expr, &parts.rhs, &mut links);
             at = links.last().map_or(root.at, |link| link.at);
-            Form::Chain(Box::new(root), links)
+            Construct::Chain(Box::new(root), links)
         }
-        _ => Form::Foreign("a closure, or another value of rhai's own", Vec::new()),
+        _ => Construct::Foreign("a closure, or another value of rhai's own", Vec::new()),
     };
-    Syntax { at, form }
+    Syntax { at, construct }
 }
 
 /// rhai nests a chain to the right: each node says how its right side joins what came before.

@@ -7,7 +7,7 @@ use crate::spec::{Action, NONE, Ty, Word, Zone};
 use crate::vocabulary::Coercion;
 
 #[derive(Clone, Debug)]
-pub struct Node {
+pub struct Term {
     pub ty: Ty,
     pub expr: Expr,
     pub impact: Impact,
@@ -18,41 +18,41 @@ pub struct Node {
 pub enum Expr {
     Constant(i64),
     Local(usize),
-    Store(usize, Box<Node>),
-    Row(usize, Vec<Node>),
-    Convert(Coercion, Box<Node>),
+    Store(usize, Box<Term>),
+    Builtin(usize, Vec<Term>),
+    Convert(Coercion, Box<Term>),
     /// Calls an [`Instance`].
-    Call(usize, Vec<Node>),
+    Call(usize, Vec<Term>),
     /// True if the two are equal, or with `false`, if they differ.
-    Equal(bool, Box<[Node; 2]>),
-    If(Box<[Node; 3]>),
-    Coalesce(Box<[Node; 2]>),
-    Block(Vec<Node>),
-    List(Vec<Node>),
+    Equal(bool, Box<[Term; 2]>),
+    If(Box<[Term; 3]>),
+    Coalesce(Box<[Term; 2]>),
+    Block(Vec<Term>),
+    List(Vec<Term>),
     While {
-        condition: Box<Node>,
-        body: Box<Node>,
+        condition: Box<Term>,
+        body: Box<Term>,
         steps: i64,
     },
     For {
         item: usize,
         counter: Option<usize>,
-        over: Box<Node>,
-        body: Box<Node>,
+        over: Box<Term>,
+        body: Box<Term>,
         steps: i64,
     },
     Break,
     Continue,
-    Return(Box<Node>),
+    Return(Box<Term>),
     /// Hands the move to rhai.
     Bail,
 }
 
-/// How much it matters when a node runs, relative to its neighbours.
+/// How much it matters when a term runs, relative to its neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Impact {
     None,
-    /// It offers, reports or jumps, which changes nothing that other nodes read.
+    /// It offers, reports or jumps, which changes nothing that other terms read.
     Output,
     /// It changes the position or a variable.
     Change,
@@ -73,16 +73,16 @@ pub enum Note {
     Partial,
 }
 
-impl Node {
+impl Term {
     pub fn new(ty: Ty, expr: Expr) -> Self {
-        let most = |nodes: &[Self]| nodes.iter().map(|node| node.impact).max().unwrap_or(Impact::None);
+        let most = |terms: &[Self]| terms.iter().map(|term| term.impact).max().unwrap_or(Impact::None);
         let impact = match &expr {
             Expr::Constant(_) | Expr::Local(_) | Expr::Bail => Impact::None,
             Expr::Store(..) | Expr::While { .. } | Expr::For { .. } => Impact::Change,
             Expr::Break | Expr::Continue => Impact::Output,
             Expr::Return(value) => value.impact.max(Impact::Output),
             Expr::Convert(_, value) => value.impact,
-            Expr::Row(_, parts) | Expr::Call(_, parts) | Expr::Block(parts) | Expr::List(parts) => most(parts),
+            Expr::Builtin(_, parts) | Expr::Call(_, parts) | Expr::Block(parts) | Expr::List(parts) => most(parts),
             Expr::Equal(_, parts) | Expr::Coalesce(parts) => most(&parts[..]),
             Expr::If(parts) => most(&parts[..]),
         };
@@ -144,7 +144,7 @@ pub struct Instance {
     pub variables: usize,
     /// Its first argument is `g`, which needs no passing.
     pub takes_game: bool,
-    pub body: Node,
+    pub body: Term,
     pub result: Ty,
     /// What one call is charged.
     pub steps: i64,

@@ -3,10 +3,10 @@
 use rhai::Position;
 
 use super::infer::Checker;
-use super::tree::{Node, Note, StepUse};
+use super::tree::{Note, StepUse, Term};
 use crate::diagnostic::{Diagnostic, prose};
 use crate::spec::{Action, ActionSpec, Atom, Domain, Ty, Value, Word, Zone};
-use crate::vocabulary::Row;
+use crate::vocabulary::Builtin;
 
 /// The names that a refusal's reason may put in braces, each with the argument that it stands for.
 /// Where two arguments have one name or type, it means the later.
@@ -27,9 +27,9 @@ impl Checker<'_> {
     }
 
     /// Checks a call's quoted arguments, and gives what is known of its result.
-    pub fn check_words(&mut self, row: &Row, args: &[Node], at: Position) -> Note {
-        let quoted = |index: usize| args.get(index).and_then(Node::word);
-        match (row.declared.is_some(), row.name.as_str()) {
+    pub fn check_words(&mut self, builtin: &Builtin, args: &[Term], at: Position) -> Note {
+        let quoted = |index: usize| args.get(index).and_then(Term::word);
+        match (builtin.declared.is_some(), builtin.name.as_str()) {
             (false, "offer") => {
                 return quoted(1).map_or(Note::None, |name| self.check_offer(name, Some(&args[2..]), at));
             }
@@ -62,29 +62,29 @@ impl Checker<'_> {
                     quoted(1).map(|step| self.text(step)).filter(|name| self.program.named(name).next().is_none());
                 name.into_iter().for_each(|name| self.unknown_step(&name, at));
             }
-            (false, "draw" | "draw_for") if row.result == Ty::WORD => {
+            (false, "draw" | "draw_for") if builtin.result == Ty::WORD => {
                 let lot = args[0].bits().and_then(|lot| self.context.spec().lots.get(lot as usize));
                 return lot.map_or(Note::None, |lot| Note::Words(lot.faces.clone()));
             }
-            (true, _) if row.usage == "seat.ZONE" => {
-                let first = row.call(self.context, &[Value::one(Atom::Seat, 0)]);
+            (true, _) if builtin.usage == "seat.ZONE" => {
+                let first = builtin.call(self.context, &[Value::one(Atom::Seat, 0)]);
                 return first.map_or(Note::None, |zone| Note::Own(Zone::at(zone as usize)));
             }
             _ => {}
         }
-        let words = self.declared_words(row);
-        if let ([_, word], false) = (args, row.name.starts_with("set$")) {
+        let words = self.declared_words(builtin);
+        if let ([_, word], false) = (args, builtin.name.starts_with("set$")) {
             self.check_word(&words, word, at);
         }
-        if row.result.item() == Some(Atom::Word) { words } else { Note::None }
+        if builtin.result.item() == Some(Atom::Word) { words } else { Note::None }
     }
 
-    /// The words that the var, attribute or piece state behind a row can be.
-    fn declared_words(&self, row: &Row) -> Note {
+    /// The words that the var, attribute or piece state behind a builtin can be.
+    fn declared_words(&self, builtin: &Builtin) -> Note {
         let spec = self.context.spec();
-        let (section, name) = match &row.declared {
+        let (section, name) = match &builtin.declared {
             Some((section, name)) => (*section, name.as_str()),
-            None if row.topic == "Tiles" => ("attributes", "edges"),
+            None if builtin.topic == "Tiles" => ("attributes", "edges"),
             None => return Note::None,
         };
         let words = match section {
@@ -103,7 +103,7 @@ impl Checker<'_> {
     }
 
     /// Refuses a quoted word that a value can never be. A base's script may still name one that a variant removed.
-    pub fn check_word(&mut self, known: &Note, other: &Node, at: Position) {
+    pub fn check_word(&mut self, known: &Note, other: &Term, at: Position) {
         let (Note::Words(words), Some(word), Note::None) = (known, other.word(), &other.note) else { return };
         if words.contains(&word.0.into()) {
             return;
@@ -130,7 +130,7 @@ impl Checker<'_> {
         Note::None
     }
 
-    fn check_offer(&mut self, name: Word, args: Option<&[Node]>, at: Position) -> Note {
+    fn check_offer(&mut self, name: Word, args: Option<&[Term]>, at: Position) -> Note {
         let spec = self.context.table.spec.clone();
         let Note::Offers(id) = self.check_action(name, at) else { return Note::None };
         let action = spec.action(id);
@@ -177,7 +177,7 @@ impl Checker<'_> {
         Note::Offers(id)
     }
 
-    fn check_narrowing(&mut self, action: Action, allowed: &Node, reason: Option<Word>, at: Position) {
+    fn check_narrowing(&mut self, action: Action, allowed: &Term, reason: Option<Word>, at: Position) {
         let spec = self.context.table.spec.clone();
         let action = spec.action(action);
         let narrows = action.args.iter().any(|arg| Some(arg.atom) == allowed.ty.item());
@@ -209,7 +209,7 @@ impl Checker<'_> {
         self.fault(at, Diagnostic::error(format!("there is no function `{name}` for this step")).help(help));
     }
 
-    fn check_step(&mut self, step: Word, asks: bool, args: &[Node], at: Position) {
+    fn check_step(&mut self, step: Word, asks: bool, args: &[Term], at: Position) {
         let name = self.text(step);
         let storable = |ty: Ty| match ty {
             Ty::One(atom) | Ty::Optional(atom) => atom.is_storable(),

@@ -9,12 +9,12 @@ use crate::spec::{Atom, Cell, Kind, Lot, Seats, Spec, Zone, stable_hash};
 
 /// A source of chance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Origin {
+pub enum ChanceSource {
     Zone(Zone),
     Lot(Lot),
 }
 
-impl Origin {
+impl ChanceSource {
     pub fn all(spec: &Spec) -> impl Iterator<Item = Self> + use<> {
         spec.zone_ids().map(Self::Zone).chain((0..spec.lots.len()).map(|lot| Self::Lot(Lot::at(lot))))
     }
@@ -54,7 +54,7 @@ impl Origin {
 /// An outcome, and who saw it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Drawn {
-    pub origin: Origin,
+    pub source: ChanceSource,
     pub value: i64,
     pub seen: Seats,
     /// It names a piece that stays on its cell, which people must remember themselves.
@@ -64,7 +64,7 @@ pub struct Drawn {
 /// An outcome that a record dictates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Given {
-    pub origin: Origin,
+    pub source: ChanceSource,
     pub value: i64,
 }
 
@@ -72,7 +72,7 @@ pub struct Given {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mismatch {
     Impossible { index: usize },
-    Missing { origin: Origin, needed: usize, given: usize },
+    Missing { source: ChanceSource, needed: usize, given: usize },
     LeftOver { index: usize, needed: usize },
 }
 
@@ -94,12 +94,12 @@ struct Dealer {
     given: Option<Vec<Given>>,
     /// The seed supplies what is not given, and what is left over is no fault.
     lenient: bool,
-    unused: HashMap<Origin, VecDeque<usize>>,
+    unused: HashMap<ChanceSource, VecDeque<usize>>,
     mismatch: Option<Mismatch>,
     drawn: Vec<Drawn>,
 }
 
-type Key = (Origin, u32, Cell, usize);
+type Key = (ChanceSource, u32, Cell, usize);
 
 /// The state of chance before a move.
 #[derive(Debug)]
@@ -140,16 +140,16 @@ impl Chance {
     /// Ends a move with its outcomes.
     pub fn finish(&mut self) -> Result<Vec<Drawn>, Mismatch> {
         let Some(dealer) = &mut self.dealer else { return Ok(Vec::new()) };
-        let count = |origin| dealer.drawn.iter().filter(|drawn| drawn.origin == origin).count();
-        let unused = dealer.unused.iter().filter_map(|(origin, queue)| Some((*queue.front()?, *origin)));
+        let count = |source| dealer.drawn.iter().filter(|drawn| drawn.source == source).count();
+        let unused = dealer.unused.iter().filter_map(|(source, queue)| Some((*queue.front()?, *source)));
         match (dealer.mismatch, unused.min_by_key(|(index, _)| *index)) {
-            (Some(Mismatch::Missing { origin, .. }), _) => {
-                let given = dealer.given.iter().flatten().filter(|given| given.origin == origin).count();
-                Err(Mismatch::Missing { origin, needed: count(origin), given })
+            (Some(Mismatch::Missing { source, .. }), _) => {
+                let given = dealer.given.iter().flatten().filter(|given| given.source == source).count();
+                Err(Mismatch::Missing { source, needed: count(source), given })
             }
             (Some(mismatch), _) => Err(mismatch),
-            (None, Some((index, origin))) if !dealer.lenient => {
-                Err(Mismatch::LeftOver { index, needed: count(origin) })
+            (None, Some((index, source))) if !dealer.lenient => {
+                Err(Mismatch::LeftOver { index, needed: count(source) })
             }
             (None, _) => Ok(std::mem::take(&mut dealer.drawn)),
         }
@@ -174,14 +174,14 @@ impl Chance {
         let pick = |rng: &mut Rng| pick_loose(position, zone, position.size(zone), rng);
         let Some(dealer) = &mut self.dealer else { return pick(&mut self.rng) };
         let possible = |kind: i64| position.loose(zone).get(kind as usize).is_some_and(|&count| count > 0);
-        Kind::at(dealer.next(spec, Origin::Zone(zone), seen, possible, |rng| pick(rng).0.into()) as usize)
+        Kind::at(dealer.next(spec, ChanceSource::Zone(zone), seen, possible, |rng| pick(rng).0.into()) as usize)
     }
 
     #[inline]
     pub(super) fn roll(&mut self, spec: &Spec, lot: Lot, faces: &[i64], seen: Seats) -> i64 {
         let pick = |rng: &mut Rng| faces[rng.below(faces.len())];
         let Some(dealer) = &mut self.dealer else { return pick(&mut self.rng) };
-        dealer.next(spec, Origin::Lot(lot), seen, |face| faces.contains(&face), pick)
+        dealer.next(spec, ChanceSource::Lot(lot), seen, |face| faces.contains(&face), pick)
     }
 
     pub(super) fn shuffle(&mut self, zone: Zone) {
@@ -194,14 +194,14 @@ impl Chance {
         let Some(dealer) = &mut self.dealer else {
             return pick_loose(position, zone, position.loose(zone).iter().sum::<u32>() as usize, &mut self.rng);
         };
-        let origin = Origin::Zone(zone);
-        let key = (origin, dealer.rounds[zone.index()], at.0, at.1);
+        let source = ChanceSource::Zone(zone);
+        let key = (source, dealer.rounds[zone.index()], at.0, at.1);
         let possible = |kind: i64| position.loose(zone).get(kind as usize).is_some_and(|&count| count > 0);
         let value = dealer.known(key, possible).unwrap_or_else(|| {
             dealer.lay_out(spec, position, zone);
             dealer.dealt.get(&key).copied().unwrap_or_default()
         });
-        dealer.drawn.push(Drawn { origin, value, seen, in_place: spec.zone(zone).has_cells() });
+        dealer.drawn.push(Drawn { source, value, seen, in_place: spec.zone(zone).has_cells() });
         Kind::at(value as usize)
     }
 }
@@ -223,28 +223,28 @@ impl Dealer {
         self.drawn.clear();
         self.unused.clear();
         for (index, given) in self.given.iter().flatten().enumerate() {
-            self.unused.entry(given.origin).or_default().push_back(index);
+            self.unused.entry(given.source).or_default().push_back(index);
         }
     }
 
     /// The stream is named after its source, so that an edit elsewhere in the rules leaves it alone.
-    fn stream(&self, spec: &Spec, origin: Origin, round: u32) -> Rng {
-        Rng::new(self.seed ^ stable_hash(origin.name(spec)), round.into())
+    fn stream(&self, spec: &Spec, source: ChanceSource, round: u32) -> Rng {
+        Rng::new(self.seed ^ stable_hash(source.name(spec)), round.into())
     }
 
     fn next(
         &mut self,
         spec: &Spec,
-        origin: Origin,
+        source: ChanceSource,
         seen: Seats,
         possible: impl Fn(i64) -> bool,
         pick: impl FnOnce(&mut Rng) -> i64,
     ) -> i64 {
-        let round = self.rounds[origin.index(spec)];
-        self.rounds[origin.index(spec)] = round.wrapping_add(1);
-        let known = self.known((origin, round, Cell(0), 0), possible);
-        let value = known.unwrap_or_else(|| pick(&mut self.stream(spec, origin, round)));
-        self.drawn.push(Drawn { origin, value, seen, in_place: false });
+        let round = self.rounds[source.index(spec)];
+        self.rounds[source.index(spec)] = round.wrapping_add(1);
+        let known = self.known((source, round, Cell(0), 0), possible);
+        let value = known.unwrap_or_else(|| pick(&mut self.stream(spec, source, round)));
+        self.drawn.push(Drawn { source, value, seen, in_place: false });
         value
     }
 
@@ -256,7 +256,7 @@ impl Dealer {
                 Some(index) if possible(given[index].value) => _ = self.dealt.insert(key, given[index].value),
                 Some(index) => _ = self.mismatch.get_or_insert(Mismatch::Impossible { index }),
                 None if self.lenient => {}
-                None => _ = self.mismatch.get_or_insert(Mismatch::Missing { origin: key.0, needed: 0, given: 0 }),
+                None => _ = self.mismatch.get_or_insert(Mismatch::Missing { source: key.0, needed: 0, given: 0 }),
             }
         }
         self.dealt.get(&key).copied().filter(|&value| possible(value))
@@ -264,12 +264,12 @@ impl Dealer {
 
     /// Deals all of a zone's undecided places at once, so that each holds the same whichever is looked at first.
     fn lay_out(&mut self, spec: &Spec, position: &Position, zone: Zone) {
-        let (origin, round) = (Origin::Zone(zone), self.rounds[zone.index()]);
+        let (source, round) = (ChanceSource::Zone(zone), self.rounds[zone.index()]);
         let mut left = position.loose(zone).to_vec();
         let mut open = Vec::new();
         for cell in spec.zone(zone).cells() {
             for (level, _) in position.pieces(spec, cell).enumerate().filter(|(_, piece)| piece.is_undecided()) {
-                let key = (origin, round, cell, level);
+                let key = (source, round, cell, level);
                 match self.dealt.get(&key).and_then(|&kind| left.get_mut(kind as usize)) {
                     Some(count) if *count > 0 => *count -= 1,
                     _ => open.push(key),
@@ -277,7 +277,7 @@ impl Dealer {
             }
         }
         let mut kinds: Vec<i64> = one_by_one(left).map(|kind| kind.0.into()).collect();
-        self.stream(spec, origin, round).shuffle(&mut kinds);
+        self.stream(spec, source, round).shuffle(&mut kinds);
         self.dealt.extend(open.into_iter().zip(kinds));
     }
 }

@@ -19,7 +19,7 @@ pub(super) struct Knowledge {
     pools: Vec<Zone>,
     /// Cells whose pieces went out of sight, oldest first.
     pub lapses: Vec<Lapse>,
-    pub flight: Option<Arc<Flight>>,
+    pub secret_moves: Option<Arc<SecretMoves>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub(super) struct Lapse {
 
 /// Secret moves whose content others have not yet learnt anything of, and the position before them.
 #[derive(Clone, Debug)]
-pub struct Flight {
+pub struct SecretMoves {
     pub before: Position,
     pub moves: Vec<(Seat, Move)>,
 }
@@ -41,7 +41,7 @@ impl Knowledge {
     pub fn new(spec: &Spec) -> Self {
         let (seats, zones, kinds) = (spec.seats.len(), spec.zones.len(), spec.kinds.len());
         let pools = (0..seats * zones).map(|index| Zone::at(index % zones)).collect();
-        Self { zones, kinds, bounds: vec![0; seats * zones * kinds], pools, lapses: Vec::new(), flight: None }
+        Self { zones, kinds, bounds: vec![0; seats * zones * kinds], pools, lapses: Vec::new(), secret_moves: None }
     }
 
     pub fn bounds(&self, seat: Seat, zone: Zone) -> &[u32] {
@@ -123,7 +123,7 @@ impl Knowledge {
 impl Clone for Knowledge {
     fn clone(&self) -> Self {
         let (bounds, pools) = (self.bounds.clone(), self.pools.clone());
-        Self { bounds, pools, lapses: self.lapses.clone(), flight: self.flight.clone(), ..*self }
+        Self { bounds, pools, lapses: self.lapses.clone(), secret_moves: self.secret_moves.clone(), ..*self }
     }
 
     fn clone_from(&mut self, other: &Self) {
@@ -131,7 +131,7 @@ impl Clone for Knowledge {
         self.bounds.clone_from(&other.bounds);
         self.pools.clone_from(&other.pools);
         self.lapses.clone_from(&other.lapses);
-        self.flight.clone_from(&other.flight);
+        self.secret_moves.clone_from(&other.secret_moves);
     }
 }
 
@@ -154,13 +154,13 @@ impl Position {
         }
     }
 
-    pub fn take_flight(&mut self) -> Option<Flight> {
-        self.knowledge.as_mut()?.flight.take().map(Arc::unwrap_or_clone)
+    pub fn take_secret_moves(&mut self) -> Option<SecretMoves> {
+        self.knowledge.as_mut()?.secret_moves.take().map(Arc::unwrap_or_clone)
     }
 
-    pub fn set_flight(&mut self, flight: Flight) {
+    pub fn set_secret_moves(&mut self, secret_moves: SecretMoves) {
         if let Some(knowledge) = &mut self.knowledge {
-            knowledge.flight = Some(Arc::new(flight));
+            knowledge.secret_moves = Some(Arc::new(secret_moves));
         }
     }
 }

@@ -16,9 +16,9 @@ mod view;
 use std::sync::Arc;
 
 pub use bits::Scratch;
-pub use chance::{Chance, Drawn, Given, Mismatch, Origin};
+pub use chance::{Chance, ChanceSource, Drawn, Given, Mismatch};
 pub use event::{Event, Spot};
-pub use knowledge::Flight;
+pub use knowledge::SecretMoves;
 pub use offers::{Move, Offer, Offers};
 pub use piece::Piece;
 pub use position::{Ending, Position, Step};

@@ -3,6 +3,8 @@
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng as _;
 
+use crate::diagnostic::Diagnostic;
+
 #[derive(Clone, Debug)]
 pub struct Rng(Pcg32);
 
@@ -21,10 +23,11 @@ impl Rng {
         Self(Pcg32::new(state, scramble(state)))
     }
 
-    /// A seed that differs from run to run, short enough to type.
-    pub fn fresh_seed() -> u64 {
-        use std::hash::BuildHasher;
-        std::hash::RandomState::new().hash_one(()) % 1_000_000_000
+    /// 64 bits from the system: a player who sees their own hand could search fewer for the whole deal.
+    pub fn fresh_seed() -> Result<u64, Diagnostic> {
+        getrandom::u64().map_err(|error| {
+            Diagnostic::error(format!("the system gives no random numbers: {error}")).help("give a `--seed`")
+        })
     }
 
     #[inline]

@@ -51,9 +51,9 @@ pub(super) struct Share {
     pub free: usize,
 }
 
-/// The secret moves in flight, with the arguments of other seats' moves taken out.
+/// The secret moves that have not come to light, with the arguments of other seats' moves taken out.
 #[derive(Clone, Debug)]
-pub struct FlightView {
+pub struct SecretMovesView {
     pub before: View,
     pub moves: Vec<(Seat, Move)>,
 }
@@ -67,10 +67,10 @@ pub struct View {
     pub position: Position,
     pub(super) pools: Vec<Pool>,
     pub(super) lapses: Vec<Lapse>,
-    pub flight: Option<Box<FlightView>>,
+    pub secret_moves: Option<Box<SecretMovesView>>,
 }
 
-/// The flight is left out: it says how a position came about, not what it is.
+/// The secret moves are left out: they say how a position came about, not what it is.
 impl PartialEq for View {
     fn eq(&self, other: &Self) -> bool {
         (self.viewer, &self.position, &self.pools, &self.lapses)
@@ -83,7 +83,7 @@ impl View {
         let mut masked = Position::empty(spec);
         masked.copy_untracked(position);
         let lapses = remembered(spec, position, viewer, recall);
-        let mut view = Self { viewer, recall, position: masked, pools: Vec::new(), lapses, flight: None };
+        let mut view = Self { viewer, recall, position: masked, pools: Vec::new(), lapses, secret_moves: None };
         if viewer == Viewer::Referee {
             return view;
         }
@@ -113,7 +113,7 @@ impl View {
         view.pools = pools.into_values().map(pool).collect();
         view.pools.sort_by_key(|pool| pool.shares[0].zone);
         view.mask_vars_and_steps(spec);
-        view.flight = flight(spec, position, viewer, recall);
+        view.secret_moves = secret_moves(spec, position, viewer, recall);
         view
     }
 
@@ -225,12 +225,16 @@ fn remembered(spec: &Spec, position: &Position, viewer: Viewer, recall: Recall) 
     kept
 }
 
-fn flight(spec: &Spec, position: &Position, viewer: Viewer, recall: Recall) -> Option<Box<FlightView>> {
-    let flight = position.knowledge.as_ref()?.flight.as_ref().filter(|_| recall != Recall::Nothing)?;
+fn secret_moves(spec: &Spec, position: &Position, viewer: Viewer, recall: Recall) -> Option<Box<SecretMovesView>> {
+    let secret_moves = position.knowledge.as_ref()?.secret_moves.as_ref().filter(|_| recall != Recall::Nothing)?;
     let own = |seat| viewer == Viewer::Seat(seat);
-    if flight.moves.iter().all(|&(seat, _)| own(seat)) {
+    if secret_moves.moves.iter().all(|&(seat, _)| own(seat)) {
         return None;
     }
-    let moves = flight.moves.iter().map(|&(seat, made)| (seat, if own(seat) { made } else { Move::bare(made.action) }));
-    Some(Box::new(FlightView { before: View::of(spec, &flight.before, viewer, recall), moves: moves.collect() }))
+    let moves =
+        secret_moves.moves.iter().map(|&(seat, made)| (seat, if own(seat) { made } else { Move::bare(made.action) }));
+    Some(Box::new(SecretMovesView {
+        before: View::of(spec, &secret_moves.before, viewer, recall),
+        moves: moves.collect(),
+    }))
 }

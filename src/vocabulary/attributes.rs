@@ -1,4 +1,4 @@
-//! Rows for what a ruleset declares about pieces: attributes and piece state.
+//! Builtins for what a ruleset declares about pieces: attributes and piece state.
 
 use std::sync::Arc;
 
@@ -10,25 +10,25 @@ use crate::state::{Fault, fault};
 
 type C = Context;
 
-pub fn add(table: &mut Vocabulary, c: &mut Context) {
+pub fn add(vocabulary: &mut Vocabulary, c: &mut Context) {
     let spec = c.table.spec.clone();
-    table.topic("Attributes and piece state");
+    vocabulary.topic("Attributes and piece state");
     for attribute in &spec.attributes {
-        table.declare("attributes", &attribute.name);
-        of_kinds(table, c, attribute);
+        vocabulary.declare("attributes", &attribute.name);
+        of_kinds(vocabulary, c, attribute);
     }
     for (index, state) in spec.states.iter().enumerate() {
-        table.declare("piece_state", &state.name);
-        of_pieces(table, index, state);
+        vocabulary.declare("piece_state", &state.name);
+        of_pieces(vocabulary, index, state);
     }
 }
 
-fn of_kinds(table: &mut Vocabulary, c: &mut Context, attribute: &Attribute) {
+fn of_kinds(vocabulary: &mut Vocabulary, c: &mut Context, attribute: &Attribute) {
     let values: Arc<[i64]> = attribute.values.iter().map(|items| c.pack(attribute.ty, items)).collect();
     let own = values.clone();
     let get = move |_: &mut C, kind: Kind| Ok(own[kind.index()]);
     let doc = "An attribute. A kind without it has `false`, 0, `none` or an empty list.";
-    table.add(Mark::Fixed, "kind.ATTRIBUTE", doc, get).typed(&[Ty::KIND], attribute.ty);
+    vocabulary.add(Mark::Fixed, "kind.ATTRIBUTE", doc, get).typed(&[Ty::KIND], attribute.ty);
     let Some(atom) = attribute.ty.item() else { return };
 
     // The kinds that have each value, as constant sets.
@@ -52,10 +52,10 @@ fn of_kinds(table: &mut Vocabulary, c: &mut Context, attribute: &Attribute) {
     if attribute.ty == Ty::BOOLEAN {
         let having = having.clone();
         let doc = "Those of these kinds for which it is true.";
-        table.add(Mark::Fixed, "kinds.ATTRIBUTE", doc, move |c: &mut C, among| having(c, among, 1));
+        vocabulary.add(Mark::Fixed, "kinds.ATTRIBUTE", doc, move |c: &mut C, among| having(c, among, 1));
     }
     let doc = "Those of these kinds that have that value, or list it.";
-    table.add(Mark::Fixed, "kinds.ATTRIBUTE(value)", doc, having).typed(&[kinds, Ty::Optional(atom)], kinds);
+    vocabulary.add(Mark::Fixed, "kinds.ATTRIBUTE(value)", doc, having).typed(&[kinds, Ty::Optional(atom)], kinds);
     if attribute.ty == Ty::NUMBER {
         let total = move |c: &mut C, zone: Zone| {
             c.spend(zones::placed(c, zone))?;
@@ -65,11 +65,11 @@ fn of_kinds(table: &mut Vocabulary, c: &mut Context, attribute: &Attribute) {
             let total = c.table.position.contents(c.spec(), zone).try_fold(0, add).filter(|&total| total != NONE);
             total.ok_or_else(|| Fault::new("this sum is too large"))
         };
-        table.add(Mark::Pure, "zone.ATTRIBUTE", "The sum of a number over the zone's pieces.", total);
+        vocabulary.add(Mark::Pure, "zone.ATTRIBUTE", "The sum of a number over the zone's pieces.", total);
     }
 }
 
-fn of_pieces(table: &mut Vocabulary, index: usize, state: &StateSpec) {
+fn of_pieces(vocabulary: &mut Vocabulary, index: usize, state: &StateSpec) {
     let ty = Ty::One(state.atom);
     let get = move |c: &mut C, cell: Cell| match c.table.position.top(cell) {
         Some(piece) => Ok(c.spec().states[index].get(piece.state)),
@@ -77,15 +77,16 @@ fn of_pieces(table: &mut Vocabulary, index: usize, state: &StateSpec) {
     };
     let set = move |c: &mut C, cell: Cell, value: i64| c.table.set_state(cell, index, value);
     let doc = "The state of the cell's top piece. All who see the cell see it, and it is lost in an unordered pile.";
-    table.add(Mark::Pure, "cell.STATE", doc, get).typed(&[Ty::CELL], ty);
-    table.add(Mark::Effect, "cell.STATE = value", "Changes it.", set).typed(&[Ty::CELL, ty], Ty::Nothing);
-    in_state::<Zone>(table, state);
-    in_state::<Cells>(table, state);
+    vocabulary.add(Mark::Pure, "cell.STATE", doc, get).typed(&[Ty::CELL], ty);
+    vocabulary.add(Mark::Effect, "cell.STATE = value", "Changes it.", set).typed(&[Ty::CELL, ty], Ty::Nothing);
+    in_state::<Zone>(vocabulary, state);
+    in_state::<Cells>(vocabulary, state);
 }
 
-fn in_state<A: Area>(table: &mut Vocabulary, state: &StateSpec) {
+fn in_state<A: Area>(vocabulary: &mut Vocabulary, state: &StateSpec) {
     let field = Arc::new(state.clone());
     let select = move |c: &mut C, area: A, value: i64| cells::select(c, area, |piece| field.get(piece.state) == value);
-    let row = table.add(Mark::Pure, "area.STATE(value)", "The cells whose top piece is in that state.", select);
-    row.params[1] = Ty::One(state.atom);
+    let builtin =
+        vocabulary.add(Mark::Pure, "area.STATE(value)", "The cells whose top piece is in that state.", select);
+    builtin.params[1] = Ty::One(state.atom);
 }

@@ -1,8 +1,8 @@
 //! The pieces on cells: finding, moving and turning them.
 
-use super::table::rows;
+use super::builtin::builtins;
 use super::values::{Cells, Kinds, Typed};
-use super::zones::{self, Place};
+use super::zones::{self, Destination};
 use super::{Context, Vocabulary};
 use crate::spec::{Cell, Form, Kind, Seat, Seats, Zone, ZoneSpec};
 use crate::state::{Facing, Fault, Piece, Position, Spot, bits, fault};
@@ -39,14 +39,14 @@ impl Area for Cells {
     }
 }
 
-pub fn add(table: &mut Vocabulary) {
-    table.topic("Finding pieces on cells");
-    rows! { table;
+pub fn add(vocabulary: &mut Vocabulary) {
+    vocabulary.topic("Finding pieces on cells");
+    builtins! { vocabulary;
         Fixed "zone.cells", "All its cells.", |c: &mut C, zone: Zone| zone.within(c, |_, _| u64::MAX);
     }
-    finding::<Zone>(table);
-    finding::<Cells>(table);
-    rows! { table;
+    finding::<Zone>(vocabulary);
+    finding::<Cells>(vocabulary);
+    builtins! { vocabulary;
         Pure "cell.occupied", "Whether a piece lies on it.", |c: &mut C, cell| Ok(c.table.position.top(cell).is_some());
         Pure "cell.is_empty", "Whether none does.", |c: &mut C, cell| Ok(c.table.position.top(cell).is_none());
         Pure "cell.kind", "The kind of its top piece.", kind;
@@ -68,10 +68,10 @@ pub fn add(table: &mut Vocabulary) {
             Ok(Kinds(c.scratch.gather(c.kind_width, kinds)))
         };
     }
-    table.topic("Moving and turning pieces on cells");
-    moving::<Zone>(table);
-    moving::<Cell>(table);
-    rows! { table;
+    vocabulary.topic("Moving and turning pieces on cells");
+    moving::<Zone>(vocabulary);
+    moving::<Cell>(vocabulary);
+    builtins! { vocabulary;
         Effect "cells.put(kind)", "Puts a new piece from the box on a cell, or on each of a set. It is nobody's, unless the zone is a seat's own.",
             |c: &mut C, cells: Cells, kind| c.each_cell(cells.0, |c, cell| c.table.put(kind, None, Spot::Cell(cell)));
         Effect "cells.put(kind, seat)", "The same, owned by a seat.", |c: &mut C, cells: Cells, kind, seat| {
@@ -98,8 +98,8 @@ pub fn add(table: &mut Vocabulary) {
     }
 }
 
-fn finding<A: Area>(table: &mut Vocabulary) {
-    rows! { table;
+fn finding<A: Area>(vocabulary: &mut Vocabulary) {
+    builtins! { vocabulary;
         Pure "area.empty", "The empty cells of a zone, or of a set of cells.",
             |c: &mut C, area: A| area.within(c, |position, at| !position.occupied(at));
         Pure "area.occupied", "The others.", |c: &mut C, area: A| area.within(c, Position::occupied);
@@ -115,8 +115,8 @@ fn finding<A: Area>(table: &mut Vocabulary) {
     }
 }
 
-fn moving<P: Place>(table: &mut Vocabulary) {
-    rows! { table;
+fn moving<P: Destination>(vocabulary: &mut Vocabulary) {
+    builtins! { vocabulary;
         Effect "cells.send(place)", "Moves the top piece of a cell, or of each of a set, to a zone or a cell.",
             |c: &mut C, cell, to: P| c.table.send_top(cell, to.spot(), Facing::Usual).map(drop);
         Effect "cells.send(place)", "", send_each::<P>;
@@ -191,7 +191,7 @@ pub fn select<A: Area>(c: &mut C, area: A, test: impl Fn(Piece) -> bool) -> Resu
 }
 
 #[inline]
-fn send_each<P: Place>(c: &mut C, cells: Cells, to: P) -> Result<(), Fault> {
+fn send_each<P: Destination>(c: &mut C, cells: Cells, to: P) -> Result<(), Fault> {
     c.each_cell(cells.0, |c, cell| c.table.send_top(cell, to.spot(), Facing::Usual).map(drop))
 }
 

@@ -1,7 +1,7 @@
 //! Seats and turns, the agenda, endings, narration and dice.
 
+use super::builtin::builtins;
 use super::code::ME;
-use super::table::rows;
 use super::values::{Die, Game, SeatLot, Text, WordLot};
 use super::{Context, Mark, Operand, Ranking, Vocabulary};
 use crate::diagnostic::limits;
@@ -11,12 +11,12 @@ use crate::state::{Ending, Event, Fault, Step, fault};
 type C = Context;
 type V = Value;
 
-pub fn add(table: &mut Vocabulary) {
-    table.topic("Seats and turns");
-    table
+pub fn add(vocabulary: &mut Vocabulary) {
+    vocabulary.topic("Seats and turns");
+    vocabulary
         .add(Mark::Pure, "g.me", "The seat that is to move, or has just moved.", |c: &mut C, _: Game| Ok(c.me()))
         .shortcut(|ty, _| Ok(Operand::register(ty, ME)));
-    rows! { table;
+    builtins! { vocabulary;
         Pure "g.turn", "Whose turn it is. It differs from `g.me` while another seat answers a question.",
             |c: &mut C, _: Game| Ok(c.table.position.turn);
         Pure "g.seats", "The seats that are still in the game.", |c: &mut C, _: Game| Ok(c.table.position.playing);
@@ -37,9 +37,9 @@ pub fn add(table: &mut Vocabulary) {
         Effect "g.eliminate(seat)", "Puts a seat out of the game: turns skip it, and its steps are dropped.", eliminate;
         Effect "g.reinstate(seats)", "Brings those of these seats that are out back into the game, as for a new round.", reinstate;
     }
-    agenda(table);
-    table.topic("Endings and narration");
-    rows! { table;
+    agenda(vocabulary);
+    vocabulary.topic("Endings and narration");
+    builtins! { vocabulary;
         Report "g.win(seats, reason)", "Ends the game with these winners. The first ending counts.",
             |c: &mut C, _: Game, winners: Seats, reason: Word| end(c, winners, reason, None);
         Report "g.tie(reason)", "Ends the game as a draw.", |c: &mut C, _: Game, reason| end(c, Seats::NONE, reason, None);
@@ -55,8 +55,8 @@ pub fn add(table: &mut Vocabulary) {
         Report "g.tell(seats, text)", "Tells only these seats.", |c: &mut C, _: Game, to, text| say(c, to, text) => for_people();
         Report "g.measure(name, number)", "Adds to a figure of your own, which `playtest` reports per game.", measure;
     }
-    table.topic("Dice and lots");
-    rows! { table;
+    vocabulary.topic("Dice and lots");
+    builtins! { vocabulary;
         Effect "die.roll()", "Rolls it, in sight of all.", |c: &mut C, die: Die| Ok(c.table.roll(die.0, c.spec().everyone()));
         Effect "die.roll_for(seats)", "Rolls it so that only these seats see. Keep the result in a secret var.",
             |c: &mut C, die: Die, to| Ok(c.table.roll(die.0, to));
@@ -69,9 +69,9 @@ pub fn add(table: &mut Vocabulary) {
     }
 }
 
-fn agenda(table: &mut Vocabulary) {
-    table.topic("The agenda");
-    rows! { table;
+fn agenda(vocabulary: &mut Vocabulary) {
+    vocabulary.topic("The agenda");
+    builtins! { vocabulary;
         Effect "g.ask(seats, question, ...)",
             "Asks each of these seats for one move, starting from `g.me`. The function named `question` offers the answers, and gets up to three more arguments.",
             |c: &mut C, _: Game, seats, name| queue(c, seats, name, true, &[]);

@@ -1,6 +1,6 @@
 //! Shapes on a board: rows, steps, rays, lines, groups and flanks. None of them reads the position.
 
-use super::table::rows;
+use super::builtin::builtins;
 use super::values::{Cells, List};
 use super::{Context, Operand, Vocabulary};
 use crate::spec::{Cell, Direction, Spec, Ty, Way, Word, Zone, ZoneSpec};
@@ -8,10 +8,10 @@ use crate::state::{Fault, bits, fault};
 
 type C = Context;
 
-pub fn add(table: &mut Vocabulary, c: &Context) {
+pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
     let spec = c.table.spec.clone();
-    table.topic("Coordinates");
-    rows! { table;
+    vocabulary.topic("Coordinates");
+    builtins! { vocabulary;
         Fixed "zone.cell(name)", "The cell of that name, such as `\"a1\"` or `\"store\"`.",
             named => shortcut(move |ty, args| named_at_load(&spec, ty, args));
         Fixed "zone.cell(number)", "Its nth cell, from 1: a slot by its number.", |c: &mut C, zone, number: i64| {
@@ -42,8 +42,8 @@ pub fn add(table: &mut Vocabulary, c: &Context) {
             Ok(Cells(c.scratch.gather(c.width, mapped)))
         };
     }
-    table.topic("Shapes");
-    rows! { table;
+    vocabulary.topic("Shapes");
+    builtins! { vocabulary;
         Fixed "cell.step(direction)", "The next cell in a direction or along a link, if there is one.",
             |c: &mut C, cell, direction| Ok(c.spec().geometry.next(cell, direction));
         Fixed "cell.step(direction, number)", "The cell so many steps on.", |c: &mut C, cell, direction, steps: i64| {

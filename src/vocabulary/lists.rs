@@ -9,45 +9,45 @@ use crate::state::{Fault, Scratch, fault};
 type C = Context;
 type Any = List<i64>;
 
-pub fn add(table: &mut Vocabulary) {
-    table.topic("Lists");
+pub fn add(vocabulary: &mut Vocabulary) {
+    vocabulary.topic("Lists");
     let others = [Atom::Seats, Atom::Kinds, Atom::Cells, Atom::Zone, Atom::Direction, Atom::Die];
     for atom in Atom::PLAIN.into_iter().chain(others) {
-        of(table, atom);
+        of(vocabulary, atom);
     }
     let sum = |c: &mut C, list: Any| {
         c.spend(Scratch::list_len(list.0))?;
         let total = c.scratch.items(list.0).try_fold(0, i64::checked_add).filter(|&total| total != NONE);
         total.ok_or_else(|| Fault::new("this sum is too large"))
     };
-    table.add(Mark::Fixed, "list.sum", "The sum of a list of numbers.", sum);
+    vocabulary.add(Mark::Fixed, "list.sum", "The sum of a list of numbers.", sum);
     let sorted = |c: &mut C, list: Any| {
         c.spend(Scratch::list_len(list.0) * 4)?;
         let mut items: smallvec::SmallVec<[i64; limits::VAR_ITEMS]> = c.scratch.items(list.0).collect();
         items.sort_unstable();
         c.check_memory().map(|()| Any::new(c.scratch.list(items)))
     };
-    table.add(Mark::Fixed, "list.sorted", "A list of numbers, from the lowest.", sorted);
+    vocabulary.add(Mark::Fixed, "list.sorted", "A list of numbers, from the lowest.", sorted);
 }
 
-fn of(table: &mut Vocabulary, atom: Atom) {
+fn of(vocabulary: &mut Vocabulary, atom: Atom) {
     use Mark::Fixed;
     let (list, item) = (Ty::List(atom), Ty::One(atom));
     let len = |_: &mut C, list: Any| Ok(Scratch::list_len(list.0));
     let is_empty = |_: &mut C, list: Any| Ok(Scratch::list_len(list.0) == 0);
     let get = |c: &mut C, list: Any, index: i64| Ok(c.scratch.item(list.0, place(list, index)?));
-    table.add(Fixed, "list.count", "How many items it has; also `len`.", len).typed(&[list], Ty::NUMBER);
+    vocabulary.add(Fixed, "list.count", "How many items it has; also `len`.", len).typed(&[list], Ty::NUMBER);
     for usage in ["list.len", "list.len()"] {
-        table.add(Fixed, usage, "", len).typed(&[list], Ty::NUMBER).native();
+        vocabulary.add(Fixed, usage, "", len).typed(&[list], Ty::NUMBER).native();
     }
     for (usage, doc) in [("list.is_empty", "Whether it has none."), ("list.is_empty()", "")] {
-        table.add(Fixed, usage, doc, is_empty).typed(&[list], Ty::BOOLEAN).native();
+        vocabulary.add(Fixed, usage, doc, is_empty).typed(&[list], Ty::BOOLEAN).native();
     }
     let doc = "An item, counting from 0, or from the end if negative.";
-    table.add(Fixed, "list[index]", doc, get).typed(&[list, Ty::NUMBER], item).native();
-    table.add(Fixed, "list[index] = item", "Replaces it.", set).typed(&[list, Ty::NUMBER, item], list).native();
-    table.add(Fixed, "list.push(item)", "Adds an item at the end.", push).typed(&[list, item], list).native();
-    table.add(Fixed, "list + list", "One after the other.", join).typed(&[list, list], list).native();
+    vocabulary.add(Fixed, "list[index]", doc, get).typed(&[list, Ty::NUMBER], item).native();
+    vocabulary.add(Fixed, "list[index] = item", "Replaces it.", set).typed(&[list, Ty::NUMBER, item], list).native();
+    vocabulary.add(Fixed, "list.push(item)", "Adds an item at the end.", push).typed(&[list, item], list).native();
+    vocabulary.add(Fixed, "list + list", "One after the other.", join).typed(&[list, list], list).native();
     if atom.member().is_none() {
         let contains = |c: &mut C, list: Any, wanted: i64| {
             c.spend(Scratch::list_len(list.0) * 4)?;
@@ -57,15 +57,20 @@ fn of(table: &mut Vocabulary, atom: Atom) {
             c.spend(Scratch::list_len(list.0))?;
             Ok(c.scratch.items(list.0).filter(|&item| item == wanted).count())
         };
-        table.add(Fixed, "list.count(item)", "How often it is in the list.", count).typed(&[list, item], Ty::NUMBER);
+        vocabulary
+            .add(Fixed, "list.count(item)", "How often it is in the list.", count)
+            .typed(&[list, item], Ty::NUMBER);
         let doc = "Whether it is in the list; also written `item in list`.";
-        table.add(Fixed, "list.contains(item)", doc, contains).typed(&[list, Ty::Optional(atom)], Ty::BOOLEAN).native();
+        vocabulary
+            .add(Fixed, "list.contains(item)", doc, contains)
+            .typed(&[list, Ty::Optional(atom)], Ty::BOOLEAN)
+            .native();
     }
     let pick = |c: &mut C, list: Any| {
         let index = c.table.chance.rng.below(Scratch::list_len(list.0));
         Ok(c.scratch.item(list.0, place(list, index as i64)?))
     };
-    table.add(Mark::Guess, "list.pick()", "A random item.", pick).typed(&[list], item);
+    vocabulary.add(Mark::Guess, "list.pick()", "A random item.", pick).typed(&[list], item);
 }
 
 #[inline]

@@ -13,9 +13,9 @@ macro_rules! mirrored {
     };
 }
 
-pub fn add(table: &mut Vocabulary) {
-    table.topic("");
-    mirrored! { table;
+pub fn add(vocabulary: &mut Vocabulary) {
+    vocabulary.topic("");
+    mirrored! { vocabulary;
         "a + b", |_: &mut C, a: i64, b: i64| fitting(a.checked_add(b));
         "a - b", |_: &mut C, a: i64, b: i64| fitting(a.checked_sub(b));
         "a * b", |_: &mut C, a: i64, b: i64| fitting(a.checked_mul(b));

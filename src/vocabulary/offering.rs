@@ -1,6 +1,6 @@
 //! Offering moves, and narrowing offers with the reasons that a refusal will give.
 
-use super::table::rows;
+use super::builtin::builtins;
 use super::values::{Cells, Game, Offered, Range, Text, Typed};
 use super::{Context, Operand, Struck, Vocabulary};
 use crate::spec::{Action, ArgSpec, Atom, Direction, Domain, Spec, Ty, Value, Word};
@@ -9,13 +9,13 @@ use crate::state::{Fault, Move, Offer, bits, fault};
 type C = Context;
 type V = Value;
 
-pub fn add(table: &mut Vocabulary, c: &Context) {
+pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
     let ready = || {
         let spec = c.table.spec.clone();
         move |ty, args| prepared(&spec, ty, args)
     };
-    table.topic("Offering moves");
-    rows! { table;
+    vocabulary.topic("Offering moves");
+    builtins! { vocabulary;
         Offer "g.offer(action, ...)",
             "Makes moves legal. Each argument is one value, or a set, list or range of them; every combination is offered. `none` leaves an optional argument out, and for any other offers nothing.",
             |c: &mut C, _: Game, action| offer(c, action, &[]) => shortcut(ready());

@@ -1,6 +1,6 @@
-//! Which row a call means. The type checker and rhai's calls both ask here, so they cannot disagree.
+//! Which builtin a call means. The type checker and rhai's calls both ask here, so they cannot disagree.
 
-use super::{Context, Range, Row, Vocabulary};
+use super::{Builtin, Context, Range, Vocabulary};
 use crate::diagnostic::limits;
 use crate::spec::{Atom, NONE, Ty, Value};
 use crate::state::{Fault, fault};
@@ -21,7 +21,7 @@ pub enum Coercion {
 }
 
 impl Coercion {
-    /// With a cost, by which the closest of several rows is chosen.
+    /// With a cost, by which the closest of several builtins is chosen.
     pub fn between(given: Ty, wanted: Ty) -> Option<(Self, u32)> {
         Some(match (given, wanted) {
             _ if given == wanted => (Self::Same, 0),
@@ -58,8 +58,8 @@ impl Coercion {
     }
 }
 
-impl Row {
-    /// The cost of calling this row with these types, if it can be. [`Ty::Any`] fits every parameter.
+impl Builtin {
+    /// The cost of calling this builtin with these types, if it can be. [`Ty::Any`] fits every parameter.
     pub fn cost(&self, given: impl ExactSizeIterator<Item = Ty>) -> Option<u32> {
         if given.len() != self.params.len() {
             return None;
@@ -74,7 +74,7 @@ impl Row {
         given.zip(&self.params).enumerate().map(cost).sum()
     }
 
-    /// Converts the arguments and calls the row, if the running hook may.
+    /// Converts the arguments and calls the builtin, if the running hook may.
     pub fn invoke(&self, context: &mut Context, args: &mut [Value]) -> Result<Value, Fault> {
         if !self.mark.is_allowed(context.mode) {
             return Err(self.refusal(context.mode).unwrap_or_else(|| Fault::new("this cannot be done here")));
@@ -89,8 +89,11 @@ impl Row {
 }
 
 impl Vocabulary {
-    /// The closest of `rows` for these types.
-    pub fn closest(&self, rows: impl Iterator<Item = usize>, given: &[Ty]) -> Option<usize> {
-        rows.filter_map(|index| Some((self.rows[index].cost(given.iter().copied())?, index))).min().map(|(_, row)| row)
+    /// The closest of `builtins` for these types.
+    pub fn closest(&self, builtins: impl Iterator<Item = usize>, given: &[Ty]) -> Option<usize> {
+        builtins
+            .filter_map(|index| Some((self.builtins[index].cost(given.iter().copied())?, index)))
+            .min()
+            .map(|(_, builtin)| builtin)
     }
 }

@@ -1,6 +1,6 @@
 //! What sets of cells, kinds and seats have in common.
 
-use super::table::rows;
+use super::builtin::builtins;
 use super::values::{Cells, Kinds, List, Typed};
 use super::{Context, Vocabulary};
 use crate::spec::{Cell, Kind, Seat, Seats, Ty, Word};
@@ -45,13 +45,13 @@ impl Set for Seats {
     }
 }
 
-pub fn add(table: &mut Vocabulary) {
-    table.topic("Sets of cells, kinds or seats");
-    of::<Cells>(table);
-    of::<Kinds>(table);
-    of::<Seats>(table);
-    table.topic("Names that are no identifiers");
-    rows! { table;
+pub fn add(vocabulary: &mut Vocabulary) {
+    vocabulary.topic("Sets of cells, kinds or seats");
+    of::<Cells>(vocabulary);
+    of::<Kinds>(vocabulary);
+    of::<Seats>(vocabulary);
+    vocabulary.topic("Names that are no identifiers");
+    builtins! { vocabulary;
         Fixed "kind(name)", "A kind by its name, such as `kind(\"2c\")`.", |c: &mut C, name: Word| {
             c.spend(c.spec().kinds.len() / 4)?;
             Ok(c.spec().find_kind(c.text(name))?)
@@ -60,8 +60,8 @@ pub fn add(table: &mut Vocabulary) {
     }
 }
 
-fn of<S: Set>(table: &mut Vocabulary) {
-    rows! { table;
+fn of<S: Set>(vocabulary: &mut Vocabulary) {
+    builtins! { vocabulary;
         Fixed "set | set", "What is in either. A single cell, kind or seat, or a list of them, serves as a set.",
             |c: &mut C, a: S, b: S| zip(c, a, b, |a, b| a | b);
         Fixed "set & set", "What is in both.", |c: &mut C, a: S, b: S| zip(c, a, b, |a, b| a & b);

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::builtin::builtins;
 use super::cells::Area;
-use super::table::rows;
 use super::values::Cells;
 use super::{Context, Vocabulary};
 use crate::spec::{Atom, Cell, Direction, Kind, StateSpec, Ty, Word, Zone};
@@ -17,7 +17,7 @@ struct Tiles {
     rotation: Option<StateSpec>,
 }
 
-pub fn add(table: &mut Vocabulary, c: &Context) {
+pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
     let spec = c.spec();
     let Some(edges) = spec.attributes.iter().find(|it| it.name == "edges" && it.ty == Ty::List(Atom::Word)) else {
         return;
@@ -25,8 +25,8 @@ pub fn add(table: &mut Vocabulary, c: &Context) {
     let rotation = spec.states.iter().find(|state| state.name == "rotation" && state.atom == Atom::Number).cloned();
     let tiles = Arc::new(Tiles { edges: edges.values.clone(), rotation });
     let [a, b, d, e] = std::array::from_fn(|_| tiles.clone());
-    table.topic("Tiles");
-    rows! { table;
+    vocabulary.topic("Tiles");
+    builtins! { vocabulary;
         Pure "cell.edge(direction)",
             "The edge on that side of the cell's tile. A kind lists its `edges` clockwise from the top, and the piece state `rotation` turns them clockwise.",
             move |c: &mut C, cell, direction| Ok(a.edge(c, cell, direction));

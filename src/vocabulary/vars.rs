@@ -1,4 +1,4 @@
-//! Rows for the zones, vars, dice and lots that a ruleset declares.
+//! Builtins for the zones, vars, dice and lots that a ruleset declares.
 
 use super::values::{Game, Typed};
 use super::{Context, Mark, Vocabulary};
@@ -31,23 +31,23 @@ impl Holder for Seat {
     }
 }
 
-pub fn add(table: &mut Vocabulary, c: &Context) {
+pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
     let spec = c.spec();
-    table.topic("Names from the YAML");
+    vocabulary.topic("Names from the YAML");
     for first in spec.zone_ids().filter(|&zone| spec.zone(zone).seat.is_none_or(|seat| seat == Seat(0))) {
-        table.declare("zones", &spec.zone(first).name);
+        vocabulary.declare("zones", &spec.zone(first).name);
         if spec.zone(first).seat.is_none() {
-            table.add(Mark::Fixed, "g.ZONE", "A shared zone.", move |_: &mut C, _: Game| Ok(first));
+            vocabulary.add(Mark::Fixed, "g.ZONE", "A shared zone.", move |_: &mut C, _: Game| Ok(first));
         } else {
             let own = move |_: &mut C, seat: Seat| Ok(Zone::at(first.index() + seat.index()));
-            table
+            vocabulary
                 .add(Mark::Fixed, "seat.ZONE", "A seat's own zone.", own)
                 .shortcut(move |ty, mut args| args.pop().map(|seat| seat.plus(ty, first.0.into())).ok_or(args));
         }
     }
     for (index, var) in spec.vars.iter().enumerate() {
-        table.declare("vars", &var.name);
-        if var.per_seat { access::<Seat>(table, index, var) } else { access::<Game>(table, index, var) }
+        vocabulary.declare("vars", &var.name);
+        if var.per_seat { access::<Seat>(vocabulary, index, var) } else { access::<Game>(vocabulary, index, var) }
     }
     for (index, lot) in spec.lots.iter().enumerate() {
         let (section, atom) = match lot.atom {
@@ -55,19 +55,19 @@ pub fn add(table: &mut Vocabulary, c: &Context) {
             Atom::Seat => ("lots", Atom::SeatLot),
             _ => ("lots", Atom::WordLot),
         };
-        table.declare(section, &lot.name);
-        let row = table.add(Mark::Fixed, "g.LOT", "A die or a lot.", move |_: &mut C, _: Game| Ok(index));
-        row.typed(&[Ty::GAME], Ty::One(atom));
+        vocabulary.declare(section, &lot.name);
+        let builtin = vocabulary.add(Mark::Fixed, "g.LOT", "A die or a lot.", move |_: &mut C, _: Game| Ok(index));
+        builtin.typed(&[Ty::GAME], Ty::One(atom));
     }
 }
 
-fn access<H: Holder>(table: &mut Vocabulary, index: usize, var: &VarSpec) {
+fn access<H: Holder>(vocabulary: &mut Vocabulary, index: usize, var: &VarSpec) {
     const READ: &str = "A var: shared, or the seat's own.";
     const WRITE: &str = "Sets it; `+=` and the like work too.";
     let (ty, first) = (var.ty, var.slots(None).start);
     let slot = move |holder: H| first + holder.seat().map_or(0, Seat::index);
     let get = if ty.is_collection() {
-        table.add(Mark::Pure, H::GET, READ, move |c: &mut C, holder: H| {
+        vocabulary.add(Mark::Pure, H::GET, READ, move |c: &mut C, holder: H| {
             let slots = &c.table.position.vars[c.table.spec.vars[index].slots(holder.seat())];
             Ok(match ty {
                 Ty::List(_) => c.scratch.list(slots[1..][..slots[0] as usize].iter().copied()),
@@ -75,12 +75,12 @@ fn access<H: Holder>(table: &mut Vocabulary, index: usize, var: &VarSpec) {
             } as i64)
         })
     } else {
-        table.add(Mark::Pure, H::GET, READ, move |c: &mut C, holder: H| Ok(c.table.position.vars[slot(holder)]))
+        vocabulary.add(Mark::Pure, H::GET, READ, move |c: &mut C, holder: H| Ok(c.table.position.vars[slot(holder)]))
     };
     get.typed(&[H::TY], ty);
     let set = match (ty, &var.domain) {
         (Ty::One(set), Domain::Open) if set.member().is_some() => {
-            table.add(Mark::Effect, H::SET, WRITE, move |c: &mut C, holder: H, set: i64| {
+            vocabulary.add(Mark::Effect, H::SET, WRITE, move |c: &mut C, holder: H, set: i64| {
                 let slots = &mut c.table.position.vars[c.table.spec.vars[index].slots(holder.seat())];
                 let width = slots.len();
                 for (at, slot) in slots.iter_mut().enumerate() {
@@ -94,9 +94,9 @@ fn access<H: Holder>(table: &mut Vocabulary, index: usize, var: &VarSpec) {
                 c.table.position.vars[slot(holder)] = value;
                 Ok(())
             };
-            table.add(Mark::Effect, H::SET, WRITE, set)
+            vocabulary.add(Mark::Effect, H::SET, WRITE, set)
         }
-        _ => table.add(Mark::Effect, H::SET, WRITE, move |c: &mut C, holder: H, bits: i64| {
+        _ => vocabulary.add(Mark::Effect, H::SET, WRITE, move |c: &mut C, holder: H, bits: i64| {
             if !ty.is_collection() {
                 return assign(&mut c.table, index, holder.seat(), &[bits]);
             }

@@ -1,6 +1,6 @@
 //! Whole zones: what they hold, and moving pieces between them.
 
-use super::table::rows;
+use super::builtin::builtins;
 use super::values::{Game, Kinds, Typed};
 use super::{Context, Vocabulary};
 use crate::spec::{Cell, Form, Kind, Seat, Seats, Zone, ZoneSpec};
@@ -9,25 +9,25 @@ use crate::state::{Facing, Fault, Spot, bits, fault};
 type C = Context;
 
 /// A zone or a cell, where the manual says `place`.
-pub trait Place: Typed {
+pub trait Destination: Typed {
     fn spot(self) -> Spot;
 }
 
-impl Place for Zone {
+impl Destination for Zone {
     fn spot(self) -> Spot {
         Spot::Zone(self)
     }
 }
 
-impl Place for Cell {
+impl Destination for Cell {
     fn spot(self) -> Spot {
         Spot::Cell(self)
     }
 }
 
-pub fn add(table: &mut Vocabulary) {
-    table.topic("Zones");
-    rows! { table;
+pub fn add(vocabulary: &mut Vocabulary) {
+    vocabulary.topic("Zones");
+    builtins! { vocabulary;
         Fixed "g.kinds", "Every kind of the game.", |c: &mut C, _: Game| {
             let span = 0..c.spec().kinds.len();
             Ok(Kinds(c.scratch.build(c.kind_width, |index| bits::span_word(&span, index))))
@@ -52,9 +52,9 @@ pub fn add(table: &mut Vocabulary) {
         Pure "zone.top", "The top piece of an ordered pile, or the only piece of another.", top;
         Fixed "zone.owner", "The seat whose own zone it is.", |c: &mut C, zone| Ok(c.spec().zone(zone).seat);
     }
-    moving::<Zone>(table);
-    moving::<Cell>(table);
-    rows! { table;
+    moving::<Zone>(vocabulary);
+    moving::<Cell>(vocabulary);
+    builtins! { vocabulary;
         Effect "zone.refill(pile, number)", "Draws from `pile` until this zone holds `number` pieces, or the pile is empty.",
             |c: &mut C, zone, pile, size: i64| {
                 let wanted = size.saturating_sub(c.table.position.size(zone) as i64);
@@ -83,8 +83,8 @@ pub fn add(table: &mut Vocabulary) {
     }
 }
 
-fn moving<P: Place>(table: &mut Vocabulary) {
-    rows! { table;
+fn moving<P: Destination>(vocabulary: &mut Vocabulary) {
+    builtins! { vocabulary;
         Effect "zone.send(kind, place)", "Moves one piece of that kind to a zone or a cell.",
             |c: &mut C, zone, kind, to: P| send(c, Spot::Zone(zone), kind, to.spot(), Facing::Usual);
         Effect "zone.send_all(place)", "Moves all its pieces. In a zone of cells they fill the empty ones in order.", send_all::<P>;
@@ -137,12 +137,12 @@ pub fn send(c: &mut C, from: Spot, kind: Kind, to: Spot, facing: Facing) -> Resu
 }
 
 #[inline]
-fn send_all<P: Place>(c: &mut C, zone: Zone, to: P) -> Result<(), Fault> {
+fn send_all<P: Destination>(c: &mut C, zone: Zone, to: P) -> Result<(), Fault> {
     c.spend(c.table.position.size(zone))?;
     c.table.send_all(zone, to.spot())
 }
 
-fn send_kinds<P: Place>(c: &mut C, zone: Zone, wanted: Kinds, to: P) -> Result<(), Fault> {
+fn send_kinds<P: Destination>(c: &mut C, zone: Zone, wanted: Kinds, to: P) -> Result<(), Fault> {
     c.spend(placed(c, zone))?;
     let found: Vec<_> =
         c.table.position.contents(c.spec(), zone).filter(|&(kind, _)| c.has_kind(wanted.0, kind)).collect();
@@ -151,7 +151,7 @@ fn send_kinds<P: Place>(c: &mut C, zone: Zone, wanted: Kinds, to: P) -> Result<(
 }
 
 #[inline]
-fn deal<P: Place>(c: &mut C, zone: Zone, to: P, count: i64) -> Result<(), Fault> {
+fn deal<P: Destination>(c: &mut C, zone: Zone, to: P, count: i64) -> Result<(), Fault> {
     if count < 0 {
         fault!("{count} pieces cannot be drawn");
     }

@@ -4,6 +4,7 @@ mod bots;
 mod broken;
 mod command_line;
 mod conformance;
+mod faults;
 mod frozen;
 mod hidden;
 mod lab;

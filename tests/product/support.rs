@@ -22,7 +22,6 @@ impl Run {
     #[track_caller]
     pub fn refused(self) -> String {
         assert_eq!(self.status, 1, "{}\n{}", self.out, self.err);
-        assert!(!self.err.contains("panicked"), "{}", self.err);
         self.err
     }
 }
@@ -40,7 +39,9 @@ pub fn rulebox_in(folder: &Path, args: &[&str], input: &str) -> Run {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_rulebox"));
     let output = command.current_dir(folder).args(args).env("NO_COLOR", "1").write_stdin(input).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+    let run = Run { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) };
+    assert!((0..=2).contains(&run.status) && !run.err.contains("panicked"), "{args:?} crashed: {}", run.err);
+    run
 }
 
 /// Like [`rulebox_in`], for a command line with no spaces in its arguments, and no input.

@@ -184,7 +184,7 @@ fn compiled_code_never_hands_a_built_in_back_to_rhai() {
                 tries += 1;
                 runner.start().and_then(|()| runner.playout(20_000))
             };
-            runner.hastily(playout).unwrap();
+            runner.without_rollback(playout).unwrap();
             assert_eq!(tries, 1, "{}", rules.spec().name);
         }
     });

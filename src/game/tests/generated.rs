@@ -122,7 +122,7 @@ fn trace(rules: &Rules) -> Vec<String> {
         ));
     }
     let mut runner = Runner::new(rules, rng);
-    let played = runner.hastily(|runner| runner.start().and_then(|()| runner.playout(4))).map_err(failed);
+    let played = runner.without_rollback(|runner| runner.start().and_then(|()| runner.playout(4))).map_err(failed);
     lines.push(format!("{played:?} {:?}", runner.position()));
     lines
 }

@@ -288,7 +288,7 @@ actions: {{ go: {{}} }}"
 #[test]
 fn rulesets_may_use_every_name_that_format_1_allowed() {
     let rules = load(&yaml(1), &script("", ""));
-    let rows = rules.script().vocabulary.rows.iter().filter(|row| row.declared.is_none());
+    let rows = rules.script().vocabulary.builtins.iter().filter(|row| row.declared.is_none());
     let words: BTreeSet<&str> = rows.map(|row| row.word()).filter(|word| word.chars().all(is_word_char)).collect();
     let (yaml, script) = ("seats: [a]\nactions: { go: {} }", r#"fn moves(g) { g.offer("go"); } fn on_go(g) {}"#);
     let uses = [

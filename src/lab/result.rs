@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Outline;
+use super::RulesetInfo;
 use crate::game::Game;
 use crate::spec::{Atom, Cell, Seat, Seats, Spec};
 use crate::state::Move;
@@ -81,7 +81,7 @@ pub struct Mishap {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Row {
+pub struct GameResult {
     /// Its place in the run, from 1.
     pub number: u64,
     /// The seed of its deal, or the file of its record.
@@ -121,7 +121,7 @@ impl Moment {
     }
 }
 
-impl Row {
+impl GameResult {
     pub fn new(spec: &Spec, number: u64, source: String) -> Self {
         let (actions, kinds) = (vec![0; spec.actions.len()], vec![0; spec.kinds.len()]);
         Self { number, source, actions, kinds, ..Self::default() }
@@ -178,11 +178,11 @@ impl Row {
     }
 
     /// Gives each of this game's numbers. Most that are zero are left out.
-    pub fn values<'a>(&'a self, outline: &'a Outline, mut give: impl FnMut(Topic, &'a str, i64)) {
+    pub fn values<'a>(&'a self, ruleset: &'a RulesetInfo, mut give: impl FnMut(Topic, &'a str, i64)) {
         let winners = self.winners();
-        winners.iter().for_each(|seat| give(Topic::Seats, &outline.seats[seat.index()], 1));
+        winners.iter().for_each(|seat| give(Topic::Seats, &ruleset.seats[seat.index()], 1));
         if let Some(starter) = self.starter {
-            give(Topic::Starts, &outline.seats[starter.index()], 1);
+            give(Topic::Starts, &ruleset.seats[starter.index()], 1);
             give(Topic::FirstTurn, STARTER, winners.contains(starter).into());
             give(Topic::FirstTurn, OTHERS, (!(winners - Seats::only(starter)).is_empty()).into());
         }
@@ -196,10 +196,10 @@ impl Row {
             give(Topic::Length, MOVES, self.moves as i64);
             give(Topic::Length, TURNS, self.turns as i64);
             give(Topic::Length, CHOICES, (self.choices * CHOICE_PARTS / self.moves.max(1)) as i64);
-            outline.seats.iter().zip(&self.scores).for_each(|(seat, &score)| give(Topic::Scores, seat, score));
+            ruleset.seats.iter().zip(&self.scores).for_each(|(seat, &score)| give(Topic::Scores, seat, score));
         }
         for (topic, names, counts) in
-            [(Topic::Actions, &outline.actions, &self.actions), (Topic::Kinds, &outline.kinds, &self.kinds)]
+            [(Topic::Actions, &ruleset.actions, &self.actions), (Topic::Kinds, &ruleset.kinds, &self.kinds)]
         {
             let played = names.iter().zip(counts).filter(|(_, count)| **count > 0);
             played.for_each(|(name, &count)| give(topic, name, count.into()));

@@ -7,30 +7,30 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
-use super::row::End;
-use super::{Outline, Plan, Row};
+use super::result::End;
+use super::{GameResult, Plan, RulesetInfo};
 use crate::diagnostic::{Diagnostic, printable};
 
-/// A measure is known only once a game has used it, so rows wait in a temporary file until all columns are.
-pub struct Sheet {
+/// A measure is known only once a game has used it, so results wait in a temporary file until all columns are.
+pub struct CsvTable {
     path: PathBuf,
     waiting: BufWriter<File>,
     columns: IndexSet<String>,
     measures: BTreeSet<String>,
 }
 
-impl Sheet {
+impl CsvTable {
     pub fn new(path: &Path) -> Result<Self, Diagnostic> {
         let waiting = BufWriter::new(tempfile::tempfile().map_err(|error| unwritable(path, &error))?);
         Ok(Self { path: path.into(), waiting, columns: IndexSet::new(), measures: BTreeSet::new() })
     }
 
     /// Takes one game of each side.
-    pub fn add(&mut self, plan: &Plan, rows: &[Row]) -> Result<(), Diagnostic> {
-        for (row, (label, outline)) in rows.iter().zip(&plan.sides) {
-            let mut cells = cells(row, outline, (rows.len() > 1).then_some(label));
+    pub fn add(&mut self, plan: &Plan, results: &[GameResult]) -> Result<(), Diagnostic> {
+        for (result, (label, ruleset)) in results.iter().zip(&plan.sides) {
+            let mut cells = cells(result, ruleset, (results.len() > 1).then_some(label));
             self.columns.extend(cells.iter().map(|(column, _)| column.clone()));
-            for (name, total) in &row.measures {
+            for (name, total) in &result.measures {
                 self.measures.insert(format!("measure {name}"));
                 cells.push((format!("measure {name}"), total.to_string()));
             }
@@ -57,29 +57,30 @@ impl Sheet {
     }
 }
 
-fn cells(row: &Row, outline: &Outline, side: Option<&String>) -> Vec<(String, String)> {
-    let seat = |seat: crate::spec::Seat| outline.seats[seat.index()].as_str();
-    let reason = match &row.end {
+fn cells(result: &GameResult, ruleset: &RulesetInfo, side: Option<&String>) -> Vec<(String, String)> {
+    let seat = |seat: crate::spec::Seat| ruleset.seats[seat.index()].as_str();
+    let reason = match &result.end {
         End::Finished { reason, .. } => reason,
         End::Failed(mishap) => &mishap.message,
         End::Unfinished => "",
     };
-    let mut cells = vec![("game".into(), row.number.to_string())];
+    let mut cells = vec![("game".into(), result.number.to_string())];
     cells.extend(side.map(|label| ("side".into(), text(label))));
     let common = [
-        (if row.bots.is_empty() { "record" } else { "seed" }, text(&row.source)),
-        ("result", row.result().into()),
-        ("winners", text(&row.winners().iter().map(seat).collect::<Vec<_>>().join(" "))),
+        (if result.bots.is_empty() { "record" } else { "seed" }, text(&result.source)),
+        ("result", result.result().into()),
+        ("winners", text(&result.winners().iter().map(seat).collect::<Vec<_>>().join(" "))),
         ("reason", text(reason)),
-        ("starter", text(row.starter.map_or("", seat))),
-        ("moves", row.moves.to_string()),
-        ("turns", row.turns.to_string()),
-        ("choices", format!("{:.2}", row.choices as f64 / row.moves.max(1) as f64)),
+        ("starter", text(result.starter.map_or("", seat))),
+        ("moves", result.moves.to_string()),
+        ("turns", result.turns.to_string()),
+        ("choices", format!("{:.2}", result.choices as f64 / result.moves.max(1) as f64)),
     ];
     cells.extend(common.map(|(column, cell)| (column.into(), cell)));
-    cells.extend(outline.seats.iter().zip(&row.bots).map(|(seat, bot)| (format!("bot {seat}"), text(bot))));
-    cells.extend(outline.actions.iter().zip(&row.actions).map(|(name, n)| (format!("action {name}"), n.to_string())));
-    cells.extend(outline.seats.iter().zip(&row.scores).map(|(seat, n)| (format!("score {seat}"), n.to_string())));
+    cells.extend(ruleset.seats.iter().zip(&result.bots).map(|(seat, bot)| (format!("bot {seat}"), text(bot))));
+    cells
+        .extend(ruleset.actions.iter().zip(&result.actions).map(|(name, n)| (format!("action {name}"), n.to_string())));
+    cells.extend(ruleset.seats.iter().zip(&result.scores).map(|(seat, n)| (format!("score {seat}"), n.to_string())));
     cells
 }
 

@@ -1,12 +1,12 @@
 //! Calls that must fail whenever they run, whatever the position. Each test here is the one made in play.
 
-use super::{Row, cells, flow, vars, zones};
+use super::{Builtin, cells, flow, vars, zones};
 use crate::spec::{Kind, Spec, Ty, Zone};
 use crate::state::{self, Fault};
 
-impl Row {
+impl Builtin {
     /// `known` has each argument that the rules alone decide. Any seat's own zone stands for the others'.
-    pub fn foresee(&self, spec: &Spec, known: &[Option<i64>]) -> Result<(), Fault> {
+    pub fn precondition(&self, spec: &Spec, known: &[Option<i64>]) -> Result<(), Fault> {
         let zone = |bits: i64| Zone::at(bits as usize);
         let on_cells = ["area.", "zone.cell", "zone.row", "zone.column", "zone.fitting"];
         match (self.usage, known) {

@@ -3,19 +3,19 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::row::Moment;
-use super::{Outline, Plan, Row, Shard, Study};
+use super::result::Moment;
+use super::{GameResult, Plan, RulesetInfo, Shard, Study};
 use crate::diagnostic::{Diagnostic, Error, prose};
 use crate::game::{Act, Detail, Rules};
 use crate::record::{Record, Replay, RulesCache};
 
 /// Sums up the records in a folder or file that are of `wanted`, or else of the game that the first is of.
-/// `complain` hears of each record that is left out, and `take` gets the row of each that is not.
+/// `complain` hears of each record that is left out, and `take` gets the result of each that is not.
 pub fn read_records(
     path: &Path,
     wanted: Option<&Rules>,
     mut complain: impl FnMut(Error),
-    mut take: impl FnMut(&Plan, &[Row]) -> Result<(), Diagnostic>,
+    mut take: impl FnMut(&Plan, &[GameResult]) -> Result<(), Diagnostic>,
 ) -> Result<Study, Diagnostic> {
     let (mut cache, mut study) = (RulesCache::default(), wanted.map(begin));
     let mut others: BTreeMap<String, usize> = BTreeMap::new();
@@ -23,18 +23,19 @@ pub fn read_records(
         let Ok(records) = Record::open(&file).map_err(|fault| complain(fault.into())) else { continue };
         for record in records {
             let Ok(rules) = record.rules(None, &mut cache).map_err(&mut complain) else { continue };
-            let (study, outline) = (study.get_or_insert_with(|| begin(&rules)), Outline::of(&rules));
-            if let Some(other) = unlike(&outline, &study.plan.sides[0].1) {
+            let (study, ruleset) = (study.get_or_insert_with(|| begin(&rules)), RulesetInfo::of(&rules));
+            if let Some(other) = unlike(&ruleset, &study.plan.sides[0].1) {
                 *others.entry(other).or_default() += 1;
                 continue;
             }
-            let Ok(row) = replay(&record, &rules, study.plan.games + 1).map_err(|fault| complain(fault.into())) else {
+            let Ok(result) = replay(&record, &rules, study.plan.games + 1).map_err(|fault| complain(fault.into()))
+            else {
                 continue;
             };
-            let rows = [row];
+            let results = [result];
             study.plan.games += 1;
-            study.add(&rows);
-            take(&study.plan, &rows)?;
+            study.add(&results);
+            take(&study.plan, &results)?;
         }
     }
     for (other, count) in others {
@@ -46,17 +47,17 @@ pub fn read_records(
 }
 
 fn begin(rules: &Rules) -> Study {
-    let (version, sides) = (Plan::VERSION.into(), vec![(rules.spec().name.clone(), Outline::of(rules))]);
+    let (version, sides) = (Plan::VERSION.into(), vec![(rules.spec().name.clone(), RulesetInfo::of(rules))]);
     Study::new(Plan { version, sides, bots: Vec::new(), rotate: false, games: 0, seed: 0, max_moves: 0 }, Shard::WHOLE)
 }
 
 /// What a record is of, if that is not the game wanted.
-fn unlike(outline: &Outline, wanted: &Outline) -> Option<String> {
-    let name = |it: &Outline| format!("{}, for {}", it.heading(), prose::counted(it.seats.len(), "player"));
-    if name(outline) != name(wanted) {
-        return Some(name(outline));
+fn unlike(ruleset: &RulesetInfo, wanted: &RulesetInfo) -> Option<String> {
+    let name = |it: &RulesetInfo| format!("{}, for {}", it.heading(), prose::counted(it.seats.len(), "player"));
+    if name(ruleset) != name(wanted) {
+        return Some(name(ruleset));
     }
-    (outline.fingerprint != wanted.fingerprint).then(|| format!("another version of {}", outline.title))
+    (ruleset.fingerprint != wanted.fingerprint).then(|| format!("another version of {}", ruleset.title))
 }
 
 fn files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
@@ -71,17 +72,17 @@ fn files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     Ok(paths)
 }
 
-fn replay(record: &Record, rules: &Rules, number: u64) -> Result<Row, Diagnostic> {
+fn replay(record: &Record, rules: &Rules, number: u64) -> Result<GameResult, Diagnostic> {
     let mut replay = Replay::start(record, rules, 0, Detail::Quiet)?;
-    let mut row = Row::new(rules.spec(), number, record.source.name.clone());
+    let mut result = GameResult::new(rules.spec(), number, record.source.name.clone());
     loop {
         let (before, plies) = (Moment::of(&replay.game), replay.game.plies().len());
         if !replay.step()? {
-            row.close(&replay.game);
-            return Ok(row);
+            result.close(&replay.game);
+            return Ok(result);
         }
         if let Some(&Act::Move(seat, made)) = replay.game.plies().get(plies).map(|ply| &ply.act) {
-            row.note(rules.spec(), before, seat, made);
+            result.note(rules.spec(), before, seat, made);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Rows of the table. From one Rust function come its signature, its call from rhai and its compiled call.
+//! Builtins of the table. From one Rust function come its signature, its call from rhai and its compiled call.
 
 use std::collections::HashMap;
 
@@ -40,7 +40,7 @@ impl Mark {
 type Call = Box<dyn Fn(&mut Context, &[Value]) -> Result<i64, Fault> + Send + Sync>;
 type Compile = Box<dyn Fn(Ty, Vec<Operand>) -> Option<Operand> + Send + Sync>;
 
-pub struct Row {
+pub struct Builtin {
     /// As rhai names it: `send`, `|`, `get$count`, `set$turn`, `index$get$`.
     pub name: String,
     /// As the manual shows it: `zone.send(kind, place)`. A name in capitals stands for one from the YAML.
@@ -51,7 +51,7 @@ pub struct Row {
     pub mark: Mark,
     pub params: Vec<Ty>,
     pub result: Ty,
-    /// rhai has it built in, and this row only mirrors that for type checks and compiled code.
+    /// rhai has it built in, and this builtin only mirrors that for type checks and compiled code.
     pub native: bool,
     /// The YAML section and name that gave rise to it.
     pub declared: Option<(&'static str, String)>,
@@ -59,8 +59,8 @@ pub struct Row {
     compile: Compile,
 }
 
-impl Row {
-    /// `args` have the row's types.
+impl Builtin {
+    /// `args` have the builtin's types.
     pub fn call(&self, context: &mut Context, args: &[Value]) -> Result<i64, Fault> {
         (self.call)(context, args)
     }
@@ -79,7 +79,7 @@ impl Row {
         self.usage.replace(rhai_name(self.usage).1, self.word())
     }
 
-    /// Gives the types of a row whose Rust function works on bare bits.
+    /// Gives the types of a builtin whose Rust function works on bare bits.
     pub(super) fn typed(&mut self, params: &[Ty], result: Ty) -> &mut Self {
         (self.params, self.result) = (params.to_vec(), result);
         self
@@ -100,14 +100,14 @@ impl Row {
         self
     }
 
-    /// Marks a row that only people hear from. Compiled code runs when nobody listens, so it skips the call.
+    /// Marks a builtin that only people hear from. Compiled code runs when nobody listens, so it skips the call.
     pub(super) fn for_people(&mut self) -> &mut Self {
         self.shortcut(
             |ty, args| if args.iter().any(Operand::is_code) { Err(args) } else { Ok(Operand::constant(ty, NONE)) },
         )
     }
 
-    /// Why the row cannot be called here, if it cannot.
+    /// Why the builtin cannot be called here, if it cannot.
     pub fn refusal(&self, mode: Mode) -> Option<Fault> {
         let name = if self.name.starts_with("set$") {
             format!("setting `{}`", self.word())
@@ -138,7 +138,7 @@ impl Row {
     }
 }
 
-/// A Rust function that can be a row.
+/// A Rust function that can be a builtin.
 pub(super) trait Body<Signature>: Clone + Send + Sync + 'static {
     fn params() -> Vec<Ty>;
     fn result() -> Ty;
@@ -186,23 +186,23 @@ body!(a: A, b: B, c: C, d: D, e: E, f: G);
 
 #[derive(Default)]
 pub struct Vocabulary {
-    pub rows: Vec<Row>,
+    pub builtins: Vec<Builtin>,
     by_name: HashMap<String, Vec<usize>>,
     topic: &'static str,
     declared: Option<(&'static str, String)>,
 }
 
 impl Vocabulary {
-    /// The rows of a name, with their indices.
-    pub fn named(&self, name: &str) -> impl Iterator<Item = (usize, &Row)> + Clone + use<'_> {
-        self.by_name.get(name).into_iter().flatten().map(|&index| (index, &self.rows[index]))
+    /// The builtins of a name, with their indices.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = (usize, &Builtin)> + Clone + use<'_> {
+        self.by_name.get(name).into_iter().flatten().map(|&index| (index, &self.builtins[index]))
     }
 
     pub(super) fn topic(&mut self, topic: &'static str) {
         (self.topic, self.declared) = (topic, None);
     }
 
-    /// The rows that follow are called `name`, whatever their usage says.
+    /// The builtins that follow are called `name`, whatever their usage says.
     pub(super) fn declare(&mut self, section: &'static str, name: &str) {
         self.declared = Some((section, name.into()));
     }
@@ -213,7 +213,7 @@ impl Vocabulary {
         usage: &'static str,
         doc: &'static str,
         body: F,
-    ) -> &mut Row {
+    ) -> &mut Builtin {
         let compiled = body.clone();
         let call = Box::new(move |context: &mut Context, args: &[Value]| body.call(context, args));
         let compile = Box::new(move |ty, args| compiled.clone().compile(ty, args));
@@ -227,12 +227,12 @@ impl Vocabulary {
         (params, result): (Vec<Ty>, Ty),
         call: Call,
         compile: Compile,
-    ) -> &mut Row {
+    ) -> &mut Builtin {
         let (prefix, word) = rhai_name(usage);
         let word = self.declared.as_ref().map_or(word.into(), |(_, name)| crate::spec::identifier(name));
         let (name, topic, declared) = (format!("{prefix}{word}"), self.topic, self.declared.clone());
-        self.by_name.entry(name.clone()).or_default().push(self.rows.len());
-        self.rows.push_mut(Row {
+        self.by_name.entry(name.clone()).or_default().push(self.builtins.len());
+        self.builtins.push_mut(Builtin {
             name,
             usage,
             doc,
@@ -262,10 +262,10 @@ fn rhai_name(usage: &str) -> (&'static str, &str) {
     }
 }
 
-/// Adds rows, each written as `Mark "usage", "doc", function;`, perhaps with `=> method()` for the new row.
-macro_rules! rows {
+/// Adds builtins, each written as `Mark "usage", "doc", function;`, perhaps with `=> method()` for the new builtin.
+macro_rules! builtins {
     ($table:expr; $($mark:ident $usage:literal, $doc:literal, $body:expr $(=> $method:ident($($arg:expr),*))?;)*) => {
         $($table.add(super::Mark::$mark, $usage, $doc, $body)$(.$method($($arg),*))?;)*
     };
 }
-pub(super) use rows;
+pub(super) use builtins;

@@ -12,12 +12,12 @@ const PATIENCE: usize = 4;
 
 /// The moves that a bot has made in this game, by the position as it saw it.
 #[derive(Default)]
-pub struct Habits(FxHashMap<u64, Tried>);
+pub struct Repetitions(FxHashMap<u64, Tried>);
 
 #[derive(Default)]
 pub struct Tried(SmallVec<[(Move, usize); 1]>);
 
-impl Habits {
+impl Repetitions {
     pub fn at(&mut self, position: &Position) -> &mut Tried {
         self.0.entry(FxBuildHasher.hash_one(position)).or_default()
     }

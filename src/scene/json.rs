@@ -51,7 +51,7 @@ fn last(spec: &Spec, ply: &Ply, viewer: Viewer) -> Value {
     // Unseen outcomes are left out, not masked: how many there were can depend on a secret.
     let mut chance: IndexMap<&str, Vec<String>> = IndexMap::new();
     for drawn in ply.drawn.iter().filter(|drawn| viewer.is_in(drawn.seen, spec)) {
-        chance.entry(drawn.origin.name(spec)).or_default().push(spec.spell(drawn.origin.atom(spec), drawn.value));
+        chance.entry(drawn.source.name(spec)).or_default().push(spec.spell(drawn.source.atom(spec), drawn.value));
     }
     last["chance"] = chance.into_iter().collect();
     last["story"] = story(spec, ply, viewer, Faces::Told).split_off(1).into();

@@ -7,7 +7,7 @@ use crate::script::Hook;
 use crate::spec::{Atom, Cell, Form, Spec, Zone};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Outline {
+pub struct RulesetInfo {
     pub name: String,
     pub title: String,
     pub fingerprint: String,
@@ -39,7 +39,7 @@ pub struct Place {
     pub y: u16,
 }
 
-impl Outline {
+impl RulesetInfo {
     pub fn of(rules: &Rules) -> Self {
         let spec = rules.spec();
         let is_default = |name: &str| spec.options.iter().any(|it| it.name == name && it.chosen == it.default);
@@ -125,8 +125,8 @@ mod tests {
     #[test]
     fn a_board_has_its_first_rank_where_the_terminal_does() {
         for (game, row) in [("tic-tac-toe", 2), ("battleships", 0), ("hex", 10)] {
-            let outline = Outline::of(&Rules::open(game, &Settings::default()).unwrap());
-            let first = &outline.boards[0].places[0];
+            let ruleset = RulesetInfo::of(&Rules::open(game, &Settings::default()).unwrap());
+            let first = &ruleset.boards[0].places[0];
             assert_eq!((first.name.as_str(), first.y), ("a1", row), "{game}");
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, prose};
 use crate::spec::{Atom, Ty};
-use crate::vocabulary::{Coercion, Row, Vocabulary};
+use crate::vocabulary::{Builtin, Coercion, Vocabulary};
 
 const QUOTE_NUMBER: &str = "where numbers and words are mixed, all are words: put the number in quotes, as in \"8\"";
 
@@ -44,7 +44,7 @@ pub fn not_a_collection(ty: Ty) -> Diagnostic {
 pub fn with_holder(vocabulary: &Vocabulary, name: &str, fault: Diagnostic) -> Diagnostic {
     match vocabulary
         .named(&format!("get${name}"))
-        .map(|(_, row)| row.params[0])
+        .map(|(_, builtin)| builtin.params[0])
         .find(|ty| [Ty::GAME, Ty::SEAT].contains(ty))
     {
         Some(Ty::GAME) => fault.help(format!("write `g.{name}`")),
@@ -53,20 +53,22 @@ pub fn with_holder(vocabulary: &Vocabulary, name: &str, fault: Diagnostic) -> Di
     }
 }
 
-/// Why no row of this name takes these types.
-pub fn misfit(vocabulary: &Vocabulary, name: &str, types: &[Ty]) -> crate::state::Fault {
+/// Why no builtin of this name takes these types.
+pub fn unfit_call(vocabulary: &Vocabulary, name: &str, types: &[Ty]) -> crate::state::Fault {
     let (word, Some(&receiver)) = (bare(name), types.first()) else {
         return Diagnostic::error(format!("there is no function `{name}`")).help("define it with `fn`").into();
     };
-    let takes_receiver = |row: &&Row| Coercion::between(receiver, row.params[0]).is_some() || receiver == Ty::Any;
-    let named = |name: &str| vocabulary.named(name).map(|(_, row)| row).filter(takes_receiver).collect::<Vec<_>>();
+    let takes_receiver =
+        |builtin: &&Builtin| Coercion::between(receiver, builtin.params[0]).is_some() || receiver == Ty::Any;
+    let named =
+        |name: &str| vocabulary.named(name).map(|(_, builtin)| builtin).filter(takes_receiver).collect::<Vec<_>>();
     let (own, subject) = (named(name), receiver.described());
     let given = prose::all_of(types.iter().skip(1).map(|ty| ty.described()));
     let given = if given.is_empty() { "no arguments".into() } else { given };
     let with = |message: String, help: String| Diagnostic::error(message).help(help);
     let is_word = word.starts_with(char::is_alphabetic);
     let fault = if receiver == Ty::Nothing
-        || (own.iter().any(|row| row.params.len() == types.len()) && types.contains(&Ty::Nothing))
+        || (own.iter().any(|builtin| builtin.params.len() == types.len()) && types.contains(&Ty::Nothing))
     {
         with(
             format!("`{word}` needs a value here, and there is none"),
@@ -82,9 +84,9 @@ pub fn misfit(vocabulary: &Vocabulary, name: &str, types: &[Ty]) -> crate::state
             _ => "numbers take `+ - * / % < >`; sets of one sort take `|`, `&` and `-`, and have a `.count`",
         };
         with(format!("`{word}` does not work on {all}"), help.into())
-    } else if let (Some(row), true) = (own.first(), name.starts_with("set$")) {
+    } else if let (Some(builtin), true) = (own.first(), name.starts_with("set$")) {
         with(
-            format!("`{word}` holds {}, not {given}", row.params[1].described()),
+            format!("`{word}` holds {}, not {given}", builtin.params[1].described()),
             "give it a value of its declared type".into(),
         )
     } else if name.starts_with("set$") {
@@ -95,48 +97,50 @@ pub fn misfit(vocabulary: &Vocabulary, name: &str, types: &[Ty]) -> crate::state
             _ => "only vars and piece state can be set",
         };
         with(format!("`{word}` cannot be set"), help.into())
-    } else if let Some(row) = own
-        .iter()
-        .find(|row| row.params.len() == types.len() && row.params.contains(&Ty::WORD) && types.contains(&Ty::Text))
-    {
+    } else if let Some(builtin) = own.iter().find(|builtin| {
+        builtin.params.len() == types.len() && builtin.params.contains(&Ty::WORD) && types.contains(&Ty::Text)
+    }) {
         with(
-            format!("`{}` needs a fixed word in quotes, not text put together in play", row.usage),
+            format!("`{}` needs a fixed word in quotes, not text put together in play", builtin.usage),
             "tell the details with `g.say`".into(),
         )
-    } else if types[1..] == [Ty::NUMBER] && own.iter().any(|row| row.params[1..] == [Ty::Optional(Atom::Word)]) {
+    } else if types[1..] == [Ty::NUMBER] && own.iter().any(|builtin| builtin.params[1..] == [Ty::Optional(Atom::Word)])
+    {
         with(format!("`{word}` holds words, not numbers"), QUOTE_NUMBER.into())
     } else if !own.is_empty() && !name.starts_with("get$") {
-        let mut usages: Vec<String> = own.iter().map(|row| format!("`{}`", row.spelt_usage())).collect();
+        let mut usages: Vec<String> = own.iter().map(|builtin| format!("`{}`", builtin.spelt_usage())).collect();
         usages.dedup();
-        let lacking = own.iter().all(|row| row.params.len() > types.len());
+        let lacking = own.iter().all(|builtin| builtin.params.len() > types.len());
         let message =
             if lacking { format!("`{word}` needs more arguments") } else { format!("`{word}` cannot take {given}") };
         let quoted = if usages.concat().contains("reason") { ", with the reason in quotes" } else { "" };
         let fault = with(message, format!("write {}{quoted}", prose::either(usages.iter())));
         own.iter()
-            .find(|row| usages.len() == 1 && !row.doc.is_empty())
+            .find(|builtin| usages.len() == 1 && !builtin.doc.is_empty())
             .into_iter()
-            .fold(fault, |it, row| it.note(row.doc))
-    } else if let Some(row) = named(word).first().filter(|_| name.starts_with("get$")) {
-        with(format!("`{word}` is a function"), format!("call it with brackets: `{}`", row.spelt_usage()))
+            .fold(fault, |it, builtin| it.note(builtin.doc))
+    } else if let Some(builtin) = named(word).first().filter(|_| name.starts_with("get$")) {
+        with(format!("`{word}` is a function"), format!("call it with brackets: `{}`", builtin.spelt_usage()))
     } else if !name.starts_with("get$") && !named(&format!("get${word}")).is_empty() {
         with(format!("`{word}` is not a function"), format!("write it without brackets: `.{word}`"))
     } else {
         let words = vocabulary
-            .rows
+            .builtins
             .iter()
             .filter(takes_receiver)
-            .map(Row::word)
+            .map(Builtin::word)
             .filter(|word| word.starts_with(char::is_alphabetic));
-        let others = vocabulary.named(name).map(|(_, row)| row).next();
+        let others = vocabulary.named(name).map(|(_, builtin)| builtin).next();
         let help = match (others, prose::nearest(word, words.filter(|other| *other != word))) {
-            (Some(row), _) if row.declared.is_some() && row.params[0] == Ty::SEAT => {
+            (Some(builtin), _) if builtin.declared.is_some() && builtin.params[0] == Ty::SEAT => {
                 format!("each seat has its own: write `g.me.{word}`")
             }
-            (Some(row), _) if row.declared.is_some() && row.params[0] == Ty::GAME => {
+            (Some(builtin), _) if builtin.declared.is_some() && builtin.params[0] == Ty::GAME => {
                 format!("it is shared: write `g.{word}`")
             }
-            (Some(row), _) => format!("it belongs to {}, as in `{}`", row.params[0].described(), row.spelt_usage()),
+            (Some(builtin), _) => {
+                format!("it belongs to {}, as in `{}`", builtin.params[0].described(), builtin.spelt_usage())
+            }
             (_, Some(other)) => format!("did you mean `{other}`?"),
             _ if name.starts_with("get$") => {
                 "declare it in the YAML, or look in the reference of script functions".into()

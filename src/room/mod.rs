@@ -1,0 +1,1 @@
+//! One game with its seats and viewers. It knows no front end.

@@ -1,0 +1,7 @@
+//! Kinds of fault that the product has had, each held to its right value.
+
+mod files;
+mod play;
+mod screen;
+mod scripts;
+mod yaml;
