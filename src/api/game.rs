@@ -157,8 +157,11 @@ impl Game {
 
     /// None while the game goes on.
     pub fn outcome(&self) -> Option<Outcome> {
-        let stopped = || self.0.stopped.as_ref().map(|it| Outcome::new(self.0.spec(), it.winners, &it.how));
-        Outcome::of(self.0.spec(), self.0.position()).or_else(stopped)
+        let early = |it: &game::Stopped| Outcome {
+            lost_by_all: self.0.is_lost(),
+            ..Outcome::new(self.0.spec(), it.winners, &it.words)
+        };
+        Outcome::of(self.0.spec(), self.0.position()).or_else(|| self.0.stopped.as_ref().map(early))
     }
 
     /// All that a seat may know, remembering everything that it has seen.

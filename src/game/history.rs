@@ -40,8 +40,15 @@ pub struct Ply {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stopped {
     pub winners: Seats,
-    /// `resigned` or `agreed`.
-    pub how: String,
+    pub how: Termination,
+    /// As a record's tag words it.
+    pub words: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Termination {
+    Resigned,
+    Agreed,
 }
 
 pub struct Game {
@@ -121,7 +128,16 @@ impl Game {
 
     /// Whether the game has ended with a loss for all, which is no draw.
     pub fn is_lost(&self) -> bool {
-        self.position().ending.is_some_and(|ending| ending.is_lost)
+        let gave_up_alone = |stopped: &Stopped| {
+            stopped.how == Termination::Resigned && stopped.winners.is_empty() && self.position().playing.len() == 1
+        };
+        self.position().ending.is_some_and(|ending| ending.is_lost) || self.stopped.as_ref().is_some_and(gave_up_alone)
+    }
+
+    /// A seat gives up, and all others that are still in the game win. With no other, the game is lost.
+    pub fn resign(&mut self, seat: Seat) {
+        let winners = self.position().playing - Seats::only(seat);
+        self.stopped = Some(Stopped { winners, how: Termination::Resigned, words: "resigned".into() });
     }
 
     pub fn plies(&self) -> &[Ply] {
@@ -165,9 +181,10 @@ impl Game {
         Ok(())
     }
 
-    /// Makes a referee's edit, or changes nothing.
+    /// Makes a referee's edit, which reopens a game however it ended; or changes nothing.
     pub fn edit(&mut self, edit: Edit, given: Option<&[Given]>) -> Result<(), PlayError> {
         self.advance(Act::Edit(edit), given)?;
+        self.stopped = None;
         self.undone.clear();
         Ok(())
     }

@@ -10,7 +10,7 @@ mod runner;
 mod tests;
 
 pub use edit::{EDITS, Edit};
-pub use history::{Act, Detail, Game, Ply, Stopped};
+pub use history::{Act, Detail, Game, Ply, Stopped, Termination};
 pub use refusal::Explanations;
 pub use rules::Rules;
 pub use runner::{PlayError, Runner};

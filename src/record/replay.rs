@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::Record;
 use super::read::Line;
 use crate::diagnostic::{Diagnostic, Place, prose};
-use crate::game::{Detail, Edit, Game, PlayError, Rules, Stopped};
+use crate::game::{Detail, Edit, Game, PlayError, Rules, Stopped, Termination};
 use crate::notation::{Phrase, Token, Written, texts};
 use crate::spec::{Seats, Spec};
 use crate::state::{ChanceSource, Given, Mismatch, Move};
@@ -171,10 +171,11 @@ impl<'a> Replay<'a> {
             }
         };
         let how = self.record.tag("Termination").map(|tag| tag.value.to_lowercase());
-        let early = how.filter(|how| ["resign", "agree"].iter().any(|word| how.contains(word)));
+        let ways = [("resign", Termination::Resigned), ("agree", Termination::Agreed)];
+        let early = how.and_then(|words| Some((ways.iter().find(|(stem, _)| words.contains(stem))?.1, words)));
         match (claimed, self.game.winners(), early) {
             (claimed, actual, _) if claimed == actual => {}
-            (Some(winners), None, Some(how)) => self.game.stopped = Some(Stopped { winners, how }),
+            (Some(winners), None, Some((how, words))) => self.game.stopped = Some(Stopped { winners, how, words }),
             (_, actual, _) => {
                 let fault = Diagnostic::error(format!(
                     "the tag says that {}, but {}",

@@ -41,7 +41,7 @@ pub fn text(game: &Game, folder: &Path) -> String {
         ("Fingerprint", Some(rules.fingerprint().into())),
         ("Pack", pack_name(rules)),
         ("Result", Some(result)),
-        ("Termination", game.stopped.as_ref().map(|stopped| stopped.how.clone())),
+        ("Termination", game.stopped.as_ref().map(|stopped| stopped.words.clone())),
     ];
     let kept =
         game.tags.iter().filter(|(name, _)| !is_own_tag(name)).map(|(name, value)| (name.as_str(), value.clone()));

@@ -2,7 +2,7 @@
 
 use super::{Halt, Mode, Session, commands};
 use crate::diagnostic::{Diagnostic, prose};
-use crate::game::{Act, Edit, Game, Ply, Stopped};
+use crate::game::{Act, Edit, Game, Ply};
 use crate::notation::{self, Phrase, Written, texts};
 use crate::scene;
 use crate::spec::{Seat, Seats};
@@ -144,8 +144,7 @@ impl Session {
             Viewer::Seat(seat) if !self.seating.people.contains(mover) => seat,
             _ => mover,
         };
-        let winners = self.game.position().playing - Seats::only(seat);
-        self.game.stopped = Some(Stopped { winners, how: "resigned".into() });
+        self.game.resign(seat);
         self.changed()
     }
 }

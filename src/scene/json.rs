@@ -29,7 +29,7 @@ pub fn json(game: &Game, viewer: Viewer, recall: Recall) -> Value {
                 spec.seats.iter().map(|seat| seat.name.clone()).zip(view.position.scores.clone()).collect();
         }
         let reason = view.position.ending.map(|ending| spec.words.text(ending.reason));
-        line["reason"] = reason.or(game.stopped.as_ref().map(|stopped| stopped.how.as_str())).into();
+        line["reason"] = reason.or(game.stopped.as_ref().map(|stopped| stopped.words.as_str())).into();
     }
     line["view"] = position(spec, &view);
     line["last"] = ply.map_or(Value::Null, |ply| last(spec, ply, viewer));

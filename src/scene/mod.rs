@@ -13,7 +13,7 @@ pub use marks::seat;
 pub use story::{Faces, story};
 
 use crate::diagnostic::prose;
-use crate::game::{Game, Ply};
+use crate::game::{Game, Ply, Termination};
 use crate::spec::{Form, Seats, Spec, Zone};
 use crate::state::{View, Viewer};
 use text::{BOLD, Block, PLAIN, WIDTH, paint};
@@ -70,7 +70,7 @@ pub fn result(game: &Game) -> Option<Block> {
         _ => format!("{names} win"),
     };
     let reason = match (&game.stopped, position.ending) {
-        (Some(stopped), _) if stopped.how.contains("resign") => "by resignation",
+        (Some(stopped), _) if stopped.how == Termination::Resigned => "by resignation",
         (Some(_), _) => "by agreement",
         (None, ending) => ending.map_or("", |ending| spec.words.text(ending.reason)),
     };
