@@ -149,7 +149,7 @@ impl GameResult {
         self.measures = game.measures().map(|(name, total)| (name.into(), total)).collect();
         let Some(winners) = game.winners() else { return };
         let ruled = position.ending.map(|ending| spec.words.text(ending.reason));
-        let reason = ruled.or(game.stopped.as_ref().map(|stopped| &*stopped.how)).filter(|it| !it.is_empty());
+        let reason = ruled.or(game.stopped.as_ref().map(|stopped| &*stopped.words)).filter(|it| !it.is_empty());
         self.end =
             End::Finished { winners, is_lost: game.is_lost(), reason: reason.unwrap_or("no reason given").into() };
         self.scores.clone_from(&position.scores);
