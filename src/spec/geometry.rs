@@ -1,6 +1,6 @@
 //! Which cell leads to which. All zones' cells share one numbering, so a set of cells is one row of bits.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use smallvec::SmallVec;
 
@@ -57,6 +57,10 @@ pub struct Way {
     pub shifts: Shifts,
     /// Where it leads from each cell; the first, if it leads to several.
     pub next: Vec<Option<Cell>>,
+    /// Whether it leads from some cell to several.
+    pub forks: bool,
+    /// Whether it leads from some cell to another and back, as a link under `two_way` does.
+    pub two_way: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -168,7 +172,10 @@ impl Geometry {
         for (name, edges) in edges.ways {
             let mut next = vec![None; count];
             edges.iter().rev().for_each(|(from, to)| next[from.index()] = Some(*to));
-            self.ways.push(Way { name, shifts: Shifts::new(&edges, self.width), next });
+            let forks = edges.iter().any(|(from, to)| next[from.index()] != Some(*to));
+            let pairs: HashSet<_> = edges.iter().map(|(from, to)| (from.index(), to.index())).collect();
+            let two_way = pairs.iter().any(|&(from, to)| from != to && pairs.contains(&(to, from)));
+            self.ways.push(Way { name, shifts: Shifts::new(&edges, self.width), next, forks, two_way });
         }
         self.touching = Shifts::new(&edges.touching, self.width);
         self.around = Shifts::new(&edges.around, self.width);

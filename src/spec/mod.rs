@@ -64,6 +64,8 @@ pub struct Spec {
     pub lots: Vec<LotSpec>,
     pub actions: Vec<ActionSpec>,
     pub words: Words,
+    /// Likely slips in the YAML.
+    pub warnings: Vec<crate::diagnostic::Diagnostic>,
 }
 
 #[derive(Clone, Debug)]

@@ -61,6 +61,11 @@ impl Files {
         Ok(format!("# A whole ruleset in one file. Play it with: rulebox play FILE\n{body}"))
     }
 
+    /// Whether a stored fingerprint names these rules.
+    pub fn has_fingerprint(&self, stored: &str) -> bool {
+        stored.eq_ignore_ascii_case(&self.fingerprint())
+    }
+
     /// Names the rules as written: the same for any comments, layout, help, titles and drawing.
     pub fn fingerprint(&self) -> String {
         let mut tree = self.merged();

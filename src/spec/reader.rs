@@ -7,7 +7,7 @@ use super::kinds::Traits;
 use super::options::{self, Choice, Settings};
 use super::yaml::{Entry, Node, Origin, Yaml};
 use super::{Atom, Files, Geometry, SeatSpec, Spec, Words, shape};
-use crate::diagnostic::{Diagnostic, Error, Faults, limits};
+use crate::diagnostic::{Cause, Diagnostic, Error, Faults, limits};
 
 pub(super) struct Reader {
     pub spec: Spec,
@@ -44,6 +44,7 @@ impl Spec {
             lots: Vec::new(),
             actions: Vec::new(),
             words: Words::default(),
+            warnings: Vec::new(),
         };
         let mut reader = Reader { spec, faults: Faults::default(), traits: Traits::new() };
         if let Err(fault) = reader.read(&mut tree) {
@@ -186,7 +187,9 @@ impl Reader {
         if !players.contains(&count) {
             let (title, (low, high)) = (&self.spec.title, players.into_inner());
             let allowed = if low == high { low.to_string() } else { format!("{low} to {high}") };
-            return Err(Diagnostic::error(format!("{title} is for {allowed} players, not {count}")));
+            return Err(
+                Diagnostic::error(format!("{title} is for {allowed} players, not {count}")).because(Cause::PlayerCount)
+            );
         }
         self.spec.absent = self.spec.seats.drain(count..).map(|seat| seat.name).collect();
         self.spec.settings.players = Some(count);
