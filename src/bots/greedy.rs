@@ -74,6 +74,7 @@ impl Greedy {
                     *total = Value { result: total.result + result, standing: total.standing + standing };
                     *samples += 1.0;
                 }
+                Err(error) if error.is_limit() => return Err(error),
                 Err(error) => fault = Some(error),
             }
         }

@@ -134,7 +134,7 @@ impl Method for Search {
             let depth = depth.unwrap_or(self.patience);
             let leaf = match self.runner.without_rollback(|runner| self.trees.simulate(runner, view, moves, depth)) {
                 Ok(leaf) => leaf,
-                Err(error) if failures >= FORGIVEN.max(done / 2) => return Err(error),
+                Err(error) if error.is_limit() || failures >= FORGIVEN.max(done / 2) => return Err(error),
                 Err(_) => {
                     failures += 1;
                     Leaf::Open

@@ -5,8 +5,6 @@ mod findings;
 mod playouts;
 mod secrets;
 
-use std::time::{Duration, Instant};
-
 pub use findings::Finding;
 
 use crate::diagnostic::{Diagnostic, Error, Severity, prose};
@@ -21,8 +19,10 @@ const MOVES: usize = 40_000;
 const MOST_GAMES: usize = 2000;
 /// How much dearer a move is taken to be on rhai.
 const RHAI_COST: usize = 5;
-/// Only a script that is very slow meets this, so a seed nearly always gives the same report.
-const PATIENCE: Duration = Duration::from_secs(20);
+/// Steps of compiled code in all, unless a number of games is asked for. Only a very slow script meets this.
+const EFFORT: u64 = 20_000_000_000;
+/// Likewise the bytes of rules that are loaded, over all choices of players and options.
+const LOADED_BYTES: usize = 8 << 20;
 
 pub struct Plan<'a> {
     /// What is set here is not varied.
@@ -56,10 +56,11 @@ impl Report {
 pub fn check(files: &Files, plan: &Plan) -> Result<Report, Error> {
     let usual = Rules::load(files.clone(), &plan.settings)?;
     let (mut report, mut findings) = (Report::default(), Findings::new(plan.folder));
-    let deadline = plan.games.is_none().then(|| Instant::now() + PATIENCE);
+    let effort = plan.games.is_none().then_some(EFFORT);
+    let bytes: usize = files.layers().flat_map(|it| it.script.iter().chain([&it.yaml])).map(|it| it.text.len()).sum();
     let mut loaded = vec![(usual.clone(), String::new())];
-    for (settings, label) in choices::others(usual.spec(), &plan.settings) {
-        report.ran_out_of_time |= deadline.is_some_and(|deadline| Instant::now() > deadline);
+    for ((settings, label), tried) in choices::others(usual.spec(), &plan.settings).into_iter().zip(1..) {
+        report.ran_out_of_time |= effort.is_some() && tried * bytes > LOADED_BYTES;
         if report.ran_out_of_time {
             break;
         }
@@ -95,7 +96,7 @@ pub fn check(files: &Files, plan: &Plan) -> Result<Report, Error> {
 
     let slow = plan.interpret || report.obstacles.iter().any(|obstacle| obstacle.hook != "captures");
     let budget = if slow { MOVES / RHAI_COST } else { MOVES };
-    let mut playouts = Playouts::new(plan.seed, findings, deadline);
+    let mut playouts = Playouts::new(plan.seed, findings, effort);
     report.loaded = loaded.len();
     for (index, (rules, label)) in loaded.into_iter().enumerate() {
         // The usual game gets as much as all the others together.

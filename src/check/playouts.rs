@@ -1,15 +1,17 @@
 //! Seeded random games, watched for faults.
 
 use std::collections::{HashMap, HashSet};
-use std::time::Instant;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 
 use super::findings::Findings;
 use super::secrets::{Prober, offering_place};
-use crate::diagnostic::{Diagnostic, prose};
+use crate::diagnostic::{Diagnostic, Severity, prose};
 use crate::game::{Act, Detail, Game, Rules};
 use crate::script::Hook;
 use crate::spec::{Action, Atom, Kind, Seats, Word};
-use crate::state::{Chance, Move, Position, Rng};
+use crate::state::{Chance, Move, Rng};
 
 /// A game is given up after so many moves.
 const LONGEST: usize = 2000;
@@ -24,6 +26,8 @@ const WORN_OUT: usize = 20;
 /// In fewer finished games, a seat may go without a move by chance.
 const ENOUGH_GAMES: usize = 10;
 
+const MOST_SLIPS: usize = 200;
+
 pub struct Playouts<'a> {
     pub findings: Findings<'a>,
     pub games: usize,
@@ -32,7 +36,10 @@ pub struct Playouts<'a> {
     pub offered: HashSet<String>,
     pub used: HashSet<String>,
     rng: Rng,
-    deadline: Option<Instant>,
+    /// The work that may still be done, if that is limited.
+    effort: Option<u64>,
+    /// The slips that were met. Each is met twice as dearly, so after a few no more are looked for.
+    slips: usize,
 }
 
 /// What is kept between the games of one choice of options.
@@ -48,9 +55,9 @@ struct Watch {
 }
 
 impl<'a> Playouts<'a> {
-    pub fn new(seed: u64, findings: Findings<'a>, deadline: Option<Instant>) -> Self {
+    pub fn new(seed: u64, findings: Findings<'a>, effort: Option<u64>) -> Self {
         let (offered, used) = Default::default();
-        Self { findings, games: 0, moves: 0, offered, used, rng: Rng::new(seed, 0), deadline }
+        Self { findings, games: 0, moves: 0, offered, used, rng: Rng::new(seed, 0), effort, slips: 0 }
     }
 
     /// Plays until either limit is reached. False if time ran out first.
@@ -83,19 +90,44 @@ impl<'a> Playouts<'a> {
     }
 
     fn has_time(&self) -> bool {
-        self.deadline.is_none_or(|deadline| Instant::now() < deadline)
+        self.effort != Some(0)
+    }
+
+    /// Takes the work of this game and its probes off what is left. `paid` is how much of it already was.
+    fn pay(&mut self, game: &Game, watch: &Watch, paid: &mut u64) {
+        let done = game.effort() + watch.prober.effort();
+        let due = done - std::mem::replace(paid, done);
+        self.effort = self.effort.map(|left| left.saturating_sub(due));
+    }
+
+    /// Makes a move or the setup. A slip on the way is noted, and then the game goes on as it would in play.
+    fn attempt(&mut self, game: &mut Game, act: Act) -> bool {
+        for is_strict in [self.slips < MOST_SLIPS, false] {
+            game.set_strict(is_strict);
+            let done = if let Act::Move(_, made) = act { game.play(made, None) } else { game.set_up(None) };
+            game.set_strict(false);
+            let Err(fault) = done.map_err(Diagnostic::from) else { return true };
+            if fault.severity != Severity::Warning {
+                self.findings.add_played("error", fault, game, Some(act));
+                break;
+            }
+            self.slips += 1;
+            self.findings.add_played("slip", fault, game, None);
+        }
+        false
     }
 
     fn play(&mut self, rules: &Rules, number: usize, watch: &mut Watch) {
         // Narration is worked out only where someone reads it, and can fail too.
         let detail = if (self.games + number).is_multiple_of(8) { Detail::Story } else { Detail::Quiet };
         let mut game = Game::unstarted(rules, Chance::seeded(self.rng.next_u64(), rules.spec()), detail);
-        if let Err(error) = game.set_up(None) {
+        let mut paid = game.effort() + watch.prober.effort();
+        if !self.attempt(&mut game, Act::Setup) {
             self.moves += 1;
-            return self.findings.add_played("error", error.into(), &game, Some(Act::Setup));
+            return self.pay(&game, watch, &mut paid);
         }
         // Each position of the game's last stretch, with its visits and its number of legal moves.
-        let mut visits: HashMap<Position, (usize, usize)> = HashMap::new();
+        let mut visits: HashMap<u64, (usize, usize)> = HashMap::new();
         for ply in 0..LONGEST {
             watch.note_kinds(&game);
             game.take_printed();
@@ -112,9 +144,6 @@ impl<'a> Playouts<'a> {
             *met += 1;
             let is_ambiguous = game.check_spelling(made).is_err();
             if is_ambiguous || *met <= watch.first_probes || self.rng.below(PROBE_RATE) == 0 {
-                if !self.has_time() {
-                    return;
-                }
                 for (sort, fault) in watch.prober.probe(&mut game, seat) {
                     self.findings.add_played(sort, fault, &game, None);
                 }
@@ -123,11 +152,13 @@ impl<'a> Playouts<'a> {
                 return;
             }
             if ply >= LONGEST - CIRCLE {
-                visits.entry(game.position().clone()).or_insert((0, game.legal().len())).0 += 1;
+                visits.entry(FxBuildHasher.hash_one(game.position())).or_insert((0, game.legal().len())).0 += 1;
             }
             self.moves += 1;
-            if let Err(error) = game.play(made, None) {
-                return self.findings.add_played("error", error.into(), &game, Some(Act::Move(seat, made)));
+            let goes_on = self.attempt(&mut game, Act::Move(seat, made));
+            self.pay(&game, watch, &mut paid);
+            if !goes_on || !self.has_time() {
+                return;
             }
         }
         if game.to_move().is_none() {
@@ -147,11 +178,11 @@ impl<'a> Playouts<'a> {
     }
 
     /// Reports a game that cannot end, cut back to where it entered its circle.
-    fn circle(&mut self, mut game: Game, circle: &HashMap<Position, (usize, usize)>) {
+    fn circle(&mut self, mut game: Game, circle: &HashMap<u64, (usize, usize)>) {
         let mut step = LONGEST;
         while step > 0 {
             let before = game.plies().len();
-            if game.undo(step).is_err() || !circle.contains_key(game.position()) {
+            if game.undo(step).is_err() || !circle.contains_key(&FxBuildHasher.hash_one(game.position())) {
                 while game.plies().len() < before && game.redo().unwrap_or(false) {}
             }
             step /= 2;
@@ -188,15 +219,13 @@ fn ending_place(rules: &Rules) -> Option<crate::diagnostic::Place> {
 
 /// Random play may just be too aimless for a sound game, so this is an error only if nothing could end it.
 fn unending(rules: &Rules, ended: usize) -> Diagnostic {
-    let mut scripts = rules.files().layers().filter_map(|layer| layer.script.as_ref());
-    let fault =
-        if !scripts.any(|script| ["win(", "tie(", "lose(", "_wins("].iter().any(|call| script.text.contains(call))) {
-            Diagnostic::error("nothing in the script ends the game")
-                .help("add `fn outcome(g)`, and call `g.win(seat, \"reason\")` or `g.tie(\"reason\")` in it")
-        } else {
-            let which = if ended == 0 { "no random game ended" } else { "some random games did not end" };
-            Diagnostic::warning(format!("{which} within {LONGEST} moves"))
-                .help("check that an ending can always be reached; if players can stall, limit the turns")
-        };
+    let fault = if !rules.script().can_end() {
+        Diagnostic::error("nothing in the script ends the game")
+            .help("add `fn outcome(g)`, and call `g.win(seat, \"reason\")` or `g.tie(\"reason\")` in it")
+    } else {
+        let which = if ended == 0 { "no random game ended" } else { "some random games did not end" };
+        Diagnostic::warning(format!("{which} within {LONGEST} moves"))
+            .help("check that an ending can always be reached; if players can stall, limit the turns")
+    };
     fault.at(ending_place(rules))
 }

@@ -55,6 +55,10 @@ impl Prober {
         Self { imagined, bot: Runner::new(rules, Rng::new(seed, 1)) }
     }
 
+    pub fn effort(&self) -> u64 {
+        self.imagined.effort() + self.bot.effort()
+    }
+
     pub fn probe(&mut self, game: &mut Game, mover: Seat) -> Vec<Found> {
         let view = game.view(Viewer::Seat(mover), Recall::All);
         let mut found = Vec::from_iter(spelt_alike(game));

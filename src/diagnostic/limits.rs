@@ -44,6 +44,17 @@ pub const TEXT_BYTES: usize = 10_000;
 pub const SCRATCH_WORDS: usize = 4 << 20;
 /// Lines that one move may say or print.
 pub const NARRATION: usize = 1000;
+/// Bytes that one move may say.
+pub const NARRATION_BYTES: usize = 100_000;
+/// Bytes of what happened that a game keeps. Past them, its oldest moves lose their stories.
+pub const STORY_BYTES: usize = 32 << 20;
+/// Outcomes of chance in a game.
+pub const GAME_OUTCOMES: usize = 4_000_000;
+/// Reasons for refusing moves that are kept for one position, and the bytes of each.
+pub const REASONS: usize = 50_000;
+pub const REASON_BYTES: usize = 1000;
+/// Steps on rhai for `captures`, over all pairs of kinds.
+pub const CAPTURES_STEPS: i64 = 20_000_000;
 /// Calls of `offer` in one position, counting one for each item of a list.
 pub const OFFERS: usize = 10_000;
 pub const OFFERED_MOVES: usize = 100_000;

@@ -145,10 +145,10 @@ impl Runner {
             (table.position.ending, table.position.scores) = (None, Vec::new());
             edit.apply(table).map_err(|fault| *fault.0)?;
             if runner.gather(path).is_err() {
-                runner.context.offers.clear();
+                runner.context.offering.offers.clear();
                 // Only rhai can tell a position that has no moves from one that compiled code cannot handle.
                 if runner.gather(crate::script::Path::Rhai).is_err() {
-                    runner.context.offers.clear();
+                    runner.context.offering.offers.clear();
                 }
             }
             Ok(())

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Edit, PlayError, Rules, Runner};
-use crate::diagnostic::{Diagnostic, Source, limits};
+use crate::diagnostic::{Cause, Diagnostic, Source, limits};
 use crate::spec::{Seat, Seats, Spec};
 use crate::state::{Chance, Drawn, Event, Given, Move, Position, Recall, View, Viewer};
 
@@ -57,6 +57,9 @@ pub struct Game {
     plies: Vec<Ply>,
     undone: Vec<Ply>,
     legal: Vec<Move>,
+    /// In all of `plies`.
+    outcomes: usize,
+    story_bytes: usize,
     pub stopped: Option<Stopped>,
     /// The tags of the record that it came from.
     pub tags: Vec<(String, String)>,
@@ -75,9 +78,9 @@ impl Game {
         let mut runner = Runner::new(rules, chance.rng.clone());
         runner.context.table.chance = chance;
         runner.context.table.log = (detail == Detail::Story).then(Vec::new);
-        runner.context.measures = Some(Vec::new());
+        runner.context.reports.measures = Some(Vec::new());
         let (plies, undone, legal, tags) = Default::default();
-        Self { runner, plies, undone, legal, stopped: None, tags }
+        Self { runner, plies, undone, legal, outcomes: 0, story_bytes: 0, stopped: None, tags }
     }
 
     pub fn set_up(&mut self, given: Option<&[Given]>) -> Result<(), PlayError> {
@@ -158,9 +161,19 @@ impl Game {
         self.runner.measures().iter().map(|&(name, total)| (self.spec().words.text(name), total))
     }
 
+    /// Makes a call that can hardly be meant fail, with a warning.
+    pub fn set_strict(&mut self, is_strict: bool) {
+        self.runner.context.is_strict = is_strict;
+    }
+
+    /// The work done so far, in steps of compiled code.
+    pub fn effort(&self) -> u64 {
+        self.runner.effort()
+    }
+
     /// What the script has printed since this was last asked.
     pub fn take_printed(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.runner.context.printed)
+        std::mem::take(&mut self.runner.context.reports.printed)
     }
 
     /// Tries a snippet of script without changing the game. Gives its value, and what it printed.
@@ -170,12 +183,12 @@ impl Game {
 
     /// Makes a legal move, or changes nothing.
     pub fn play(&mut self, made: Move, given: Option<&[Given]>) -> Result<(), PlayError> {
-        let refused = |message: String| PlayError::Script(Box::new(Diagnostic::error(message)));
-        let seat = self.to_move().ok_or_else(|| refused("the game has ended".into()))?;
+        let refused = |fault| PlayError::Script(Box::new(fault));
+        let seat = self.to_move().ok_or_else(|| refused(super::game_over()))?;
         if !self.legal.contains(&made) {
-            return Err(refused("this move is not legal here".into()));
+            return Err(refused(Diagnostic::error("this move is not legal here").because(Cause::IllegalMove)));
         }
-        self.check_spelling(made).map_err(|fault| PlayError::Script(Box::new(fault)))?;
+        self.check_spelling(made).map_err(refused)?;
         self.advance(Act::Move(seat, made), given)?;
         self.undone.clear();
         Ok(())
@@ -190,9 +203,13 @@ impl Game {
     }
 
     fn advance(&mut self, act: Act, given: Option<&[Given]>) -> Result<(), PlayError> {
-        if self.plies.len() > limits::GAME_MOVES {
-            let message = format!("this game has reached the limit of {} moves", limits::GAME_MOVES);
-            return Err(PlayError::Script(Box::new(Diagnostic::error(message))));
+        let limits = [
+            (self.plies.len(), limits::GAME_MOVES, "moves"),
+            (self.outcomes, limits::GAME_OUTCOMES, "outcomes of chance"),
+        ];
+        if let Some((_, limit, what)) = limits.into_iter().find(|(count, limit, _)| count > limit) {
+            let message = format!("this game has reached the limit of {limit} {what}");
+            return Err(PlayError::Script(Box::new(Diagnostic::past_limit(message))));
         }
         run(&mut self.runner, &act, given)?;
         let (drawn, events) = (std::mem::take(&mut self.runner.drawn), self.runner.take_events());
@@ -205,8 +222,24 @@ impl Game {
             reveals: self.runner.context.table.disclosed,
             comments: Vec::new(),
         });
+        self.count_last_ply();
         self.list();
         Ok(())
+    }
+
+    /// Keeps what the history holds within bounds, at the cost of the oldest stories.
+    fn count_last_ply(&mut self) {
+        let Some((last, earlier)) = self.plies.split_last_mut() else { return };
+        self.outcomes += last.drawn.len();
+        self.story_bytes += last.story_bytes();
+        if self.story_bytes > limits::STORY_BYTES {
+            for ply in earlier.iter_mut() {
+                if self.story_bytes > limits::STORY_BYTES / 2 {
+                    self.story_bytes -= ply.story_bytes();
+                    ply.events = Vec::new();
+                }
+            }
+        }
     }
 
     fn list(&mut self) {
@@ -221,9 +254,13 @@ impl Game {
         let (log, printed) = (self.runner.context.table.log.take(), self.take_printed());
         let replayed =
             self.plies[..kept].iter().try_for_each(|ply| run(&mut self.runner, &ply.act, Some(&ply.given())));
-        (self.runner.context.table.log, self.runner.context.printed) = (log, printed);
+        (self.runner.context.table.log, self.runner.context.reports.printed) = (log, printed);
         replayed?;
-        self.undone.extend(self.plies.drain(kept..).rev());
+        for ply in self.plies.drain(kept..).rev() {
+            self.outcomes -= ply.drawn.len();
+            self.story_bytes -= ply.story_bytes();
+            self.undone.push(ply);
+        }
         self.stopped = None;
         self.list();
         Ok(&self.undone[before..])
@@ -254,6 +291,9 @@ impl Game {
 }
 
 impl Ply {
+    fn story_bytes(&self) -> usize {
+        self.events.iter().map(Event::bytes).sum()
+    }
     fn given(&self) -> Vec<Given> {
         self.drawn.iter().map(|drawn| Given { source: drawn.source, value: drawn.value }).collect()
     }

@@ -6,6 +6,7 @@ mod refusal;
 mod resample;
 mod rules;
 mod runner;
+mod secret_moves;
 #[cfg(test)]
 mod tests;
 
@@ -14,3 +15,9 @@ pub use history::{Act, Detail, Game, Ply, Stopped, Termination};
 pub use refusal::Explanations;
 pub use rules::Rules;
 pub use runner::{PlayError, Runner};
+
+use crate::diagnostic::{Cause, Diagnostic};
+
+fn game_over() -> Diagnostic {
+    Diagnostic::error("the game has ended").because(Cause::GameOver)
+}

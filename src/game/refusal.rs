@@ -1,7 +1,7 @@
 //! From typed words to a legal move, or to the reason why they are none.
 
 use super::Game;
-use crate::diagnostic::{Diagnostic, prose};
+use crate::diagnostic::{Cause, Diagnostic, prose};
 use crate::script::{Path, placeholders};
 use crate::spec::{Action, ActionSpec, Atom, Cell, Domain, Spec, Ty};
 use crate::state::{Move, Recall, Viewer};
@@ -19,14 +19,14 @@ impl Game {
     /// The legal move that these words spell. A refusal says only what the seat to move may know.
     pub fn interpret(&mut self, words: &[&str]) -> Result<Move, Diagnostic> {
         if self.to_move().is_none() {
-            return Err(Diagnostic::error("the game has ended"));
+            return Err(super::game_over());
         }
         let words: Vec<String> = words.iter().map(|word| word.to_lowercase()).collect();
         let (verb, args) = words.split_first().map_or(("", &[][..]), |(verb, args)| (verb.as_str(), args));
         let Some(action) = self.spec().find_action(verb) else { return Err(self.unknown_action(verb)) };
         match self.legal().iter().copied().find(|made| is_spelt(self.spec(), made, action, args)) {
             Some(made) => self.check_spelling(made).map(|()| made),
-            None => Err(self.refusal(action, args)),
+            None => Err(self.refusal(action, args).or_because(Cause::IllegalMove)),
         }
     }
 
@@ -51,23 +51,24 @@ impl Game {
 
     /// What the script tells the seat to move, with `g.prompt`.
     pub fn prompt(&mut self) -> Option<String> {
-        self.explain().ok().and_then(|_| self.runner.context.prompt.take())
+        self.explain().ok().and_then(|_| self.runner.context.offering.prompt.take())
     }
 
     pub fn explanations(&mut self) -> Explanations {
         let struck = self.explain().unwrap_or_default();
-        let ruled_out = struck.iter().map(|struck| (struck.reason.clone(), self.moves_of(struck).collect())).collect();
-        Explanations { prompt: self.runner.context.prompt.take(), ruled_out }
+        let ruled_out =
+            struck.iter().map(|struck| (struck.reason.to_string(), self.moves_of(struck).collect())).collect();
+        Explanations { prompt: self.runner.context.offering.prompt.take(), ruled_out }
     }
 
     /// Offers the moves again on rhai, keeping the reasons.
     fn explain(&mut self) -> Result<Vec<Struck>, Diagnostic> {
         let context = &mut self.runner.context;
-        (context.struck, context.prompt) = (Some(Vec::new()), None);
-        let printed = context.printed.len();
+        (context.offering.struck, context.offering.prompt) = (Some(Vec::new()), None);
+        let printed = context.reports.printed.len();
         let listed = self.runner.gather(Path::Rhai);
-        self.runner.context.printed.truncate(printed);
-        let struck = self.runner.context.struck.take().unwrap_or_default();
+        self.runner.context.reports.printed.truncate(printed);
+        let struck = self.runner.context.offering.struck.take().unwrap_or_default();
         match listed {
             Err(crate::script::Failure::Error(fault)) => Err(*fault),
             _ => Ok(struck),
@@ -91,7 +92,7 @@ impl Game {
             Some(name) => format!("did you mean `{name}`?"),
             None => self.choices(),
         };
-        Diagnostic::error(format!("there is no move `{verb}`")).help(help)
+        Diagnostic::error(format!("there is no move `{verb}`")).lacking(verb).help(help)
     }
 
     fn refusal(&mut self, id: Action, args: &[String]) -> Diagnostic {
@@ -155,7 +156,7 @@ impl Game {
         };
         placeholders(action)
             .into_iter()
-            .fold(reason.to_owned(), |text, (name, at)| text.replace(&format!("{{{name}}}"), &value(name, at)))
+            .fold(reason.to_string(), |text, (name, at)| text.replace(&format!("{{{name}}}"), &value(name, at)))
     }
 }
 

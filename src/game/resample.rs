@@ -3,8 +3,8 @@
 use super::{PlayError, Runner};
 use crate::diagnostic::Diagnostic;
 use crate::script::Hook;
-use crate::spec::{Atom, Value};
-use crate::state::{Move, View, Viewer};
+use crate::spec::{Atom, NONE, Value};
+use crate::state::{Move, SecretMovesView, Step, View, Viewer};
 
 /// How often a sample that dead-ends is drawn again.
 const ATTEMPTS: usize = 1000;
@@ -31,17 +31,21 @@ impl Runner {
     fn sample(&mut self, view: &View, tracked: bool) -> Result<(), PlayError> {
         let mut last = None;
         for attempt in 0..ATTEMPTS {
-            let fits = if view.secret_moves.is_some() && attempt < REPLAYS {
-                self.replay_secret_moves(view)?
-            } else {
-                self.deal(view, tracked)?
+            let fits = match &view.secret_moves {
+                Some(run) if !run.is_over && attempt < REPLAYS => {
+                    self.replay(run)? && View::of(self.spec(), self.position(), view.viewer, view.recall) == *view
+                }
+                Some(run) if attempt < 2 * REPLAYS && view.position.agenda.iter().any(Step::is_sealed) => {
+                    self.deal_with_steps(view, run, tracked)?
+                }
+                _ => self.deal(view, tracked)?,
             };
             if !tracked {
                 self.context.table.position.untrack();
             }
             match fits.then(|| self.offer()) {
                 Some(Ok(())) => return Ok(()),
-                Some(Err(error)) if self.context.fuel < 0 => return Err(error),
+                Some(Err(error)) if error.is_limit() => return Err(error),
                 failed => last = failed.and_then(Result::err).or(last),
             }
         }
@@ -77,17 +81,16 @@ impl Runner {
     }
 
     /// Deals the position before the secret moves, and makes them again: the viewer's as they were, the
-    /// others' from what would have been offered. False unless that leads to the same view.
-    fn replay_secret_moves(&mut self, view: &View) -> Result<bool, PlayError> {
-        let Some(secret_moves) = &view.secret_moves else { return Ok(false) };
-        if !self.deal(&secret_moves.before, true)? {
+    /// others' from what would have been offered. False if they cannot be.
+    fn replay(&mut self, run: &SecretMovesView) -> Result<bool, PlayError> {
+        if !self.deal(&run.before, true)? {
             return Ok(false);
         }
-        for &(seat, made) in &secret_moves.moves {
+        for &(seat, made) in &run.moves {
             if self.position().to_move() != Some(seat) || self.offer().is_err() {
                 return Ok(false);
             }
-            let own = view.viewer == Viewer::Seat(seat);
+            let own = run.before.viewer == Viewer::Seat(seat);
             let choices: Vec<Move> =
                 self.moves().filter(|it| if own { *it == made } else { it.action == made.action }).collect();
             let chosen = choices.get(self.rng().below(choices.len()));
@@ -95,6 +98,22 @@ impl Runner {
                 return Ok(false);
             }
         }
-        Ok(View::of(self.spec(), self.position(), view.viewer, view.recall) == *view)
+        Ok(true)
+    }
+
+    /// Deals the present position, with hidden arguments of its steps that the secret moves could have given them.
+    fn deal_with_steps(&mut self, view: &View, run: &SecretMovesView, tracked: bool) -> Result<bool, PlayError> {
+        if !self.replay(run)? {
+            return Ok(false);
+        }
+        let mut replayed = self.position().agenda.clone();
+        let fits = self.deal(view, tracked)?;
+        for (step, seen) in self.context.table.position.agenda.iter_mut().zip(&view.position.agenda) {
+            let is_same = |it: &Step| Step { args: seen.args, ..*it } == *seen;
+            let Some(at) = replayed.iter().position(is_same) else { continue };
+            let args = replayed.remove(at).args;
+            (0..args.len()).filter(|&at| seen.args[at] == NONE).for_each(|at| step.args[at] = args[at]);
+        }
+        Ok(fits)
     }
 }

@@ -102,7 +102,7 @@ impl Rules {
 fn prey(script: &Script, context: &mut Box<Context>) -> Result<Arc<[u64]>, Diagnostic> {
     let kinds = context.spec().kinds.len() as i64;
     // Compiled steps are charged many times over, and cost far less.
-    let (mut compiled, mut interpreted) = (200 * limits::SCRIPT_STEPS, limits::SCRIPT_STEPS);
+    let (mut compiled, mut interpreted) = (200 * limits::SCRIPT_STEPS, limits::CAPTURES_STEPS);
     let mut sets = Vec::new();
     for attacker in 0..kinds {
         let mut prey = Vec::new();
@@ -119,6 +119,14 @@ fn prey(script: &Script, context: &mut Box<Context>) -> Result<Arc<[u64]>, Diagn
                 script.obstacles().iter().all(|it| it.hook != "captures").then(|| ask(Path::Compiled, &mut compiled));
             match first.filter(Result::is_ok).unwrap_or_else(|| ask(Path::Rhai, &mut interpreted)) {
                 Ok(captures) => prey.extend((captures != 0).then_some(defender)),
+                Err(Failure::Error(_)) if interpreted < 0 => {
+                    let limit = limits::CAPTURES_STEPS;
+                    let message =
+                        format!("over all pairs of {kinds} kinds, `captures` passes the limit of {limit} steps");
+                    let help =
+                        "make it shorter, or such that it can be compiled: `rulebox check` says what keeps it on rhai";
+                    return Err(Diagnostic::past_limit(message).at(script.place_of("captures")).help(help));
+                }
                 Err(Failure::Error(fault)) => return Err(*fault),
                 Err(Failure::Bailed) => {}
             }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::Rules;
-use crate::diagnostic::{Diagnostic, Source, limits};
+use super::secret_moves::{begin_tracked_move, keep_secret, sealed};
+use crate::diagnostic::{Cause, Diagnostic, Source, limits};
 use crate::script::{Failure, Hook, Path};
 use crate::spec::{Atom, Seat, Seats, Spec, Value, Word};
-use crate::state::{Chance, Drawn, Event, Mismatch, Move, Position, Rng, SecretMoves, Step, Table};
-use crate::vocabulary::{Context, Ranking};
+use crate::state::{Chance, Drawn, Event, Mismatch, Move, Position, Rng, Table};
+use crate::vocabulary::{Acting, Context, Ranking};
 
 /// Why an offered move could not be made.
 #[derive(Debug)]
@@ -18,17 +19,23 @@ pub enum PlayError {
     Chance(Mismatch),
 }
 
+impl PlayError {
+    /// Such a fault is no accident of one imagined position, and costs too much to meet again.
+    pub fn is_limit(&self) -> bool {
+        matches!(self, Self::Script(fault) if fault.cause == Cause::Limit)
+    }
+}
+
 impl From<PlayError> for Diagnostic {
     fn from(error: PlayError) -> Self {
         match error {
             PlayError::Script(fault) => *fault,
-            PlayError::Chance(_) => Self::error("the chance that was recorded does not fit this move"),
+            PlayError::Chance(_) => {
+                Self::error("the chance that was recorded does not fit this move").because(Cause::Chance)
+            }
         }
     }
 }
-
-/// How many secret moves in a row are replayed when a position is resampled.
-const MOST_SECRET_MOVES: usize = 64;
 
 /// A position and the memory to play on it. Reuse one: after its first game it allocates nothing.
 #[derive(Clone)]
@@ -39,6 +46,8 @@ pub struct Runner {
     /// Where the constants end in scratch memory.
     floor: usize,
     skips_rollback: bool,
+    /// How often compiled code gave up on what rhai then did without fault.
+    pub bail_outs: u64,
     /// The outcomes of the last move, if chance is seeded.
     pub(super) drawn: Vec<Drawn>,
 }
@@ -50,7 +59,7 @@ impl Runner {
         let mut context = Box::new(rules.fresh().clone());
         context.table.chance = Chance::quick(rng);
         let (backup, floor) = (context.table.position.clone(), context.scratch.len());
-        Self { rules: rules.clone(), context, backup, floor, skips_rollback: false, drawn: Vec::new() }
+        Self { rules: rules.clone(), context, backup, floor, skips_rollback: false, bail_outs: 0, drawn: Vec::new() }
     }
 
     #[inline]
@@ -106,13 +115,17 @@ impl Runner {
         work: &mut dyn FnMut(&mut Self, Path) -> Result<T, Failure>,
     ) -> Result<T, PlayError> {
         self.backup.clone_from(&self.context.table.position);
-        let (mark, measures) = (self.context.table.chance.mark(), self.context.measures.clone());
-        let printed = self.context.printed.len();
+        let (mark, measures) = (self.context.table.chance.mark(), self.context.reports.measures.clone());
+        let printed = self.context.reports.printed.len();
         // Narration is written by rhai alone.
         let mut path = if self.context.table.log.is_some() { Path::Rhai } else { self.rules.path };
+        let mut bailed = false;
         loop {
+            self.context.reports.said = (0, 0);
             let result = work(self, path);
             let retry = path == Path::Compiled && result.is_err();
+            self.bail_outs += u64::from(bailed && result.is_ok());
+            bailed = matches!(result, Err(Failure::Bailed));
             let error = match (result, self.context.table.chance.finish()) {
                 (Ok(value), Ok(drawn)) => {
                     self.drawn = drawn;
@@ -124,16 +137,16 @@ impl Runner {
                 }
                 (_, Err(mismatch)) => PlayError::Chance(mismatch),
             };
-            let Context { table, measures: kept, .. } = &mut *self.context;
+            let Context { table, reports, .. } = &mut *self.context;
             table.position.clone_from(&self.backup);
             table.chance.rewind(&mark);
             table.log.iter_mut().for_each(Vec::clear);
-            kept.clone_from(&measures);
-            self.context.offers.clear();
+            reports.measures.clone_from(&measures);
+            self.context.offering.offers.clear();
             if !retry {
                 return Err(error);
             }
-            self.context.printed.truncate(printed);
+            self.context.reports.printed.truncate(printed);
             path = Path::Rhai;
         }
     }
@@ -146,7 +159,7 @@ impl Runner {
     }
 
     pub(super) fn set_up(&mut self) -> Result<(), PlayError> {
-        self.context.measures.iter_mut().for_each(Vec::clear);
+        self.context.reports.measures.iter_mut().for_each(Vec::clear);
         self.transact(|runner, path| {
             runner.begin(Seat(0));
             if runner.rules.script().has(Hook::Setup) {
@@ -161,7 +174,12 @@ impl Runner {
     #[inline]
     pub fn load(&mut self, position: &Position) {
         self.context.table.position.copy_untracked(position);
-        self.context.offers.clear();
+        self.context.offering.offers.clear();
+    }
+
+    /// The work done so far, in steps of compiled code.
+    pub fn effort(&self) -> u64 {
+        self.context.effort
     }
 
     /// Lists the legal moves. A seat that is left with none is an error.
@@ -184,24 +202,24 @@ impl Runner {
         if self.rules.script().has(Hook::Stuck) {
             return self.play(made);
         }
-        self.context.offers.clear();
+        self.context.offering.offers.clear();
         self.transact(|runner, path| runner.make(made, path))
     }
 
     /// How many moves are listed.
     #[inline]
     pub fn count(&self) -> usize {
-        self.context.offers.count()
+        self.context.offering.offers.count()
     }
 
     /// One of the listed moves; `n` is less than [`Self::count`].
     #[inline(always)]
     pub fn nth(&self, n: usize) -> Move {
-        self.context.offers.nth(n, self.spec(), &self.context.scratch)
+        self.context.offering.offers.nth(n, self.spec(), &self.context.scratch)
     }
 
     pub fn moves(&self) -> impl Iterator<Item = Move> {
-        self.context.offers.moves(self.spec(), &self.context.scratch)
+        self.context.offering.offers.moves(self.spec(), &self.context.scratch)
     }
 
     /// Uniform among the listed moves; None if there are none, as at the end.
@@ -236,7 +254,12 @@ impl Runner {
             self.context.scratch.truncate(top);
             value
         };
-        ask(first).or_else(|_| ask(Path::Rhai)).map(Some).map_err(unexplained)
+        match ask(first) {
+            Err(Failure::Bailed) => ask(Path::Rhai).inspect(|_| self.bail_outs += 1),
+            value => value,
+        }
+        .map(Some)
+        .map_err(unexplained)
     }
 
     /// Tries a snippet of script on a copy of the position, and shows its value.
@@ -244,16 +267,17 @@ impl Runner {
         let mut context = self.context.clone();
         context.table.chance = Chance::quick(Rng::new(Rng::fresh_seed()?, 0));
         context.set_me(self.position().to_move().unwrap_or(self.position().turn));
-        context.printed.clear();
+        context.reports.printed.clear();
         let value = self.rules.script().evaluate(&mut context, snippet)?;
-        Ok((value, context.printed))
+        Ok((value, context.reports.printed))
     }
 
     #[inline(always)]
     pub(super) fn begin(&mut self, me: Seat) {
         let context = &mut *self.context;
         context.scratch.truncate(self.floor);
-        context.queued.clear();
+        context.acting.queued.clear();
+        context.effort += (limits::SCRIPT_STEPS - context.fuel) as u64;
         (context.fuel, context.table.disclosed) = (limits::SCRIPT_STEPS, false);
         context.set_me(me);
     }
@@ -272,7 +296,7 @@ impl Runner {
     #[inline(always)]
     fn make(&mut self, made: Move, path: Path) -> Result<(), Failure> {
         let position = &mut self.context.table.position;
-        let Some(mover) = position.to_move() else { return Err(Diagnostic::error("the game has ended").into()) };
+        let Some(mover) = position.to_move() else { return Err(super::game_over().into()) };
         let action = self.rules.spec().action(made.action);
         let (secret, arity) = (action.secret, action.args.len());
         let secret_moves = position.is_tracked().then(|| begin_tracked_move(position, secret)).flatten();
@@ -289,7 +313,7 @@ impl Runner {
     /// Runs the agenda up to its next question, then judges the outcome.
     #[inline(always)]
     pub(super) fn settle(&mut self, mover: Seat, secret: Option<Move>, path: Path) -> Result<(), Failure> {
-        if !self.context.queued.is_empty() || !self.position().agenda.is_empty() {
+        if !self.context.acting.queued.is_empty() || !self.position().agenda.is_empty() {
             self.run_agenda(mover, secret, path)?;
         }
         if self.position().ending.is_none() && self.rules.script().has(Hook::Outcome) {
@@ -309,7 +333,7 @@ impl Runner {
     #[inline(never)]
     fn run_agenda(&mut self, mover: Seat, secret: Option<Move>, path: Path) -> Result<(), Failure> {
         loop {
-            let Context { queued, table: Table { position, spec, .. }, .. } = &mut *self.context;
+            let Context { acting: Acting { queued }, table: Table { position, spec, .. }, .. } = &mut *self.context;
             while let Some(step) = queued.pop() {
                 position.agenda.push(secret.map_or(step, |made| sealed(step, made, mover, spec)));
             }
@@ -331,8 +355,8 @@ impl Runner {
                 self.context.table.position.scores.push(score);
             }
         }
-        let Context { ranking, table: Table { position, .. }, .. } = &mut *self.context;
-        let Some((ranking, ending)) = ranking.take().zip(position.ending.as_mut()) else { return Ok(()) };
+        let Context { reports, table: Table { position, .. }, .. } = &mut *self.context;
+        let Some((ranking, ending)) = reports.ranking.zip(position.ending.as_mut()) else { return Ok(()) };
         let scores = || position.playing.iter().filter_map(|seat| position.scores.get(seat.index()).copied());
         let best = if ranking == Ranking::Highest { scores().max() } else { scores().min() };
         let winners: Seats =
@@ -386,15 +410,16 @@ impl Runner {
 
     #[inline(always)]
     pub(super) fn gather(&mut self, path: Path) -> Result<(), Failure> {
-        self.context.offers.clear();
+        self.context.offering.offers.clear();
         let Some(seat) = self.position().to_move() else { return Ok(()) };
         self.resume(seat);
         match self.position().agenda.last() {
+            None if !self.rules.script().has(Hook::Moves) => 0,
             None => self.call(Hook::Moves, &[], path)?,
             Some(&step) => self.call(Hook::Question(step.name), &step.values()[..step.arity.into()], path)?,
         };
-        let Context { offers, table, scratch, .. } = &mut *self.context;
-        offers.close(&table.spec, scratch).map_err(|fault| fault.0.at(self.offering_place()).into())
+        let Context { offering, table, scratch, .. } = &mut *self.context;
+        offering.offers.close(&table.spec, scratch).map_err(|fault| fault.0.at(self.offering_place()).into())
     }
 
     #[cold]
@@ -409,8 +434,12 @@ impl Runner {
             "{} is left with no legal move, and the game has not ended",
             self.spec().seat_name(seat)
         ))
-        .at(self.offering_place())
-        .help("offer a move such as `pass`, or end the game or the turn in `fn no_moves(g)`")
+        .because(Cause::Script)
+        .at(self.offering_place().or_else(|| self.rules.script().place_of("setup")))
+        .help(match self.offering_place() {
+            Some(_) => "offer a move such as `pass`, or end the game or the turn in `fn no_moves(g)`",
+            None => "no question is pending: ask another with `g.ask`, end the game, or add `fn moves(g)`",
+        })
     }
 
     pub(super) fn take_events(&mut self) -> Vec<Event> {
@@ -418,7 +447,7 @@ impl Runner {
     }
 
     pub(super) fn measures(&self) -> &[(Word, i64)] {
-        self.context.measures.as_deref().unwrap_or_default()
+        self.context.reports.measures.as_deref().unwrap_or_default()
     }
 }
 
@@ -426,35 +455,6 @@ impl Runner {
 fn unexplained(failure: Failure) -> PlayError {
     PlayError::Script(match failure {
         Failure::Error(fault) => fault,
-        Failure::Bailed => Box::new(Diagnostic::error("the script failed")),
+        Failure::Bailed => Box::new(Diagnostic::error("the script failed").because(Cause::Script)),
     })
-}
-
-/// Marks the arguments of a step that could repeat those of a secret move. It goes by type, since going
-/// by value would itself tell.
-fn sealed(step: Step, made: Move, mover: Seat, spec: &Spec) -> Step {
-    let secret = |atom: Option<Atom>| spec.action(made.action).args.iter().any(|arg| Some(arg.atom) == atom);
-    match step.types.iter().enumerate().fold(0, |bits, (at, &atom)| bits | u8::from(secret(atom)) << at) {
-        0 => step,
-        bits => Step { secret: (bits, mover), ..step },
-    }
-}
-
-/// Begins a move in a tracked position, and gives the run of secret moves that this one starts or joins.
-fn begin_tracked_move(position: &mut Position, secret: bool) -> Option<Box<SecretMoves>> {
-    let secret_moves = position.take_secret_moves().filter(|_| secret);
-    let secret_moves =
-        secret_moves.or_else(|| secret.then(|| SecretMoves { before: position.clone(), moves: Vec::new() }));
-    position.end_glimpses();
-    secret_moves.map(Box::new)
-}
-
-/// Secret moves are kept until something comes to light, or the round of choices comes back to a seat.
-fn keep_secret(table: &mut Table, mut secret_moves: SecretMoves, mover: Seat, made: Move) {
-    secret_moves.moves.push((mover, made));
-    let Some(next) = table.position.to_move() else { return };
-    let comes_back = next != mover && secret_moves.moves.iter().any(|&(seat, _)| seat == next);
-    if !table.disclosed && !comes_back && secret_moves.moves.len() <= MOST_SECRET_MOVES {
-        table.position.set_secret_moves(secret_moves);
-    }
 }

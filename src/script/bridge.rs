@@ -2,26 +2,25 @@
 
 use std::any::TypeId;
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
-use std::time::Instant;
 
 use rhai::{Array, Dynamic, EvalAltResult, FuncRegistration, ImmutableString, Module, Position, RhaiFunc};
 use smallvec::SmallVec;
 
 use super::sandbox::Outcome;
 use super::{syntax, type_errors};
-use crate::diagnostic::{Diagnostic, limits, printable};
+use crate::diagnostic::{Diagnostic, printable};
 use crate::spec::{Atom, NONE, Ty, Value, Word};
 use crate::state::{Fault, fault};
-use crate::vocabulary::{self, Context, Vocabulary};
+use crate::vocabulary::{self, Context, Mark, Vocabulary};
 
 thread_local! {
     /// rhai's functions must be `'static`, so the context waits here while a script runs.
     static LENT: RefCell<Option<Box<Context>>> = const { RefCell::new(None) };
-    /// The steps since they were last charged, and when that was.
-    static UNCHARGED: Cell<(i64, Option<Instant>)> = const { Cell::new((0, None)) };
+    /// rhai's steps since they were last charged.
+    static UNCHARGED: Cell<usize> = const { Cell::new(0) };
 }
 
 pub fn lend(context: &mut Box<Context>, run: impl FnOnce() -> Outcome) -> Outcome {
@@ -29,42 +28,34 @@ pub fn lend(context: &mut Box<Context>, run: impl FnOnce() -> Outcome) -> Outcom
         LENT.with_borrow_mut(|spare| std::mem::swap(spare.get_or_insert_with(|| context.clone()), context));
     };
     context.texts.clear();
-    UNCHARGED.set((0, Some(Instant::now())));
     swap(context);
     let outcome = run();
     swap(context);
-    context.fuel -= uncharged();
+    context.fuel -= UNCHARGED.take() as i64;
     match outcome {
         Ok(_) if context.fuel < 0 => Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into()),
         outcome => outcome,
     }
 }
 
-/// One of rhai's steps may sort or copy a whole list, so a slow step is charged a step a microsecond.
-/// The cap keeps a process that was merely suspended from failing.
-fn uncharged() -> i64 {
-    let now = Instant::now();
-    let (steps, since) = UNCHARGED.replace((0, Some(now)));
-    let micros = since.map_or(0, |since| (now - since).as_micros().min(50_000) as i64);
-    if micros > 4 * steps { micros } else { steps }
+/// Adds to the steps that the next [`tick`] charges.
+pub fn charge(steps: usize) {
+    UNCHARGED.set(UNCHARGED.get() + steps);
 }
 
 /// Counts one of rhai's steps, and gives the reason if the script must stop.
 pub fn tick() -> Option<Dynamic> {
     // A program that uses the library may call from a thread with little stack.
     if stacker::remaining_stack().is_some_and(|bytes| bytes < 256 << 10) {
-        return Some(Dynamic::from(Diagnostic::error("the script nests too deep for the stack of this thread")));
+        return Some(Dynamic::from(Diagnostic::past_limit("the script nests too deep for the stack of this thread")));
     }
-    let (steps, since) = UNCHARGED.get();
-    UNCHARGED.set((steps + 1, since));
-    (steps >= 128 && with_context(|context| context.spend(uncharged() as usize)).is_err()).then_some(Dynamic::UNIT)
+    charge(1);
+    (UNCHARGED.get() > 128 && with_context(|context| context.spend(UNCHARGED.take())).is_err()).then_some(Dynamic::UNIT)
 }
 
 pub fn print(text: &str) {
-    let _ = with_context(|context| {
-        if context.printed.len() < limits::NARRATION {
-            context.printed.push(printable(text).into_owned());
-        }
+    _ = with_context(|context| {
+        context.reports.print(text);
         Ok(())
     });
 }
@@ -72,7 +63,11 @@ pub fn print(text: &str) {
 fn with_context<T>(work: impl FnOnce(&mut Context) -> Result<T, Fault>) -> Result<T, Box<EvalAltResult>> {
     let result =
         LENT.with_borrow_mut(|lent| lent.as_deref_mut().map_or_else(|| Err(Fault::new("no game is running")), work));
-    result.map_err(|fault| EvalAltResult::ErrorRuntime(Dynamic::from::<Diagnostic>(*fault.0), Position::NONE).into())
+    result.map_err(|fault| thrown(*fault.0))
+}
+
+pub fn thrown(fault: Diagnostic) -> Box<EvalAltResult> {
+    EvalAltResult::ErrorRuntime(Dynamic::from(fault), Position::NONE).into()
 }
 
 pub fn to_dynamic(context: &Context, value: Value) -> Dynamic {
@@ -169,7 +164,7 @@ pub fn type_id(ty: Ty) -> TypeId {
 
 /// Registers each name of the table with rhai. The choice among its builtins is ours: under its usual types,
 /// which rhai finds quickly, and under any others, so that the complaint is ours too.
-pub fn module(vocabulary: &Arc<Vocabulary>) -> Module {
+pub fn module(vocabulary: &Arc<Vocabulary>, renamed: &BTreeSet<String>) -> Module {
     let mut module = Module::new();
     let any = TypeId::of::<Dynamic>();
     let mut groups: BTreeMap<(&str, usize), Vec<usize>> = BTreeMap::new();
@@ -182,10 +177,13 @@ pub fn module(vocabulary: &Arc<Vocabulary>) -> Module {
         // rhai tries the indexer when a property is missing, and must be left to report that.
         signatures.extend((name != syntax::INDEX).then(|| vec![any; arity]));
         signatures.dedup();
-        let (vocabulary, owned) = (vocabulary.clone(), name.to_owned());
-        register(&mut module, name, &signatures, move |context, args| {
-            dispatch(context, &vocabulary, &owned, &builtins, args)
-        });
+        let alias = renamed.contains(name).then(|| format!("{name}{}", syntax::METHOD));
+        for spelling in alias.as_deref().into_iter().chain([name]) {
+            let (vocabulary, name, builtins) = (vocabulary.clone(), name.to_owned(), builtins.clone());
+            register(&mut module, spelling, &signatures, move |context, args| {
+                dispatch(context, &vocabulary, &name, &builtins, args)
+            });
+        }
     }
     let ours = TypeId::of::<Value>();
     for (name, wanted) in [("==", true), ("!=", false)] {
@@ -233,6 +231,7 @@ fn dispatch(
     args: &[&mut Dynamic],
 ) -> Result<Dynamic, Fault> {
     context.check_memory()?;
+    let top = context.scratch.len();
     let mut values = args.iter().map(|arg| to_value(context, arg)).collect::<Result<SmallVec<[Value; 6]>, _>>()?;
     if is_write_back(context, vocabulary, name, &values) {
         return Ok(Dynamic::UNIT);
@@ -241,8 +240,21 @@ fn dispatch(
     let builtin = vocabulary
         .closest(builtins.iter().copied(), &types)
         .ok_or_else(|| type_errors::unfit_call(vocabulary, name, &types))?;
-    let result = vocabulary.builtins[builtin].invoke(context, &mut values)?;
-    Ok(to_dynamic(context, result))
+    let builtin = &vocabulary.builtins[builtin];
+    let result = builtin.invoke(context, &mut values)?;
+    // rhai's empty lists have no type, so neither has the empty set that is made from them.
+    if result.ty.is_collection() && builtin.mark == Mark::Fixed && types.iter().all(|&ty| ty == Ty::EmptyList) {
+        return Ok(Array::new().into());
+    }
+    let dynamic = to_dynamic(context, result);
+    // Compiled code makes no copy of a list to pass it, so the copies made here must not count against the limit.
+    if matches!(builtin.mark, Mark::Fixed | Mark::Pure)
+        && !dynamic.is::<Value>()
+        && !matches!(result.ty, Ty::List(set) if set.member().is_some())
+    {
+        context.scratch.truncate(top);
+    }
+    Ok(dynamic)
 }
 
 /// After any of its own methods on a list or a text, even `len()`, rhai sets the property that held it.
@@ -260,6 +272,9 @@ fn is_write_back(context: &mut Context, vocabulary: &Vocabulary, name: &str, arg
 fn equal(context: &mut Context, args: &[&mut Dynamic]) -> Result<bool, Fault> {
     match (to_value(context, args[0])?, to_value(context, args[1])?) {
         (a, b) if a.ty == Ty::Nothing || b.ty == Ty::Nothing => Ok(false),
+        (a, b) if a.ty.is_collection() && b.ty.is_collection() && [a.ty, b.ty].contains(&Ty::EmptyList) => {
+            Ok(context.items(a) == context.items(b))
+        }
         (a, b) if a.ty != b.ty => Err(type_errors::incomparable(a.ty, b.ty).into()),
         (a, b) if a.ty.is_collection() => Ok(context.items(a) == context.items(b)),
         (a, b) => Ok(a.bits == b.bits),

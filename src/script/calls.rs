@@ -54,7 +54,7 @@ impl Checker<'_> {
         if types.contains(&Ty::Never) {
             return Term::never();
         }
-        let Some(index) = self.instance(function, &types, self.frame.mode) else {
+        let Some(index) = self.instance(function, &types, self.frame.role) else {
             return self.obstacle(at, "a function that calls itself is not compiled");
         };
         let callee = &self.instances[index];
@@ -89,7 +89,10 @@ impl Checker<'_> {
         }
         self.check_word(&a.note, &b, at);
         self.check_word(&b.note, &a, at);
-        match (a.bits(), b.bits()) {
+        let known = |term: &Term| {
+            term.bits().or(matches!((term.ty, &term.expr), (Ty::Nothing, Expr::Local(_))).then_some(NONE))
+        };
+        match (known(&a), known(&b)) {
             (Some(x), Some(y)) if !is_set(a.ty) => Term::constant(Ty::BOOLEAN, ((x == y) == wanted).into()),
             _ => Term::new(Ty::BOOLEAN, Expr::Equal(wanted, Box::new([a, b]))),
         }
@@ -113,13 +116,17 @@ impl Checker<'_> {
         }
         let vocabulary = self.vocabulary;
         let Some(index) = vocabulary.closest(vocabulary.named(name).map(|(index, _)| index), &types) else {
+            // The script has tested for none, and does not come here with it.
+            if self.frame.dead && types.contains(&Ty::Nothing) && vocabulary.named(name).next().is_some() {
+                return Term::never();
+            }
             return self.apply_native(name, &types, at);
         };
         let builtin = &vocabulary.builtins[index];
         if types[0] == Ty::Any && (NATIVES.contains_key(name) || name.contains('$')) {
             return self.obstacle(at, "the type of this is not known");
         }
-        if let Some(refusal) = self.frame.mode.and_then(|mode| builtin.refusal(mode)) {
+        if let Some(refusal) = self.frame.role.and_then(|role| builtin.refusal(role)) {
             return self.fault(at, *refusal.0);
         }
         let note = self.check_words(builtin, &args, at);
@@ -163,7 +170,7 @@ impl Checker<'_> {
         }
         let known = |arg: &Term| if let Note::Own(zone) = arg.note { Some(zone.0.into()) } else { arg.bits() };
         builtin
-            .precondition(self.context.spec(), &args.iter().map(known).collect::<Vec<_>>())
+            .check_precondition(self.context.spec(), &args.iter().map(known).collect::<Vec<_>>())
             .err()
             .map(|fault| *fault.0)
     }
@@ -272,6 +279,9 @@ impl Checker<'_> {
 
     fn links(&mut self, mut receiver: Term, links: &[Link], args: &mut dyn Iterator<Item = Vec<Term>>) -> Term {
         let Some((link, rest)) = links.split_first() else { return receiver };
+        if link.optional && receiver.ty == Ty::Nothing {
+            return receiver;
+        }
         let mut before = Vec::new();
         let skips = link.optional && matches!(receiver.ty, Ty::Optional(_));
         let was_dead = self.frame.dead;

@@ -4,7 +4,7 @@ use rhai::{EvalAltResult, LexError, ParseError, ParseErrorType};
 
 use super::names::Constants;
 use super::parse::{Lines, shown};
-use crate::diagnostic::{Diagnostic, Place, limits};
+use crate::diagnostic::{Cause, Diagnostic, Place, limits};
 use crate::vocabulary::Context;
 
 pub fn at_parse(error: &ParseError, lines: &Lines) -> Diagnostic {
@@ -40,6 +40,10 @@ pub fn at_parse(error: &ParseError, lines: &Lines) -> Diagnostic {
         _ if let Some(name) = place.as_ref().and_then(digit_name) => {
             (format!("a name such as `{name}` cannot be written bare"), format!("write `kind(\"{name}\")`"))
         }
+        _ if rest.starts_with("::") || (rest.starts_with(':') && before.ends_with(':')) => (
+            "a ruleset has no modules, so it has no `::`".into(),
+            "leave `global::` out: every function sees a `const`".into(),
+        ),
         _ if found == "#" => ("`#` starts a comment only in YAML".into(), "in a script, write `//`".into()),
         _ if ["eval", "try", "this", "Fn", "import", "export", "++", "--"].contains(&found.as_str()) => {
             reserved(&found)
@@ -105,7 +109,7 @@ pub fn at_parse(error: &ParseError, lines: &Lines) -> Diagnostic {
             (lowered(&other.to_string()), "check the spelling and the brackets on this line and the one before".into())
         }
     };
-    Diagnostic::error(message).at(place).help(help)
+    Diagnostic::error(message).because(Cause::Syntax).at(place).help(help)
 }
 
 /// The word such as `8c` that a place is in or just after.
@@ -148,6 +152,12 @@ pub fn at_run(mut error: EvalAltResult, lines: &Lines, constants: &Constants) ->
     }
     let place = lines.place(error.take_position()).or_else(|| calls.last().and_then(|(_, place)| place.clone()));
     let with = |message: String, help: &str| Diagnostic::error(message).help(help);
+    let is_limit = matches!(
+        error,
+        EvalAltResult::ErrorStackOverflow(_)
+            | EvalAltResult::ErrorDataTooLarge(..)
+            | EvalAltResult::ErrorTooManyVariables(_)
+    );
     let mut fault = match error {
         EvalAltResult::ErrorRuntime(thrown, _) => match thrown.try_cast_result::<Diagnostic>() {
             Ok(fault) => fault,
@@ -200,7 +210,7 @@ pub fn at_run(mut error: EvalAltResult, lines: &Lines, constants: &Constants) ->
         let name = if name.starts_with("anon$") { "a closure".into() } else { format!("`{name}`") };
         fault = fault.note(format!("in {name}, called at {place}"));
     }
-    fault.at(place)
+    if is_limit { fault.because(Cause::Limit) } else { fault }.at(place)
 }
 
 fn plain(text: &str) -> String {

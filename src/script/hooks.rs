@@ -12,7 +12,7 @@ use super::parse::Program;
 use super::syntax::Construct;
 use crate::diagnostic::{Diagnostic, Faults, Place, Source, limits, prose};
 use crate::spec::{Action, Atom, Files, Spec, Ty, Value, Word, identifier};
-use crate::vocabulary::{Context, Mode, Vocabulary};
+use crate::vocabulary::{Context, Role, Vocabulary};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Hook {
@@ -32,7 +32,8 @@ pub enum Hook {
     Question(Word),
 }
 
-const FIXED: [Hook; 8] =
+/// The hooks that are found by name alone. Any newer one is named in the YAML.
+pub const FIXED: [Hook; 8] =
     [Hook::Setup, Hook::Moves, Hook::Outcome, Hook::Score, Hook::Evaluate, Hook::Imagine, Hook::Captures, Hook::Stuck];
 
 impl Hook {
@@ -52,14 +53,14 @@ impl Hook {
         }
     }
 
-    pub(super) const fn mode(self) -> Mode {
+    pub(super) const fn role(self) -> Role {
         match self {
-            Self::Setup | Self::Stuck | Self::Action(_) | Self::Step(_) => Mode::Acting,
-            Self::Moves | Self::Question(_) => Mode::Offering,
-            Self::Outcome => Mode::Judging,
-            Self::Score | Self::Evaluate => Mode::Reading,
-            Self::Imagine => Mode::Imagining,
-            Self::Captures => Mode::Loading,
+            Self::Setup | Self::Stuck | Self::Action(_) | Self::Step(_) => Role::Acting,
+            Self::Moves | Self::Question(_) => Role::Offering,
+            Self::Outcome => Role::Judging,
+            Self::Score | Self::Evaluate => Role::Reading,
+            Self::Imagine => Role::Imagining,
+            Self::Captures => Role::Loading,
         }
     }
 
@@ -166,15 +167,16 @@ impl Hooks {
             program.constants.iter().flat_map(|it| checker.constant(&it.value)).for_each(|fault| faults.add(fault));
         }
         let (mut found, mut reached, mut doomed) = (Vec::new(), HashSet::new(), IndexMap::new());
-        let mut next = 0;
+        let (mut next, mut slips) = (0, IndexMap::new());
         while let Some((hook, types)) = wanted.get(next).cloned().filter(|_| !faults.is_full()) {
             next += 1;
             let name = hook.name(&spec);
             let Some(function) = program.find(&name, types.len()) else { continue };
-            let root = checker.instance(function, &types, Some(hook.mode()));
+            let root = checker.instance(function, &types, Some(hook.role()));
             for index in root.map(|root| reach(&checker, root, &mut reached)).unwrap_or_default() {
                 let instance = &checker.instances[index];
                 instance.faults.iter().for_each(|fault| faults.add(fault.clone()));
+                slips.extend(instance.slips.iter().map(|warning| (warning.spot(), warning.clone())));
                 doomed.extend(instance.doomed.iter().map(|warning| (warning.spot(), warning.clone())));
                 for step in &instance.agenda {
                     let hook = if step.asks { Hook::Question(step.name) } else { Hook::Step(step.name) };
@@ -193,7 +195,8 @@ impl Hooks {
             found.push((hook, types, function, root));
         }
         let used: HashSet<usize> = reached.iter().map(|&index| checker.instances[index].function).collect();
-        let warnings = check_unused(&mut checker, &used, &hook_names, files.top().script.as_ref(), faults);
+        let mut warnings = check_unused(&mut checker, &used, &hook_names, files.top().script.as_ref(), faults);
+        warnings.extend(slips.into_values().take(limits::FAULTS));
 
         let doomed = doomed.into_values().take(limits::FAULTS).collect();
         let mut hooks = Self { actions: spec.actions.len(), doomed, ..Self::default() };
@@ -259,7 +262,11 @@ fn roots(files: &Files, program: &Program, spec: &Spec, faults: &mut Faults) -> 
                 let fault = Diagnostic::error(format!("`{name}` is called with {wanted}, and this takes {given}"));
                 faults.add(fault.at(function.place()).help(format!("write `{header}`")));
             }
-            (None, Hook::Moves) => {
+            (None, Hook::Moves)
+                if !program.calls("ask")
+                    || prose::nearest(&name, program.names())
+                        .is_some_and(|it| !program.quotes(&it) && it != "no_moves") =>
+            {
                 let fault = Diagnostic::error("the script has no `moves`, which says what the seat to move may do");
                 faults.add(fault.at(script.token(1, 1)).help(meant()));
             }
@@ -295,11 +302,14 @@ fn check_unused(
     faults: &mut Faults,
 ) -> Vec<Diagnostic> {
     let (program, sound) = (checker.program, faults.len() == 0);
-    let (mut warnings, mut named) = (Vec::new(), HashSet::new());
+    let (mut warnings, mut named, mut variables) = (Vec::new(), HashSet::new(), HashSet::new());
     for body in program.bodies() {
         body.walk(&mut |part| {
             if let Construct::Word(name) | Construct::Call(name, _) | Construct::Variable(name) = &part.construct {
                 named.insert(name.clone());
+            }
+            if let Construct::Variable(name) = &part.construct {
+                variables.insert(name.clone());
             }
         });
     }
@@ -312,7 +322,8 @@ fn check_unused(
         let guess = |name: &String| if name == "g" { Ty::One(Atom::Game) } else { Ty::Any };
         let types: Vec<Ty> = function.params.iter().map(guess).collect();
         for fault in checker.instance(index, &types, None).iter().flat_map(|&it| &checker.instances[it].faults) {
-            let captured = function.is_closure() && fault.message.ends_with("is not known here");
+            let captured =
+                function.is_closure() && fault.unknown.as_deref().is_some_and(|name| variables.contains(name));
             let help = "a closure sees only its own parameters and the constants: use a `for` loop instead";
             faults.add(if captured { fault.clone().help(help) } else { fault.clone() });
         }

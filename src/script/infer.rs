@@ -11,7 +11,7 @@ use super::tree::{Expr, Instance, Note, StepUse, Term};
 use super::type_errors;
 use crate::diagnostic::{Diagnostic, Severity, limits};
 use crate::spec::{NONE, Ty};
-use crate::vocabulary::{Context, Mode, Vocabulary};
+use crate::vocabulary::{Context, Role, Vocabulary};
 
 /// Syntax terms to look at in all, since each function is checked once for each list of types.
 const BUDGET: usize = 2_000_000;
@@ -22,8 +22,8 @@ pub struct Checker<'a> {
     pub constants: &'a Constants,
     pub context: &'a mut Context,
     pub instances: Vec<Instance>,
-    /// None while an instance is being checked. A function that no hook reaches has no mode.
-    known: HashMap<(usize, Vec<Ty>, Option<Mode>), Option<usize>>,
+    /// None while an instance is being checked. A function that no hook reaches has no role.
+    known: HashMap<(usize, Vec<Ty>, Option<Role>), Option<usize>>,
     depth: usize,
     work: usize,
     pub frame: Frame,
@@ -40,7 +40,7 @@ pub struct Variable {
 /// One pass through one function.
 #[derive(Default)]
 pub struct Frame {
-    pub mode: Option<Mode>,
+    pub role: Option<Role>,
     pub is_own: bool,
     pub variables: Vec<Variable>,
     scope: Vec<usize>,
@@ -54,6 +54,7 @@ pub struct Frame {
     pub obstacle: Option<(Position, String)>,
     pub faults: Vec<Diagnostic>,
     pub doomed: Vec<Diagnostic>,
+    slips: Vec<Diagnostic>,
     pub callees: Vec<usize>,
     pub agenda: Vec<StepUse>,
 }
@@ -70,8 +71,8 @@ impl<'a> Checker<'a> {
     }
 
     /// None for a function that calls itself, or lies too deep to follow.
-    pub fn instance(&mut self, function: usize, args: &[Ty], mode: Option<Mode>) -> Option<usize> {
-        let key = (function, args.to_vec(), mode);
+    pub fn instance(&mut self, function: usize, args: &[Ty], role: Option<Role>) -> Option<usize> {
+        let key = (function, args.to_vec(), role);
         if let Some(&known) = self.known.get(&key) {
             return known;
         }
@@ -81,7 +82,7 @@ impl<'a> Checker<'a> {
         self.known.insert(key.clone(), None);
         self.depth += 1;
         let outer = std::mem::take(&mut self.frame);
-        let instance = self.function(function, args, mode);
+        let instance = self.function(function, args, role);
         self.frame = outer;
         self.depth -= 1;
         self.instances.push(instance);
@@ -91,16 +92,16 @@ impl<'a> Checker<'a> {
 
     /// The faults in the value of a top-level `const` that working it out does not show.
     pub fn constant(&mut self, value: &Syntax) -> Vec<Diagnostic> {
-        self.frame = Frame { mode: Some(Mode::Loading), ..Frame::default() };
+        self.frame = Frame { role: Some(Role::Loading), ..Frame::default() };
         self.term(value);
         std::mem::take(&mut self.frame).faults
     }
 
-    fn function(&mut self, index: usize, args: &[Ty], mode: Option<Mode>) -> Instance {
+    fn function(&mut self, index: usize, args: &[Ty], role: Option<Role>) -> Instance {
         let function = &self.program.functions[index];
         let body = loop {
             let widened = std::mem::take(&mut self.frame.widened);
-            self.frame = Frame { mode, is_own: function.is_own, widened, ..Frame::default() };
+            self.frame = Frame { role, is_own: function.is_own, widened, ..Frame::default() };
             for (number, (name, &ty)) in function.params.iter().zip(args).enumerate() {
                 self.frame
                     .faults
@@ -121,7 +122,7 @@ impl<'a> Checker<'a> {
         if depth >= limits::CALL_DEPTH {
             self.obstacle(function.body.at, "its calls go too deep");
         }
-        let Frame { variables, returns, obstacle, faults, doomed, callees, agenda, .. } =
+        let Frame { variables, returns, obstacle, faults, doomed, slips, callees, agenda, .. } =
             std::mem::take(&mut self.frame);
         let (result, steps) = (returns.unwrap_or(Ty::Never).join(body.ty), function.body.steps());
         let (variables, takes_game) = (variables.len(), args.first() == Some(&Ty::GAME));
@@ -136,6 +137,7 @@ impl<'a> Checker<'a> {
             obstacle,
             faults,
             doomed,
+            slips,
             callees,
             agenda,
         }
@@ -323,6 +325,15 @@ impl<'a> Checker<'a> {
                 let (outer, was_dead) = (self.frame.scope.len(), self.frame.dead);
                 let (mut terms, mut leaves) = (Vec::new(), false);
                 for statement in statements {
+                    if let Some(idle) = terms.last().filter(|it: &&Term| it.is_idle()) {
+                        let warning = Diagnostic::warning(format!(
+                            "this works out {}, and does nothing with it",
+                            idle.ty.described()
+                        ));
+                        let help = "nothing is changed in place: keep the result, as in `let it = ...` or `it = ...`";
+                        let place = self.program.lines.place(statements[terms.len() - 1].at);
+                        self.frame.slips.push(warning.at(place).help(help));
+                    }
                     leaves |= terms.push_mut(self.term(statement)).leaves();
                     self.frame.dead |= leaves;
                 }

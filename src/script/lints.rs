@@ -9,7 +9,7 @@ use crate::spec::format::{COLOURS, KIND};
 use crate::spec::{Settings, Spec, identifier};
 
 pub fn warnings(program: &Program, spec: &Spec) -> Vec<Diagnostic> {
-    let (mut warnings, mut read) = (Vec::new(), HashSet::new());
+    let (mut warnings, mut read) = (spec.warnings.clone(), HashSet::new());
     for body in program.bodies() {
         body.walk(&mut |part| {
             match &part.construct {
@@ -23,6 +23,10 @@ pub fn warnings(program: &Program, spec: &Spec) -> Vec<Diagnostic> {
                 warnings.extend(slip(part).map(|(at, warning)| warning.at(program.lines.place(at))));
             }
         });
+    }
+    for function in program.functions.iter().filter(|it| it.is_own) {
+        let lost = super::copies::lost_changes(function).into_iter().take(limits::FAULTS);
+        warnings.extend(lost.map(|(at, warning)| warning.at(program.lines.place(at))));
     }
     let is_read = |name: &str| read.contains(&identifier(name));
     warnings.extend(unread_attributes(spec, is_read).chain(unread_vars(spec, is_read)).take(limits::FAULTS));

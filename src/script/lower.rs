@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::bulk::ITEMS_A_STEP;
 use super::tree::{Expr, Instance, Term};
+use crate::diagnostic::limits;
 use crate::spec::{NONE, Spec, Ty, Value};
 use crate::state::{Scratch, bits};
 use crate::vocabulary::{Coercion, Context, Operand, REGISTERS, Range, Signal, Stop, Vocabulary};
@@ -26,9 +28,11 @@ impl Compiled {
     #[inline(always)]
     pub fn run(&self, context: &mut Context, args: &[Value]) -> Result<i64, Stop> {
         for (at, arg) in args.iter().enumerate() {
-            context.registers[(self.passed + at) % REGISTERS] = arg.bits;
+            context.machine.registers[(self.passed + at) % REGISTERS] = arg.bits;
         }
-        self.enter(context)
+        let value = self.enter(context)?;
+        // rhai makes a few more sets than this did, so near the limit it must decide.
+        if context.scratch.len() > limits::SCRATCH_WORDS / 2 { Err(context.bail(())) } else { Ok(value) }
     }
 
     #[inline(always)]
@@ -36,7 +40,7 @@ impl Compiled {
         charge(context, self.steps)?;
         self.body
             .run(context)
-            .or_else(|stop| if let Signal::Return(value) = context.signal { Ok(value) } else { Err(stop) })
+            .or_else(|stop| if let Signal::Return(value) = context.machine.signal { Ok(value) } else { Err(stop) })
     }
 }
 
@@ -48,7 +52,7 @@ fn charge(context: &mut Context, steps: i64) -> Result<(), Stop> {
 
 #[inline(always)]
 fn raise(context: &mut Context, signal: Signal) -> Result<i64, Stop> {
-    context.signal = signal;
+    context.machine.signal = signal;
     Err(Stop)
 }
 
@@ -58,7 +62,7 @@ fn pass(context: &mut Context, body: &Operand, steps: i64) -> Result<bool, Stop>
     charge(context, steps)?;
     match body.run(context) {
         Ok(_) => Ok(true),
-        Err(stop) => match context.signal {
+        Err(stop) => match context.machine.signal {
             Signal::Continue => Ok(true),
             Signal::Break => Ok(false),
             _ => Err(stop),
@@ -136,12 +140,16 @@ impl<'a> Lowering<'a> {
     fn term(&self, term: &Term) -> Option<Operand> {
         let ty = term.ty;
         Some(match &term.expr {
-            Expr::Constant(bits) => Operand::constant(ty, *bits),
+            Expr::Constant(bits) if !matches!(ty, Ty::List(_)) || Scratch::list_len(*bits as u64) < ITEMS_A_STEP => {
+                Operand::constant(ty, *bits)
+            }
+            Expr::Constant(bits) => mentioned(Operand::constant(ty, *bits)),
+            Expr::Local(slot) if matches!(ty, Ty::List(_)) => mentioned(Operand::register(ty, self.first + slot)),
             Expr::Local(slot) => Operand::register(ty, self.first + slot),
             Expr::Store(slot, value) => {
                 let (register, value) = (self.first + slot, self.term(value)?);
                 Operand::code(ty, move |c| {
-                    c.registers[register % REGISTERS] = value.run(c)?;
+                    c.machine.registers[register % REGISTERS] = value.run(c)?;
                     Ok(NONE)
                 })
             }
@@ -214,7 +222,7 @@ impl<'a> Lowering<'a> {
             1 => {
                 let (register, arg) = args.pop()?;
                 Operand::code(ty, move |c| {
-                    c.registers[register % REGISTERS] = arg.run(c)?;
+                    c.machine.registers[register % REGISTERS] = arg.run(c)?;
                     function.enter(c)
                 })
             }
@@ -223,7 +231,9 @@ impl<'a> Lowering<'a> {
                 for (_, arg) in &args {
                     values.push(arg.run(c)?);
                 }
-                args.iter().zip(values).for_each(|((register, _), value)| c.registers[register % REGISTERS] = value);
+                args.iter()
+                    .zip(values)
+                    .for_each(|((register, _), value)| c.machine.registers[register % REGISTERS] = value);
                 function.enter(c)
             }),
         })
@@ -245,9 +255,9 @@ impl<'a> Lowering<'a> {
 
     fn for_loop(&self, (item, counter): (usize, Option<usize>), over: Operand, body: Operand, steps: i64) -> Operand {
         let visit = move |c: &mut Context, value: i64, count: usize| {
-            c.registers[item % REGISTERS] = value;
+            c.machine.registers[item % REGISTERS] = value;
             if let Some(counter) = counter {
-                c.registers[counter % REGISTERS] = count as i64;
+                c.machine.registers[counter % REGISTERS] = count as i64;
             }
             pass(c, &body, steps)
         };
@@ -286,6 +296,14 @@ impl<'a> Lowering<'a> {
             }),
         }
     }
+}
+
+/// A list, charged for as on rhai: a move that compiled code can finish must not run out of steps there.
+fn mentioned(list: Operand) -> Operand {
+    Operand::code(list.ty, move |c| {
+        let list = list.run(c)?;
+        charge(c, (Scratch::list_len(list as u64) / ITEMS_A_STEP) as i64).map(|()| list)
+    })
 }
 
 fn branch(ty: Ty, condition: Operand, then: Operand, otherwise: Operand) -> Operand {

@@ -2,7 +2,10 @@
 //! [`Script::call`] is the one seam above it.
 
 mod bridge;
+mod bulk;
 mod calls;
+mod clashes;
+mod copies;
 mod errors;
 mod hooks;
 mod infer;
@@ -18,16 +21,21 @@ mod words;
 
 use std::sync::Arc;
 
+#[cfg(test)]
+pub use hooks::FIXED as FIXED_HOOKS;
 pub use hooks::{Hook, Obstacle};
 pub use words::placeholders;
 
-use crate::diagnostic::{Diagnostic, Error, Faults, Source, limits};
+use crate::diagnostic::{Cause, Diagnostic, Error, Faults, Source, limits};
 use crate::spec::{Files, Spec, Value};
-use crate::vocabulary::{Context, Mode, Vocabulary};
+use crate::vocabulary::{Context, Role, Vocabulary};
 use hooks::Hooks;
 use names::Constants;
 use parse::Program;
 use sandbox::Sandbox;
+
+/// About how many of compiled code's steps take as long as one of rhai's.
+const INTERPRETER_COST: u64 = 100;
 
 /// Why a hook did not finish.
 #[derive(Debug)]
@@ -56,7 +64,6 @@ pub struct Script {
     constants: Constants,
     sandbox: Sandbox,
     hooks: Hooks,
-    #[cfg_attr(not(test), expect(dead_code, reason = "the manual's reference is generated from it"))]
     pub vocabulary: Arc<Vocabulary>,
     /// What is probably a slip, and does not stop the game.
     pub slips: Vec<Diagnostic>,
@@ -65,14 +72,18 @@ pub struct Script {
 impl Script {
     /// Gives the script, and a context that holds its constants and the pieces as the YAML lays them out.
     pub fn load(files: &Files, mut spec: Spec) -> Result<(Self, Box<Context>), Error> {
-        let program = Program::parse(files)?;
+        let mut program = Program::parse(files, &[])?;
         program.declare_words(&mut spec);
         let mut context = Box::new(Context::new(Arc::new(spec)));
         let vocabulary = Arc::new(Vocabulary::new(&mut context));
         let mut faults = Faults::default();
         let mut constants = Constants::declared(&mut context, &mut faults);
-        names::check_clashes(&program, &vocabulary, context.spec(), &mut faults);
-        let mut sandbox = Sandbox::new(&vocabulary, &constants);
+        clashes::check_declared(&vocabulary, context.spec(), &mut faults);
+        let captured = clashes::captured_methods(&program, &vocabulary, &mut faults);
+        if !captured.is_empty() {
+            program = Program::parse(files, &Vec::from_iter(captured.keys().copied()))?;
+        }
+        let mut sandbox = Sandbox::new(&vocabulary, &constants, &captured.into_values().collect());
         for constant in program.constants_in_order() {
             match constants.evaluate(constant, &program, &sandbox, &mut context) {
                 Ok(()) => sandbox = sandbox.with(&constants),
@@ -87,7 +98,7 @@ impl Script {
 
     /// The faults that show in the scripts whatever the YAML says.
     pub fn syntax_faults(files: &Files) -> Vec<Diagnostic> {
-        Program::parse(files).err().map_or_else(Vec::new, |error| error.faults)
+        Program::parse(files, &[]).err().map_or_else(Vec::new, |error| error.faults)
     }
 
     #[inline]
@@ -114,11 +125,15 @@ impl Script {
             let message = format!("there is no function `{name}` that takes `g` and {} more", args.len() - 1);
             return Err(Diagnostic::error(message).at(place()).help("check the `ask` or `then` that names it").into());
         }
-        context.mode = hook.mode();
-        let result = self.sandbox.call(context, &self.program.ast, &name, args).map_err(|error| {
+        context.role = hook.role();
+        let fuel = context.fuel;
+        let result = self.sandbox.call(context, &self.program.ast, &name, args);
+        context.effort += INTERPRETER_COST * (fuel - context.fuel).unsigned_abs();
+        let result = result.map_err(|error| {
             let fault = errors::at_run(*error, &self.program.lines, &self.constants);
             // rhai forgets where a script was when it is stopped.
             let endless = || self.program.first_loop(&name).filter(|_| context.fuel < 0);
+            let fault = fault.or_because(Cause::Script);
             if fault.place.is_some() { fault } else { fault.at(endless().or_else(place)) }
         })?;
         let Some(wanted) = hook.result() else { return Ok(0) };
@@ -140,11 +155,17 @@ impl Script {
                 }
             });
         }
-        (context.mode, context.fuel) = (Mode::Acting, limits::SCRIPT_STEPS);
+        (context.role, context.fuel) = (Role::Acting, limits::SCRIPT_STEPS);
         let game = ("g", rhai::Dynamic::from(Value::one(crate::spec::Atom::Game, 0)));
         let value = self.sandbox.run(context, &self.program.ast.merge(&snippet), vec![game]);
         let value = value.map_err(|error| errors::at_run(*error, &lines, &self.constants))?;
         Ok(bridge::show(context, &value))
+    }
+
+    /// Whether anything in it ends the game.
+    pub fn can_end(&self) -> bool {
+        let mut endings = self.vocabulary.builtins.iter().filter(|builtin| builtin.ends_game);
+        endings.any(|builtin| self.program.calls(&builtin.name))
     }
 
     /// Warnings of lines that fail if they ever run.
@@ -174,4 +195,9 @@ impl Script {
     pub fn place_of(&self, name: &str) -> Option<crate::diagnostic::Place> {
         self.program.place_of(name)
     }
+}
+
+#[cfg(test)]
+pub fn is_rhais_own(name: &str) -> bool {
+    sandbox::NATIVES.contains_key(name)
 }

@@ -1,18 +1,17 @@
-//! The names that scripts can use without declaring them, and the clashes among them.
+//! The names that scripts can use without declaring them. The engine's own give way to a ruleset's.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rhai::{AST, Dynamic, Module, Stmt};
 
 use super::parse::{Constant, Program};
-use super::sandbox::{NATIVES, Sandbox};
-use super::syntax::Construct;
+use super::sandbox::Sandbox;
+
 use super::{bridge, errors};
 use crate::diagnostic::{Diagnostic, Faults, limits, prose};
-use crate::spec::{Atom, Choice, Direction, Spec, Ty, Value, identifier};
-use crate::vocabulary::{Builtin, Context, Mode, Vocabulary};
+use crate::spec::{Atom, Choice, Direction, Ty, Value, identifier};
+use crate::vocabulary::{Context, Role};
 
 pub struct Named {
     /// None if only rhai can hold it.
@@ -97,7 +96,7 @@ impl Constants {
             return Err(fault.at(place()));
         }
         let Stmt::Var(parts, ..) = &constant.statement else { return Ok(()) };
-        context.mode = Mode::Loading;
+        context.role = Role::Loading;
         let known = |name| self.get(name).map_or(Dynamic::UNIT, |named| named.dynamic.clone());
         let above = constant.above.iter().map(|name| (name.as_str(), known(name))).collect();
         let ast = AST::new([Stmt::Expr(Box::new(parts.1.clone()))], program.ast.shared_lib().clone());
@@ -113,6 +112,10 @@ impl Constants {
 
     pub fn get(&self, name: &str) -> Option<&Named> {
         self.0.get(name)
+    }
+
+    pub fn weights(&self) -> impl Iterator<Item = (String, usize)> {
+        self.0.iter().map(|(name, named)| (name.clone(), super::bulk::weight(&named.dynamic)))
     }
 
     pub fn module(&self) -> Arc<Module> {
@@ -134,60 +137,6 @@ impl Constants {
             Some(other) => format!("did you mean `{other}`?"),
             None => format!("declare it with `let` or in the YAML; a word needs quotes: \"{name}\""),
         };
-        Diagnostic::error(format!("`{name}` is not known here")).help(help)
+        Diagnostic::error(format!("`{name}` is not known here")).lacking(name).help(help)
     }
-}
-
-/// Refuses YAML names that scripts could not use, and names that would quietly hide the engine's.
-pub fn check_clashes(program: &Program, vocabulary: &Vocabulary, spec: &Spec, faults: &mut Faults) {
-    let parser = super::sandbox::bare_engine();
-    for (index, builtin) in vocabulary.builtins.iter().enumerate() {
-        let Some((section, name)) = builtin.declared.as_ref().filter(|_| !faults.is_full()) else { continue };
-        let place = || match spec.attributes.iter().find(|it| *section == "attributes" && it.name == *name) {
-            Some(attribute) => Some(attribute.origin.place()),
-            None => spec.place_of(section, name),
-        };
-        let same = |&(other, twin): &(usize, &Builtin)| {
-            other < index && twin.params.len() == builtin.params.len() && twin.params[0] == builtin.params[0]
-        };
-        let message = if let Some((_, twin)) = vocabulary.named(&builtin.name).find(same) {
-            match &twin.declared {
-                Some((other, _)) => format!("`{name}` is declared under both `{other}` and `{section}`"),
-                None => format!("`{name}` is taken: scripts already have `{}`", twin.usage),
-            }
-        } else if builtin.name.starts_with("get$") && !is_property(&parser, builtin.word()) {
-            format!("a script could not write `.{name}`: rhai reserves the word, or it is no identifier")
-        } else {
-            continue;
-        };
-        faults.add(Diagnostic::error(message).at(place()).help("choose another name"));
-    }
-    // rhai would let `fn of(x)` take over `zone.of(x)`, and `fn min(a, b)` take over its own.
-    // A script that never calls such a method may have the name, so a new builtin breaks no old script.
-    let mut called = HashSet::new();
-    for body in program.bodies() {
-        body.walk(&mut |part| {
-            if let Construct::Chain(_, links) = &part.construct {
-                called.extend(links.iter().map(|link| (link.name.clone(), link.args.len())));
-            }
-        });
-    }
-    for function in &program.functions {
-        let (name, arity) = (&function.name, function.params.len());
-        let is_method =
-            |(_, builtin): &(usize, &Builtin)| builtin.params.len() == arity + 1 && builtin.usage.contains('.');
-        let as_method = vocabulary.named(name).find(is_method).filter(|_| called.contains(&(name.clone(), arity)));
-        let message = match as_method {
-            Some((_, builtin)) => format!("`fn {name}` would take the place of the engine's `{}`", builtin.usage),
-            None if ["contains", "to_string", "to_debug"].contains(&name.as_str()) && NATIVES.contains_key(name) => {
-                format!("`fn {name}` would change what rhai itself does")
-            }
-            None => continue,
-        };
-        faults.add(Diagnostic::error(message).at(function.place()).help("give the function another name"));
-    }
-}
-
-fn is_property(parser: &rhai::Engine, word: &str) -> bool {
-    rhai::is_valid_identifier(word) && parser.compile(format!("g.{word}")).is_ok()
 }

@@ -106,13 +106,14 @@ pub fn shown(name: &str) -> String {
 }
 
 impl Program {
-    pub fn parse(files: &Files) -> Result<Self, Error> {
+    /// `methods` are the places of method calls to keep from the script's functions of the same name.
+    pub fn parse(files: &Files, methods: &[Position]) -> Result<Self, Error> {
         let (mut program, mut faults) = (Self::default(), Faults::default());
         let mut definitions: indexmap::IndexMap<String, Vec<(Arc<ScriptFuncDef>, Function)>> = Default::default();
         for (index, layer) in files.layers().enumerate() {
             let Some(source) = &layer.script else { continue };
             let known = definitions.keys().cloned().collect();
-            let ast = match compile(source, &mut program.lines, Some((index, known))) {
+            let ast = match compile(source, &mut program.lines, Some((index, known)), methods) {
                 Ok(ast) => ast,
                 Err(fault) => {
                     faults.add(fault);
@@ -209,6 +210,18 @@ impl Program {
         found
     }
 
+    /// Whether it calls something of this name, as a method or as a function.
+    pub fn calls(&self, name: &str) -> bool {
+        self.has(|part| match &part.construct {
+            Construct::Chain(_, links) => links.iter().any(|it| it.name == name),
+            construct => matches!(construct, Construct::Call(called, _) if called == name),
+        })
+    }
+
+    pub fn quotes(&self, word: &str) -> bool {
+        self.has(|part| matches!(&part.construct, Construct::Word(text) if text == word))
+    }
+
     /// Adds every text and function name to the ruleset's words, and gives each kind its effect.
     pub fn declare_words(&self, spec: &mut Spec) {
         for body in self.bodies() {
@@ -253,15 +266,23 @@ impl Program {
 }
 
 pub fn snippet(source: &Arc<Source>, lines: &mut Lines) -> Result<AST, Diagnostic> {
-    compile(source, lines, None)
+    compile(source, lines, None, &[])
 }
 
 /// `layer` is the script's number, and the functions that it may replace.
-fn compile(source: &Arc<Source>, lines: &mut Lines, layer: Option<(usize, Vec<String>)>) -> Result<AST, Diagnostic> {
+fn compile(
+    source: &Arc<Source>,
+    lines: &mut Lines,
+    layer: Option<(usize, Vec<String>)>,
+    methods: &[Position],
+) -> Result<AST, Diagnostic> {
     let text = lines.add(source)?;
-    let mut engine = sandbox::bare_engine();
+    let (mut engine, methods) = (sandbox::bare_engine(), methods.to_vec());
     #[expect(deprecated, reason = "rhai marks it so only because it may change, and the version is pinned")]
-    engine.on_parse_token(move |token, _, _| match (&token, &layer) {
+    engine.on_parse_token(move |token, at, _| match (&token, &layer) {
+        (Token::Identifier(word), _) if methods.binary_search(&at).is_ok() => {
+            Token::Identifier(Box::new(format!("{word}{}", syntax::METHOD).into()))
+        }
         (Token::Identifier(word), Some((index, known))) => match word.strip_prefix("base_") {
             Some(name) if known.iter().any(|known| known == name) => {
                 Token::Identifier(Box::new(format!("{name}__{index}").into()))

@@ -1,14 +1,14 @@
 //! The rhai engine, with nothing that reaches outside and a bound on everything.
 
 use std::any::TypeId;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock};
 
 use rhai::packages::{self, Package};
 use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, Module, OptimizationLevel, Scope};
 
-use super::bridge;
 use super::names::Constants;
+use super::{bridge, bulk};
 use crate::diagnostic::limits;
 use crate::spec::Value;
 use crate::vocabulary::{Context, Vocabulary};
@@ -33,8 +33,7 @@ static STANDARD: LazyLock<Arc<Module>> = LazyLock::new(|| {
 
 /// The parameter types of each of rhai's own functions.
 pub static NATIVES: LazyLock<HashMap<String, Vec<Vec<TypeId>>>> = LazyLock::new(|| {
-    let mut engine = Engine::new_raw();
-    engine.register_global_module(STANDARD.clone());
+    let engine = standard_engine();
     let mut natives: HashMap<_, Vec<_>> = HashMap::new();
     let signature = |info: rhai::FuncInfo| Some((info.metadata.name.to_string(), info.metadata.param_types.to_vec()));
     for (name, params) in engine.collect_fn_metadata(None, signature, true) {
@@ -64,14 +63,21 @@ pub fn bare_engine() -> Engine {
     engine
 }
 
+/// With rhai's own functions, and none of ours.
+pub fn standard_engine() -> Engine {
+    let mut engine = bare_engine();
+    engine.register_global_module(STANDARD.clone());
+    engine
+}
+
 pub struct Sandbox {
     engine: Engine,
     functions: Arc<Module>,
 }
 
 impl Sandbox {
-    pub fn new(vocabulary: &Arc<Vocabulary>, constants: &Constants) -> Self {
-        Self { engine: Engine::new_raw(), functions: Arc::new(bridge::module(vocabulary)) }.with(constants)
+    pub fn new(vocabulary: &Arc<Vocabulary>, constants: &Constants, renamed: &BTreeSet<String>) -> Self {
+        Self { engine: Engine::new_raw(), functions: Arc::new(bridge::module(vocabulary, renamed)) }.with(constants)
     }
 
     /// The same functions, with these constants.
@@ -79,7 +85,14 @@ impl Sandbox {
         let mut engine = bare_engine();
         engine.register_global_module(constants.module());
         engine.register_global_module(STANDARD.clone());
+        engine.register_global_module(bulk::MODULE.clone());
         engine.register_global_module(self.functions.clone());
+        let heavy: HashMap<String, usize> = constants.weights().filter(|(_, it)| *it >= bulk::ITEMS_A_STEP).collect();
+        #[expect(deprecated, reason = "rhai marks it so only because it may change, and the version is pinned")]
+        engine.on_var(move |name, _, context| {
+            let weight = context.scope().get(name).map(bulk::weight).or_else(|| heavy.get(name).copied());
+            bulk::mention(weight.unwrap_or(0)).map(|()| None)
+        });
         engine.register_type_with_name::<Value>("a value of the game");
         // rhai's own count starts again in each callback, so the count is ours.
         engine.on_progress(|_| bridge::tick());

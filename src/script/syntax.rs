@@ -68,13 +68,13 @@ pub struct Link {
 }
 
 pub const INDEX: &str = "index$get$";
+/// Ends the name of a method call that a function of the script must not capture.
+pub const METHOD: &str = "__method";
 pub const MAP: &str = "a map";
 
 impl Syntax {
-    /// Calls `visit` for this and everything in it.
-    pub fn walk(&self, visit: &mut impl FnMut(&Self)) {
-        visit(self);
-        let mut all = |parts: &mut dyn Iterator<Item = &Self>| parts.for_each(|part| part.walk(visit));
+    /// What it is made of.
+    pub fn parts(&self) -> Box<dyn Iterator<Item = &Self> + '_> {
         match &self.construct {
             Construct::Interpolation(parts)
             | Construct::List(parts)
@@ -84,16 +84,24 @@ impl Syntax {
             | Construct::Coalesce(parts)
             | Construct::Block(parts)
             | Construct::Switch(parts)
-            | Construct::Foreign(_, parts) => all(&mut parts.iter()),
-            Construct::If(parts) => all(&mut parts.iter()),
-            Construct::Chain(root, links) => all(&mut links.iter().flat_map(|link| &link.args).chain([&**root])),
-            Construct::While(condition, body) => all(&mut condition.as_deref().into_iter().chain([&**body])),
+            | Construct::Foreign(_, parts) => Box::new(parts.iter()),
+            Construct::If(parts) => Box::new(parts.iter()),
+            Construct::Chain(root, links) => Box::new(links.iter().flat_map(|link| &link.args).chain([&**root])),
+            Construct::While(condition, body) => Box::new(condition.as_deref().into_iter().chain([&**body])),
             Construct::For { over: a, body: b, .. } | Construct::Assign { target: a, value: b, .. } => {
-                all(&mut [&**a, &**b].into_iter());
+                Box::new([&**a, &**b].into_iter())
             }
-            Construct::Let { value, .. } | Construct::Return(value) | Construct::Throw(value) => value.walk(visit),
-            _ => {}
+            Construct::Let { value, .. } | Construct::Return(value) | Construct::Throw(value) => {
+                Box::new(std::iter::once(&**value))
+            }
+            _ => Box::new(std::iter::empty()),
         }
+    }
+
+    /// Calls `visit` for this and everything in it.
+    pub fn walk(&self, visit: &mut impl FnMut(&Self)) {
+        visit(self);
+        self.parts().for_each(|part| part.walk(visit));
     }
 
     /// More than the steps that rhai counts for one pass through it.
@@ -225,7 +233,7 @@ fn chain(parent: &Expr, rest: &Expr, links: &mut Vec<Link>) {
     let (name, args) = match (parent, first) {
         (Expr::Dot(..), Expr::Property(property, _)) => (format!("get${}", property.2), Vec::new()),
         (Expr::Dot(..), Expr::MethodCall(call, _)) => {
-            (call.name.to_string(), call.args.iter().map(expression).collect())
+            (call.name.trim_end_matches(METHOD).into(), call.args.iter().map(expression).collect())
         }
         _ => (INDEX.into(), vec![expression(first)]),
     };

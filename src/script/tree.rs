@@ -114,6 +114,11 @@ impl Term {
         }
     }
 
+    /// Whether it only works a value out, so that as a statement it does nothing.
+    pub fn is_idle(&self) -> bool {
+        matches!(self.expr, Expr::Builtin(..)) && self.impact == Impact::None && self.ty != Ty::Nothing
+    }
+
     pub fn word(&self) -> Option<Word> {
         self.bits().filter(|_| self.ty == Ty::WORD).map(|bits| Word::at(bits as usize))
     }
@@ -155,6 +160,8 @@ pub struct Instance {
     pub faults: Vec<Diagnostic>,
     /// Warnings of lines that fail if they ever run.
     pub doomed: Vec<Diagnostic>,
+    /// Warnings of lines that can hardly be meant.
+    pub slips: Vec<Diagnostic>,
     pub callees: Vec<usize>,
     pub agenda: Vec<StepUse>,
 }

@@ -148,7 +148,7 @@ pub fn unfit_call(vocabulary: &Vocabulary, name: &str, types: &[Ty]) -> crate::s
             _ => "define it with `fn`, or look in the reference of script functions".into(),
         };
         let lacks = if receiver == Ty::Any { "nothing in the game has a".into() } else { format!("{subject} has no") };
-        with(format!("{lacks} `{word}`"), help)
+        with(format!("{lacks} `{word}`"), help).lacking(word)
     };
     fault.into()
 }

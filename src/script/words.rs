@@ -45,8 +45,8 @@ impl Checker<'_> {
                 }
                 return args[0].note.clone();
             }
-            (false, name @ ("ask" | "then" | "then_for")) => {
-                let first = if name == "then" { 1 } else { 2 };
+            (false, name @ ("ask" | "then" | "then_always" | "then_for")) => {
+                let first = if builtin.params[1] == Ty::WORD { 1 } else { 2 };
                 quoted(first).into_iter().for_each(|step| self.check_step(step, name == "ask", &args[first + 1..], at));
             }
             (false, "highest_wins" | "lowest_wins") if self.program.named("score").next().is_none() => {
@@ -126,7 +126,7 @@ impl Checker<'_> {
         let (name, names) = (self.text(name), actions.iter().map(|action| &action.written));
         let help = prose::nearest(&name, names)
             .map_or("declare it under `actions`".into(), |it| format!("did you mean `{it}`?"));
-        self.fault(at, Diagnostic::error(format!("there is no action `{name}`")).help(help));
+        self.fault(at, Diagnostic::error(format!("there is no action `{name}`")).lacking(&name).help(help));
         Note::None
     }
 

@@ -73,6 +73,15 @@ pub enum Event {
 }
 
 impl Event {
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Said { text, .. } => text.len(),
+                Self::Shown { kinds: Some(kinds), .. } => size_of_val(&kinds[..]),
+                _ => 0,
+            }
+    }
     /// The event with all that `viewer` did not see taken out.
     pub fn seen_by(&self, viewer: Viewer, spec: &Spec) -> Option<Self> {
         let face = |piece: Piece| if viewer.is_in(piece.seen, spec) { piece } else { piece.masked() };

@@ -35,6 +35,8 @@ pub(super) struct Lapse {
 pub struct SecretMoves {
     pub before: Position,
     pub moves: Vec<(Seat, Move)>,
+    /// Other things have happened since, so the moves no longer lead to the present position.
+    pub is_over: bool,
 }
 
 impl Knowledge {

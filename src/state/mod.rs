@@ -25,7 +25,7 @@ pub use position::{Ending, Position, Step};
 pub use random::Rng;
 pub use showing::need_face_down;
 pub use transfer::Facing;
-pub use view::{Recall, View, Viewer};
+pub use view::{Recall, SecretMovesView, View, Viewer};
 
 use crate::diagnostic::Diagnostic;
 use crate::spec::Spec;
@@ -97,3 +97,11 @@ macro_rules! fault {
     };
 }
 pub(crate) use fault;
+
+/// Like [`fault`], with the cause that a limit was met.
+macro_rules! past_limit {
+    ($message:literal $(, $arg:expr)*) => {
+        return Err($crate::state::aside(|| $crate::diagnostic::Diagnostic::past_limit(format!($message $(, $arg)*)).into()))
+    };
+}
+pub(crate) use past_limit;

@@ -1,6 +1,7 @@
 //! Moves, and the sets in which scripts offer them.
 
 use super::{Fault, Scratch, bits};
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::limits::{self, ACTION_ARGS};
 use crate::spec::{Action, Atom, Cell, Direction, NONE, Spec, Value};
 
@@ -47,7 +48,7 @@ impl Move {
 /// The moves that differ from `base` in one argument, which ranges over a set.
 #[derive(Clone, Copy, Debug)]
 pub struct Offer {
-    /// Zero in the arguments that vary.
+    /// Zero in the arguments that vary; but a number that varies counts from the multiple of 64 that is here.
     pub base: Move,
     /// Which argument ranges over `set`. With none, `set` is 1 for the one move or 0 for no move.
     pub open: Option<u8>,
@@ -66,7 +67,7 @@ impl Offer {
         Self { base, open: None, narrowed_by: None, back: None, width: 1, set: 1, count: 0 }
     }
 
-    /// Lets one argument range over a set. A set of numbers holds those from 0 to 63.
+    /// Lets one argument range over a set. A set of numbers holds 64 of them.
     pub fn opened(self, at: usize, set: u64, spec: &Spec) -> Self {
         let args = &spec.action(self.base.action).args[at..self.base.arity.into()];
         let narrowed_by = args[0].atom.set().filter(|_| args[1..].iter().all(|later| later.atom != args[0].atom));
@@ -76,7 +77,7 @@ impl Offer {
     #[inline(always)]
     fn with(&self, member: usize, spec: &Spec) -> Move {
         let open = self.open.map_or(usize::MAX, usize::from);
-        let mut args = std::array::from_fn(|at| if at == open { member as i32 } else { self.base.args[at] });
+        let mut args = std::array::from_fn(|at| self.base.args[at] + if at == open { member as i32 } else { 0 });
         if let Some(from) = self.back.and_then(|back| spec.geometry.next(Cell::at(member), back)) {
             args[0] = from.0.into();
         }
@@ -193,12 +194,19 @@ impl Offers {
 
 #[cold]
 fn too_many_offers() -> Fault {
-    Fault::new(format!("this makes more offers than the limit of {}", limits::OFFERS))
-        .help("offer whole sets of cells or kinds")
+    Diagnostic::past_limit(format!("this makes more offers than the limit of {}", limits::OFFERS))
+        .help(
+            "offer whole sets of cells or kinds; where numbers or words come before them, each is an offer of its own",
+        )
+        .into()
 }
 
 #[cold]
 fn too_many_moves(total: usize) -> Fault {
-    Fault::new(format!("{total} moves are offered, which is more than the limit of {}", limits::OFFERED_MOVES))
-        .help("split the move in two, asking for the second part with `g.ask`")
+    Diagnostic::past_limit(format!(
+        "{total} moves are offered, which is more than the limit of {}",
+        limits::OFFERED_MOVES
+    ))
+    .help("split the move in two, asking for the second part with `g.ask`")
+    .into()
 }

@@ -14,6 +14,8 @@ pub struct Step {
     pub name: Word,
     pub seat: Seat,
     pub asks: bool,
+    /// It stays when its seat is put out of the game.
+    pub outlives_seat: bool,
     pub arity: u8,
     /// None for an optional that is empty.
     pub types: [Option<Atom>; STEP_ARGS],
@@ -25,7 +27,21 @@ pub struct Step {
 impl Step {
     #[inline]
     pub const fn bare(name: Word, seat: Seat, asks: bool) -> Self {
-        Self { name, seat, asks, arity: 0, types: [None; STEP_ARGS], args: [0; STEP_ARGS], secret: (0, Seat(0)) }
+        Self {
+            name,
+            seat,
+            asks,
+            outlives_seat: false,
+            arity: 0,
+            types: [None; STEP_ARGS],
+            args: [0; STEP_ARGS],
+            secret: (0, Seat(0)),
+        }
+    }
+
+    /// Whether some of its arguments are hidden from other seats.
+    pub fn is_sealed(&self) -> bool {
+        self.secret.0 != 0
     }
 
     #[inline]

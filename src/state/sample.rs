@@ -56,7 +56,9 @@ impl View {
         for step in &mut position.agenda {
             for at in bits::ones(step.secret.0.into()) {
                 if let (NONE, Some(atom)) = (step.args[at], step.types[at]) {
-                    step.args[at] = any_value(spec, atom, &Domain::Open, false, rng);
+                    let secret = spec.actions.iter().filter(|action| action.secret).flat_map(|action| &action.args);
+                    let domain = secret.filter(|arg| arg.atom == atom).map(|arg| &arg.domain).next();
+                    step.args[at] = any_value(spec, atom, domain.unwrap_or(&Domain::Open), false, rng);
                 }
             }
         }

@@ -3,7 +3,7 @@
 use super::knowledge::Lapse;
 use super::piece::one_by_one;
 use super::showing::need_heap;
-use super::{Event, Fault, Piece, Spot, Table, bits, fault};
+use super::{Event, Fault, Piece, Spot, Table, bits, fault, past_limit};
 use crate::diagnostic::limits;
 use crate::spec::{Cell, Form, Kind, Seat, Seats, Zone};
 
@@ -121,7 +121,7 @@ impl Table {
         let (to, everyone) = (self.landing(to)?, self.spec.everyone());
         let zone = to.zone(&self.spec);
         if self.position.size(zone) >= limits::PIECES {
-            fault!("{} would hold more than the limit of {} pieces", self.spec.zone(zone).title, limits::PIECES);
+            past_limit!("{} would hold more than the limit of {} pieces", self.spec.zone(zone).title, limits::PIECES);
         }
         self.lay(Piece::new(kind, owner, everyone), Spot::Zone(self.spec.the_box()), to, Facing::Usual);
         Ok(())

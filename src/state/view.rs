@@ -56,6 +56,7 @@ pub(super) struct Share {
 pub struct SecretMovesView {
     pub before: View,
     pub moves: Vec<(Seat, Move)>,
+    pub is_over: bool,
 }
 
 /// All that screens, JSON and bots are built from.
@@ -236,5 +237,6 @@ fn secret_moves(spec: &Spec, position: &Position, viewer: Viewer, recall: Recall
     Some(Box::new(SecretMovesView {
         before: View::of(spec, &secret_moves.before, viewer, recall),
         moves: moves.collect(),
+        is_over: secret_moves.is_over,
     }))
 }

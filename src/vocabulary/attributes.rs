@@ -79,7 +79,7 @@ fn of_pieces(vocabulary: &mut Vocabulary, index: usize, state: &StateSpec) {
     let doc = "The state of the cell's top piece. All who see the cell see it, and it is lost in an unordered pile.";
     vocabulary.add(Mark::Pure, "cell.STATE", doc, get).typed(&[Ty::CELL], ty);
     vocabulary.add(Mark::Effect, "cell.STATE = value", "Changes it.", set).typed(&[Ty::CELL, ty], Ty::Nothing);
-    in_state::<Zone>(vocabulary, state);
+    vocabulary.on_cells(|vocabulary| in_state::<Zone>(vocabulary, state));
     in_state::<Cells>(vocabulary, state);
 }
 

@@ -1,10 +1,12 @@
-//! Builtins of the table. From one Rust function come its signature, its call from rhai and its compiled call.
+//! The table of functions that scripts may call. From one Rust function come its signature, its call from rhai and its compiled call.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
+use super::preconditions::Precondition;
 use super::values::Typed;
-use super::{Context, Mode, Operand};
-use crate::spec::{NONE, Ty, Value};
+use super::{Context, Operand, Role};
+use crate::spec::{NONE, Spec, Ty, Value};
 use crate::state::Fault;
 
 /// What a function does, which decides where it may be called.
@@ -25,17 +27,20 @@ pub enum Mark {
 }
 
 impl Mark {
-    pub const fn is_allowed(self, mode: Mode) -> bool {
+    pub const fn is_allowed(self, role: Role) -> bool {
         match self {
             Self::Fixed => true,
-            Self::Pure => !matches!(mode, Mode::Loading),
-            Self::Effect => matches!(mode, Mode::Acting | Mode::Imagining),
-            Self::Offer => matches!(mode, Mode::Offering),
-            Self::Report => matches!(mode, Mode::Acting | Mode::Judging),
-            Self::Guess => matches!(mode, Mode::Imagining),
+            Self::Pure => !matches!(role, Role::Loading),
+            Self::Effect => matches!(role, Role::Acting | Role::Imagining),
+            Self::Offer => matches!(role, Role::Offering),
+            Self::Report => matches!(role, Role::Acting | Role::Judging),
+            Self::Guess => matches!(role, Role::Imagining),
         }
     }
 }
+
+/// The usage of each builtin that the first release had. Any other gives way: see `Builtin::is_newer`.
+static FORMAT_1: LazyLock<HashSet<&str>> = LazyLock::new(|| include_str!("format-1.txt").lines().collect());
 
 type Call = Box<dyn Fn(&mut Context, &[Value]) -> Result<i64, Fault> + Send + Sync>;
 type Compile = Box<dyn Fn(Ty, Vec<Operand>) -> Option<Operand> + Send + Sync>;
@@ -55,6 +60,10 @@ pub struct Builtin {
     pub native: bool,
     /// The YAML section and name that gave rise to it.
     pub declared: Option<(&'static str, String)>,
+    /// Format 1 did not have it, so it gives way to whatever a ruleset calls by its name.
+    pub is_newer: bool,
+    pub ends_game: bool,
+    precondition: Option<Precondition>,
     call: Call,
     compile: Compile,
 }
@@ -85,6 +94,21 @@ impl Builtin {
         self
     }
 
+    /// Why this call would fail in any position.
+    pub fn check_precondition(&self, spec: &Spec, known: &[Option<i64>]) -> Result<(), Fault> {
+        self.precondition.as_ref().map_or(Ok(()), |test| test(spec, known))
+    }
+
+    pub(super) fn needs(&mut self, precondition: Precondition) -> &mut Self {
+        self.precondition = Some(precondition);
+        self
+    }
+
+    pub(super) fn ending(&mut self) -> &mut Self {
+        self.ends_game = true;
+        self
+    }
+
     pub(super) fn native(&mut self) -> &mut Self {
         self.native = true;
         self
@@ -108,20 +132,20 @@ impl Builtin {
     }
 
     /// Why the builtin cannot be called here, if it cannot.
-    pub fn refusal(&self, mode: Mode) -> Option<Fault> {
+    pub fn refusal(&self, role: Role) -> Option<Fault> {
         let name = if self.name.starts_with("set$") {
             format!("setting `{}`", self.word())
         } else {
             format!("`{}`", self.word())
         };
-        let here = match mode {
-            _ if self.mark.is_allowed(mode) => return None,
-            Mode::Acting => "while a move is carried out",
-            Mode::Offering => "while moves are offered",
-            Mode::Judging => "while the outcome is judged",
-            Mode::Reading => "while a position is only read",
-            Mode::Imagining => "in `imagine`",
-            Mode::Loading => "before there is a game",
+        let here = match role {
+            _ if self.mark.is_allowed(role) => return None,
+            Role::Acting => "while a move is carried out",
+            Role::Offering => "while moves are offered",
+            Role::Judging => "while the outcome is judged",
+            Role::Reading => "while a position is only read",
+            Role::Imagining => "in `imagine`",
+            Role::Loading => "before there is a game",
         };
         let (what, help) = match self.mark {
             Mark::Effect => ("changes the game", "move it into `setup`, an action's `on_` function or a `then` step"),
@@ -207,6 +231,15 @@ impl Vocabulary {
         self.declared = Some((section, name.into()));
     }
 
+    /// Adds builtins that, given a zone in first place, need it to have cells.
+    pub(super) fn on_cells(&mut self, add: impl FnOnce(&mut Self)) {
+        let first = self.builtins.len();
+        add(self);
+        for builtin in self.builtins[first..].iter_mut().filter(|it| it.params[0] == Ty::ZONE) {
+            builtin.needs(super::preconditions::has_cells());
+        }
+    }
+
     pub(super) fn add<S, F: Body<S>>(
         &mut self,
         mark: Mark,
@@ -231,6 +264,7 @@ impl Vocabulary {
         let (prefix, word) = rhai_name(usage);
         let word = self.declared.as_ref().map_or(word.into(), |(_, name)| crate::spec::identifier(name));
         let (name, topic, declared) = (format!("{prefix}{word}"), self.topic, self.declared.clone());
+        let is_newer = !FORMAT_1.contains(usage);
         self.by_name.entry(name.clone()).or_default().push(self.builtins.len());
         self.builtins.push_mut(Builtin {
             name,
@@ -242,6 +276,9 @@ impl Vocabulary {
             result,
             native: false,
             declared,
+            is_newer,
+            ends_game: false,
+            precondition: None,
             call,
             compile,
         })

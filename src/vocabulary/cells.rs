@@ -1,6 +1,7 @@
 //! The pieces on cells: finding, moving and turning them.
 
 use super::builtin::builtins;
+use super::preconditions::has_cells;
 use super::values::{Cells, Kinds, Typed};
 use super::zones::{self, Destination};
 use super::{Context, Vocabulary};
@@ -42,9 +43,9 @@ impl Area for Cells {
 pub fn add(vocabulary: &mut Vocabulary) {
     vocabulary.topic("Finding pieces on cells");
     builtins! { vocabulary;
-        Fixed "zone.cells", "All its cells.", |c: &mut C, zone: Zone| zone.within(c, |_, _| u64::MAX);
+        Fixed "zone.cells", "All its cells.", |c: &mut C, zone: Zone| zone.within(c, |_, _| u64::MAX) => needs(has_cells());
     }
-    finding::<Zone>(vocabulary);
+    vocabulary.on_cells(finding::<Zone>);
     finding::<Cells>(vocabulary);
     builtins! { vocabulary;
         Pure "cell.occupied", "Whether a piece lies on it.", |c: &mut C, cell| Ok(c.table.position.top(cell).is_some());
@@ -75,9 +76,9 @@ pub fn add(vocabulary: &mut Vocabulary) {
         Effect "cells.put(kind)", "Puts a new piece from the box on a cell, or on each of a set. It is nobody's, unless the zone is a seat's own.",
             |c: &mut C, cells: Cells, kind| c.each_cell(cells.0, |c, cell| c.table.put(kind, None, Spot::Cell(cell)));
         Effect "cells.put(kind, seat)", "The same, owned by a seat.", |c: &mut C, cells: Cells, kind, seat| {
-            c.each_cell(cells.0, |c, cell| c.table.put(kind, Some(seat), Spot::Cell(cell)))
+            c.each_cell(cells.0, |c, cell| put_owned(c, cell, kind, seat))
         };
-        Effect "cells.put(kind, seat)", "", |c: &mut C, cell, kind, seat| c.table.put(kind, Some(seat), Spot::Cell(cell));
+        Effect "cells.put(kind, seat)", "", put_owned;
         Effect "cells.remove()", "Puts each cell's top piece back in the box.",
             |c: &mut C, cells| send_each(c, cells, c.spec().the_box());
         Effect "cells.promote(kind)", "Swaps each top piece for a new one from the box, with the same owner.",
@@ -198,4 +199,13 @@ fn send_each<P: Destination>(c: &mut C, cells: Cells, to: P) -> Result<(), Fault
 #[inline]
 fn turn_up(c: &mut C, cells: Cells, seats: Seats) -> Result<(), Fault> {
     c.each_cell(cells.0, |c, cell| c.table.top_level(cell).map(|level| _ = c.table.turn_up(cell, level, seats)))
+}
+
+#[inline]
+fn put_owned(c: &mut C, cell: Cell, kind: Kind, seat: Seat) -> Result<(), Fault> {
+    if c.is_strict && c.spec().zone(c.spec().zone_of(cell)).seat.is_some_and(|own| own != seat) {
+        let (zone, name) = (&c.spec().zone(c.spec().zone_of(cell)).title, c.spec().seat_name(seat));
+        c.slip(format!("all that lies in {zone} belongs to that seat, so this is not {name}'s"), "use a shared zone")?;
+    }
+    c.table.put(kind, Some(seat), Spot::Cell(cell))
 }

@@ -9,7 +9,7 @@ pub const REGISTERS: usize = 1024;
 const ZERO: usize = 0;
 pub(super) const ME: usize = 1;
 
-/// Compiled code is unwinding, for the reason in [`Context::signal`].
+/// Compiled code is unwinding, for the reason in [`Machine::signal`].
 #[derive(Clone, Copy, Debug)]
 pub struct Stop;
 
@@ -20,6 +20,20 @@ pub enum Signal {
     Return(i64),
     Break,
     Continue,
+}
+
+/// What compiled code keeps while it runs.
+#[derive(Clone, Debug)]
+pub struct Machine {
+    pub signal: Signal,
+    /// Its variables.
+    pub registers: [i64; REGISTERS],
+}
+
+impl Default for Machine {
+    fn default() -> Self {
+        Self { signal: Signal::Bail, registers: [0; REGISTERS] }
+    }
 }
 
 type Code = Box<dyn Fn(&mut Context) -> Result<i64, Stop> + Send + Sync>;
@@ -72,7 +86,7 @@ impl Operand {
     pub fn run(&self, context: &mut Context) -> Result<i64, Stop> {
         match &self.code {
             Some(code) => code(context),
-            None => Ok(context.registers[usize::from(self.register) % REGISTERS].wrapping_add(self.plus)),
+            None => Ok(context.machine.registers[usize::from(self.register) % REGISTERS].wrapping_add(self.plus)),
         }
     }
 }
@@ -80,7 +94,7 @@ impl Operand {
 impl Context {
     #[cold]
     pub fn bail<E>(&mut self, _cause: E) -> Stop {
-        self.signal = Signal::Bail;
+        self.machine.signal = Signal::Bail;
         Stop
     }
 }

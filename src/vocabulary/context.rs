@@ -4,15 +4,18 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::code::{ME, REGISTERS, Signal};
+use super::agenda::Acting;
+use super::code::{ME, Machine};
+use super::offering::Offering;
+use super::reports::Reports;
 use super::values::Cells;
-use crate::diagnostic::limits;
+use crate::diagnostic::{Diagnostic, limits};
 use crate::spec::{Atom, Cell, Kind, NONE, Seat, Spec, Ty, Value, Word};
-use crate::state::{Fault, Offer, Offers, Scratch, Step, Table, bits, fault};
+use crate::state::{Fault, Scratch, Table, bits, past_limit};
 
 /// What the running hook is for, which decides what it may call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Mode {
+pub enum Role {
     /// `setup`, an action's handler, a step.
     Acting,
     /// `moves`, a question.
@@ -26,50 +29,29 @@ pub enum Mode {
     Loading,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ranking {
-    Highest,
-    Lowest,
-}
-
-/// Moves that were offered and then ruled out.
-#[derive(Clone, Debug)]
-pub struct Struck {
-    pub offer: Offer,
-    /// It stands for every move that has the offer's last argument in that place.
-    pub only_last: bool,
-    pub reason: String,
-}
-
+/// The position and the working memory, which every hook may read, and a part for each thing that only some may do.
 #[derive(Clone, Debug)]
 pub struct Context {
     pub table: Table,
     pub scratch: Scratch,
-    pub offers: Offers,
-    /// Steps that the running hook has added, in the order written.
-    pub queued: Vec<Step>,
-    pub mode: Mode,
+    pub role: Role,
     /// Script steps left for this move.
     pub fuel: i64,
-    /// Set when the scores are to decide the winners.
-    pub ranking: Option<Ranking>,
-    /// Kept only while a refusal is being explained.
-    pub struck: Option<Vec<Struck>>,
-    pub prompt: Option<String>,
-    /// Totals by name, kept only if someone will read them.
-    pub measures: Option<Vec<(Word, i64)>>,
-    /// What scripts have printed and nobody has shown yet.
-    pub printed: Vec<String>,
+    /// The steps taken so far: a measure of time that is the same on every machine.
+    pub effort: u64,
     /// Texts put together by the running hook. Their words are numbered after the ruleset's.
     pub texts: Vec<String>,
     /// For each kind, the set of kinds that it captures.
     pub prey: Arc<[u64]>,
+    /// A call that is lawful and can hardly be meant fails, as a warning, so that `check` can point at it.
+    pub is_strict: bool,
     pub(super) pending: Vec<u16>,
     pub(super) width: usize,
     pub(super) kind_width: usize,
-    pub signal: Signal,
-    /// The variables of compiled code.
-    pub registers: [i64; REGISTERS],
+    pub offering: Offering,
+    pub acting: Acting,
+    pub reports: Reports,
+    pub machine: Machine,
 }
 
 impl Context {
@@ -79,21 +61,24 @@ impl Context {
             kind_width: spec.width(Atom::Kinds),
             table: Table::new(spec),
             scratch: Scratch::default(),
-            offers: Offers::default(),
-            queued: Vec::new(),
-            mode: Mode::Loading,
+            role: Role::Loading,
             fuel: limits::SCRIPT_STEPS,
-            ranking: None,
-            struck: None,
-            prompt: None,
-            measures: None,
-            printed: Vec::new(),
+            effort: 0,
             texts: Vec::new(),
             prey: Arc::new([]),
+            is_strict: false,
             pending: Vec::new(),
-            signal: Signal::Bail,
-            registers: [0; REGISTERS],
+            offering: Offering::default(),
+            acting: Acting::default(),
+            reports: Reports::default(),
+            machine: Machine::default(),
         }
+    }
+
+    /// Marks a likely slip. See [`Self::is_strict`].
+    #[cold]
+    pub(super) fn slip(&self, message: impl Into<String>, help: impl Into<String>) -> Result<(), Fault> {
+        if self.is_strict { Err(Diagnostic::warning(message).help(help).into()) } else { Ok(()) }
     }
 
     #[inline]
@@ -104,12 +89,12 @@ impl Context {
     /// The seat that the running hook is about.
     #[inline]
     pub fn me(&self) -> Seat {
-        Seat(self.registers[ME] as u8)
+        Seat(self.machine.registers[ME] as u8)
     }
 
     #[inline]
     pub fn set_me(&mut self, seat: Seat) {
-        self.registers[ME] = seat.0.into();
+        self.machine.registers[ME] = seat.0.into();
     }
 
     /// Charges for work that grows with the size of a board or a pile.
@@ -121,14 +106,20 @@ impl Context {
 
     #[cold]
     pub fn out_of_steps() -> Fault {
-        Fault::new(format!("the script is still running after the limit of {} steps", limits::SCRIPT_STEPS))
-            .help("look for a loop that never ends, or a step that keeps adding itself")
+        Fault::from(Diagnostic::past_limit(format!(
+            "the script is still running after the limit of {} steps",
+            limits::SCRIPT_STEPS
+        )))
+        .help("look for a loop that never ends, or a step that keeps adding itself")
     }
 
     #[inline]
     pub fn check_memory(&self) -> Result<(), Fault> {
         if self.scratch.len() > limits::SCRATCH_WORDS {
-            fault!("the script has made more than the limit of {} MB of sets and lists", limits::SCRATCH_WORDS >> 17);
+            past_limit!(
+                "the script has made more than the limit of {} MB of sets and lists",
+                limits::SCRATCH_WORDS >> 17
+            );
         }
         Ok(())
     }

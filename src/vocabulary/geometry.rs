@@ -11,7 +11,8 @@ type C = Context;
 pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
     let spec = c.table.spec.clone();
     vocabulary.topic("Coordinates");
-    builtins! { vocabulary;
+    vocabulary.on_cells(|vocabulary| {
+builtins! { vocabulary;
         Fixed "zone.cell(name)", "The cell of that name, such as `\"a1\"` or `\"store\"`.",
             named => shortcut(move |ty, args| named_at_load(&spec, ty, args));
         Fixed "zone.cell(number)", "Its nth cell, from 1: a slot by its number.", |c: &mut C, zone, number: i64| {
@@ -42,11 +43,15 @@ pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
             Ok(Cells(c.scratch.gather(c.width, mapped)))
         };
     }
+});
     vocabulary.topic("Shapes");
     builtins! { vocabulary;
         Fixed "cell.step(direction)", "The next cell in a direction or along a link, if there is one.",
             |c: &mut C, cell, direction| Ok(c.spec().geometry.next(cell, direction));
         Fixed "cell.step(direction, number)", "The cell so many steps on.", |c: &mut C, cell, direction, steps: i64| {
+            if steps < 0 {
+                c.slip(format!("{steps} steps lead nowhere, so this gives none"), "step in the `.opposite` direction")?;
+            }
             c.spend(steps.clamp(0, i32::MAX.into()) as usize)?;
             Ok((0..steps).try_fold(cell, |cell, _| c.spec().geometry.next(cell, direction)).filter(|_| steps >= 0))
         };
@@ -194,6 +199,9 @@ fn distance(c: &mut C, from: Cells, to: Cells) -> Result<Option<i64>, Fault> {
 }
 
 fn line(c: &mut C, cell: Cell, direction: Direction, length: i64) -> Result<Cells, Fault> {
+    if length < 0 {
+        c.slip(format!("a line of {length} cells is empty"), "give a length, and the `.opposite` direction")?;
+    }
     let length = length.clamp(0, c.spec().geometry.cells.len() as i64) as usize;
     c.spend(length)?;
     let cells = std::iter::successors(Some(cell), |&cell| c.table.spec.geometry.next(cell, direction));

@@ -4,7 +4,7 @@ use super::values::List;
 use super::{Context, Mark, Vocabulary};
 use crate::diagnostic::limits;
 use crate::spec::{Atom, NONE, Ty};
-use crate::state::{Fault, Scratch, fault};
+use crate::state::{Fault, Scratch, fault, past_limit};
 
 type C = Context;
 type Any = List<i64>;
@@ -85,7 +85,7 @@ fn place(list: Any, index: i64) -> Result<usize, Fault> {
 #[inline]
 fn push(c: &mut C, list: Any, item: i64) -> Result<Any, Fault> {
     if Scratch::list_len(list.0) >= limits::LIST_ITEMS {
-        fault!("this list is longer than the limit of {}", limits::LIST_ITEMS);
+        past_limit!("this list is longer than the limit of {}", limits::LIST_ITEMS);
     }
     c.check_memory()?;
     Ok(List::new(c.scratch.append(list.0, item)))
@@ -99,5 +99,6 @@ fn set(c: &mut C, list: Any, index: i64, item: i64) -> Result<Any, Fault> {
 }
 
 fn join(c: &mut C, first: Any, second: Any) -> Result<Any, Fault> {
+    c.spend(Scratch::list_len(second.0) / 16)?;
     (0..Scratch::list_len(second.0)).try_fold(first, |made, index| push(c, made, c.scratch.item(second.0, index)))
 }

@@ -1,5 +1,6 @@
 //! The functions that scripts may call: one typed table, in plain Rust.
 
+mod agenda;
 mod attributes;
 mod builtin;
 mod cells;
@@ -11,6 +12,7 @@ mod lists;
 mod numbers;
 mod offering;
 mod preconditions;
+mod reports;
 mod resolve;
 mod sets;
 mod tiles;
@@ -18,9 +20,12 @@ mod values;
 mod vars;
 mod zones;
 
+pub use agenda::Acting;
 pub use builtin::{Builtin, Mark, Vocabulary};
 pub use code::{Operand, REGISTERS, Signal, Stop};
-pub use context::{Context, Mode, Ranking, Struck};
+pub use context::{Context, Role};
+pub use offering::Struck;
+pub use reports::Ranking;
 pub use resolve::Coercion;
 pub use values::Range;
 pub use vars::assign;

@@ -1,13 +1,46 @@
 //! Offering moves, and narrowing offers with the reasons that a refusal will give.
 
+use std::sync::Arc;
+
 use super::builtin::builtins;
 use super::values::{Cells, Game, Offered, Range, Text, Typed};
-use super::{Context, Operand, Struck, Vocabulary};
+use super::{Context, Operand, Vocabulary};
+use crate::diagnostic::limits;
 use crate::spec::{Action, ArgSpec, Atom, Direction, Domain, Spec, Ty, Value, Word};
-use crate::state::{Fault, Move, Offer, bits, fault};
+use crate::state::{Fault, Move, Offer, Offers, bits, fault, past_limit};
 
 type C = Context;
 type V = Value;
+
+/// What a hook that offers moves writes to.
+#[derive(Clone, Debug, Default)]
+pub struct Offering {
+    pub offers: Offers,
+    /// Kept only while a refusal is being explained.
+    pub struck: Option<Vec<Struck>>,
+    pub prompt: Option<String>,
+}
+
+/// Moves that were offered and then ruled out.
+#[derive(Clone, Debug)]
+pub struct Struck {
+    pub offer: Offer,
+    /// It stands for every move that has the offer's last argument in that place.
+    pub only_last: bool,
+    pub reason: Arc<str>,
+}
+
+impl Context {
+    /// Keeps a reason, if reasons are wanted and there is room. Offers that follow each other share its text.
+    fn explain(&mut self, offer: Offer, only_last: bool, reason: Text) {
+        let Some(all) = self.offering.struck.as_ref().filter(|all| all.len() < limits::REASONS) else { return };
+        let text = self.text(reason.0);
+        let text = &text[..text.floor_char_boundary(limits::REASON_BYTES)];
+        let reason =
+            all.last().filter(|last| *last.reason == *text).map_or_else(|| text.into(), |it| it.reason.clone());
+        self.offering.struck.get_or_insert_default().push(Struck { offer, only_last, reason });
+    }
+}
 
 pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
     let ready = || {
@@ -37,8 +70,8 @@ pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
         Offer "offer.count", "How many moves are left in it.", |c: &mut C, offers| Ok(count(c, offers));
         Offer "offer.is_empty", "Whether none are.", |c: &mut C, offers| Ok(count(c, offers) == 0);
         Offer "g.prompt(text)", "Tells the seat to move what is wanted of it.", |c: &mut C, _: Game, text: Text| {
-            if c.struck.is_some() {
-                c.prompt = Some(c.text(text.0).into());
+            if c.offering.struck.is_some() {
+                c.offering.prompt = Some(c.text(text.0).into());
             }
             Ok(())
         } => for_people();
@@ -55,17 +88,17 @@ fn action_named(c: &C, name: Word) -> Result<Action, Fault> {
 
 #[inline]
 fn since(c: &C, start: usize) -> Offered {
-    Offered(Range { start: start as i32, end: c.offers.list.len() as i32 })
+    Offered(Range { start: start as i32, end: c.offering.offers.list.len() as i32 })
 }
 
 #[inline]
 fn places(c: &C, offers: Offered) -> std::ops::Range<usize> {
-    offers.0.start as usize..c.offers.list.len().min(offers.0.end as usize)
+    offers.0.start as usize..c.offering.offers.list.len().min(offers.0.end as usize)
 }
 
 #[inline(always)]
 fn offer(c: &mut C, name: Word, mut args: &[Value]) -> Result<Offered, Fault> {
-    let (id, start) = (action_named(c, name)?, c.offers.list.len());
+    let (id, start) = (action_named(c, name)?, c.offering.offers.list.len());
     let action = c.spec().action(id);
     while let [given @ .., Value { ty: Ty::Nothing, .. }] = args
         && given.len() >= action.required
@@ -97,7 +130,7 @@ fn offer(c: &mut C, name: Word, mut args: &[Value]) -> Result<Offered, Fault> {
         }
     }
     if plain {
-        c.offers.push(&offer).map(drop)?
+        c.offering.offers.push(&offer).map(drop)?
     } else {
         expand(c, offer, args, 0)?
     }
@@ -130,8 +163,8 @@ fn prepared(spec: &Spec, ty: Ty, mut args: Vec<Operand>) -> Result<Operand, Vec<
     let (set, first) =
         (given.next().unwrap_or(Operand::constant(Ty::Any, 1)), given.next().unwrap_or(Operand::constant(Ty::Any, 0)));
     Ok(Operand::code(ty, move |c| {
-        let (first, set, start) = (first.run(c)?, set.run(c)?, c.offers.list.len());
-        match c.offers.push(&offer) {
+        let (first, set, start) = (first.run(c)?, set.run(c)?, c.offering.offers.list.len());
+        match c.offering.offers.push(&offer) {
             Ok(offer) => (offer.base.args[0], offer.set) = (first as i32, set as u64),
             Err(fault) => return Err(c.bail(fault)),
         }
@@ -157,12 +190,15 @@ fn is_typable(c: &C, word: i64) -> bool {
 /// Makes an offer for each item of the lists, and of every set but the last.
 fn expand(c: &mut C, mut offer: Offer, args: &[Value], from: usize) -> Result<(), Fault> {
     let varies = |&at: &usize| args[at].ty.is_collection() && offer.open != Some(at as u8);
-    let Some(at) = (from..args.len()).find(varies) else { return c.offers.push(&offer).map(drop) };
+    let Some(at) = (from..args.len()).find(varies) else { return c.offering.offers.push(&offer).map(drop) };
     let last = !(at + 1..args.len()).any(|later| varies(&later));
+    if last && offer.open.is_none() && args[at].ty == Ty::Range {
+        return offer_numbers(c, offer, at, Range::from_bits(args[at].bits).numbers());
+    }
     let mut with = |c: &mut C, item| {
         c.spend(1)?;
         offer.base.args[at] = argument(c, offer.base.action, at, item)?;
-        if last { c.offers.push(&offer).map(drop) } else { expand(c, offer, args, at + 1) }
+        if last { c.offering.offers.push(&offer).map(drop) } else { expand(c, offer, args, at + 1) }
     };
     let handle = args[at].bits as u64;
     match args[at].ty {
@@ -175,9 +211,29 @@ fn expand(c: &mut C, mut offer: Offer, args: &[Value], from: usize) -> Result<()
     }
 }
 
+/// Offers a range of numbers 64 at a time.
+fn offer_numbers(c: &mut C, offer: Offer, at: usize, numbers: std::ops::Range<i64>) -> Result<(), Fault> {
+    if c.spec().action(offer.base.action).args[at].domain != Domain::Open {
+        numbers
+            .clone()
+            .try_for_each(|number| c.spend(1).and_then(|()| argument(c, offer.base.action, at, number)).map(drop))?;
+    }
+    if numbers.end - numbers.start > limits::OFFERED_MOVES as i64 {
+        past_limit!("this range has more numbers than the limit of {} legal moves", limits::OFFERED_MOVES);
+    }
+    for first in (numbers.start & !63..numbers.end).step_by(64) {
+        let span = (numbers.start - first).max(0) as usize..(numbers.end - first) as usize;
+        let mut part = offer.opened(at, bits::span_word(&span, 0), c.spec());
+        part.base.args[at] = first as i32;
+        c.spend(1)?;
+        c.offering.offers.push(&part)?;
+    }
+    Ok(())
+}
+
 #[inline]
 fn offer_steps(c: &mut C, _: Game, name: Word, from: Cells, direction: Direction) -> Result<Offered, Fault> {
-    let (id, start) = (action_named(c, name)?, c.offers.list.len());
+    let (id, start) = (action_named(c, name)?, c.offering.offers.list.len());
     let action = c.spec().action(id);
     if action.required > 2 || !matches!(&action.args[..], [a, b, ..] if a.atom == Atom::Cell && b.atom == Atom::Cell) {
         fault!("`{}` is not a step from one cell to another", action.usage(); help "declare it with `args: [cell, cell]`");
@@ -188,13 +244,13 @@ fn offer_steps(c: &mut C, _: Game, name: Word, from: Cells, direction: Direction
     offer.back = direction.opposite();
     if offer.back.is_some() {
         offer.set = towards(c, from.0);
-        c.offers.push(&offer)?;
+        c.offering.offers.push(&offer)?;
     } else {
         // A link may lead to one cell from several, so each start gets its own offer.
         c.each_cell(from.0, |c, cell| {
             let start = c.scratch.gather(c.width, [cell.index()]);
             (offer.set, offer.base.args[0]) = (towards(c, start), cell.0.into());
-            c.offers.push(&offer).map(drop)
+            c.offering.offers.push(&offer).map(drop)
         })?;
     }
     Ok(since(c, start))
@@ -228,9 +284,13 @@ fn part(c: &mut C, offer: &Offer, values: Value, inside: bool) -> Result<u64, Fa
     }
     let set = match values.ty {
         Ty::One(set) if set.member().is_some() => values.bits as u64,
+        _ if declared[at].atom == Atom::Number => {
+            let first = i64::from(offer.base.args[at]);
+            bits::ones(offer.set).filter(|&bit| has(c, first + bit as i64)).fold(0, |set, bit| set | 1 << bit)
+        }
         _ => {
-            let members = c.items(values).into_iter().filter_map(|item| usize::try_from(item).ok());
-            c.scratch.gather(width, members.filter(|&member| member < 64 * width))
+            let members = c.items(values);
+            c.scratch.gather(width, members.into_iter().map(|member| member as usize))
         }
     };
     let flip = if inside { 0 } else { u64::MAX };
@@ -240,7 +300,9 @@ fn part(c: &mut C, offer: &Offer, values: Value, inside: bool) -> Result<u64, Fa
 #[inline(always)]
 fn narrow(c: &mut C, offers: Offered, values: Value, inside: bool, reason: Text) -> Result<Offered, Fault> {
     // Nearly always it is one offer, narrowed by a condition or by a set for its open argument.
-    if let (Some([offer]), None) = (c.offers.list.get_mut(offers.0.start as usize..offers.0.end as usize), &c.struck) {
+    if let (Some([offer]), None) =
+        (c.offering.offers.list.get_mut(offers.0.start as usize..offers.0.end as usize), &c.offering.struck)
+    {
         let flip = if inside { 0 } else { u64::MAX };
         match values.ty {
             Ty::One(set) if offer.narrowed_by == Some(set) => {
@@ -260,12 +322,13 @@ fn narrow(c: &mut C, offers: Offered, values: Value, inside: bool, reason: Text)
 #[inline(never)]
 fn narrow_each(c: &mut C, offers: Offered, values: Value, inside: bool, reason: Text) -> Result<Offered, Fault> {
     let places = places(c, offers);
-    c.spend(places.len())?;
+    let items = if matches!(values.ty, Ty::List(_)) { crate::state::Scratch::list_len(values.bits as u64) } else { 0 };
+    c.spend(places.len() * (1 + items / 64))?;
     for at in places {
-        let offer = c.offers.list[at];
+        let offer = c.offering.offers.list[at];
         let kept = part(c, &offer, values, inside)?;
-        c.offers.list[at].set = kept;
-        if c.struck.is_some() {
+        c.offering.offers.list[at].set = kept;
+        if c.offering.struck.is_some() {
             strike(c, offer, kept, reason);
         }
     }
@@ -276,8 +339,7 @@ fn narrow_each(c: &mut C, offers: Offered, values: Value, inside: bool, reason: 
 fn strike(c: &mut C, mut offer: Offer, kept: u64, reason: Text) {
     offer.set = c.scratch.zip(offer.set, kept, offer.width.into(), |offered, kept| offered & !kept);
     if !c.scratch.is_empty(offer.set, offer.width.into()) {
-        let struck = Struck { offer, only_last: false, reason: c.text(reason.0).into() };
-        c.struck.get_or_insert_default().push(struck);
+        c.explain(offer, false, reason);
     }
 }
 
@@ -288,15 +350,11 @@ fn refuse(c: &mut C, _: Game, name: Word, values: Value, reason: Text) -> Result
     let Some(at) = c.spec().action(action).args.iter().position(|arg| Some(arg.atom) == values.ty.item()) else {
         return Ok(());
     };
-    if c.struck.is_some() {
+    if c.offering.struck.is_some() {
         for item in c.items(values).into_iter().filter_map(|item| i32::try_from(item).ok()) {
             let mut base = Move { arity: at as u8 + 1, ..Move::bare(action) };
             base.args[at] = item;
-            let struck = Struck { offer: Offer::single(base), only_last: true, reason: c.text(reason.0).into() };
-            c.struck
-                .iter_mut()
-                .filter(|all| all.len() < 2 * crate::diagnostic::limits::OFFERS)
-                .for_each(|all| all.push(struck.clone()));
+            c.explain(Offer::single(base), true, reason);
         }
     }
     Ok(())
@@ -306,7 +364,7 @@ fn refuse(c: &mut C, _: Game, name: Word, values: Value, reason: Text) -> Result
 fn if_possible(c: &mut C, offers: Offered, allowed: Value, reason: Text) -> Result<Offered, Fault> {
     for at in places(c, offers) {
         c.spend(1)?;
-        let offer = c.offers.list[at];
+        let offer = c.offering.offers.list[at];
         let kept = part(c, &offer, allowed, true)?;
         if !c.scratch.is_empty(kept, offer.width.into()) {
             return narrow(c, offers, allowed, true, reason);
@@ -317,5 +375,8 @@ fn if_possible(c: &mut C, offers: Offered, allowed: Value, reason: Text) -> Resu
 
 #[inline]
 fn count(c: &C, offers: Offered) -> usize {
-    places(c, offers).map(|at| &c.offers.list[at]).map(|offer| c.scratch.count(offer.set, offer.width.into())).sum()
+    places(c, offers)
+        .map(|at| &c.offering.offers.list[at])
+        .map(|offer| c.scratch.count(offer.set, offer.width.into()))
+        .sum()
 }

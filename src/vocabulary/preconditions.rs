@@ -1,32 +1,33 @@
 //! Calls that must fail whenever they run, whatever the position. Each test here is the one made in play.
 
-use super::{Builtin, cells, flow, vars, zones};
-use crate::spec::{Kind, Spec, Ty, Zone};
+use super::{cells, zones};
+use crate::spec::{Spec, Zone};
 use crate::state::{self, Fault};
 
-impl Builtin {
-    /// `known` has each argument that the rules alone decide. Any seat's own zone stands for the others'.
-    pub fn precondition(&self, spec: &Spec, known: &[Option<i64>]) -> Result<(), Fault> {
-        let zone = |bits: i64| Zone::at(bits as usize);
-        let on_cells = ["area.", "zone.cell", "zone.row", "zone.column", "zone.fitting"];
-        match (self.usage, known) {
-            (usage, &[Some(area), ..])
-                if self.params[0] == Ty::ZONE && on_cells.iter().any(|it| usage.starts_with(it)) =>
-            {
-                cells::need_cells(spec.zone(zone(area)))
-            }
-            ("zone.top", &[Some(pile)]) if spec.zone(zone(pile)).has_cells() => {
-                Err(zones::no_top(spec.zone(zone(pile))))
-            }
-            ("zone.shuffle()", &[Some(pile)]) => state::need_face_down(spec.zone(zone(pile))),
-            ("zone.deal_round(zone, number)", &[_, Some(first), _])
-            | ("zone.pass_round(number)", &[Some(first), _]) => zones::owner_in_round(spec.zone(zone(first))).map(drop),
-            ("g.resolve(kind)", &[_, Some(kind)]) => flow::effect(spec, Kind::at(kind as usize)).map(drop),
-            ("g.VAR = value" | "seat.VAR = value", &[_, Some(value)]) if !self.params[1].is_collection() => {
-                let is_this = |name: &String| self.declared.as_ref().is_some_and(|(_, own)| own == name);
-                spec.vars.iter().find(|var| is_this(&var.name)).map_or(Ok(()), |var| vars::allow(spec, var, &[value]))
-            }
-            _ => Ok(()),
-        }
-    }
+/// It gets each argument that the rules alone decide. Any seat's own zone stands for the others'.
+pub type Precondition = Box<dyn Fn(&Spec, &[Option<i64>]) -> Result<(), Fault> + Send + Sync>;
+
+/// A test of one argument, where that is known.
+pub fn argument(at: usize, test: impl Fn(&Spec, i64) -> Result<(), Fault> + Send + Sync + 'static) -> Precondition {
+    Box::new(move |spec, known| known[at].map_or(Ok(()), |bits| test(spec, bits)))
+}
+
+fn zone(at: usize, test: fn(&crate::spec::ZoneSpec) -> Result<(), Fault>) -> Precondition {
+    argument(at, move |spec, bits| test(spec.zone(Zone::at(bits as usize))))
+}
+
+pub fn has_cells() -> Precondition {
+    zone(0, cells::need_cells)
+}
+
+pub fn has_top() -> Precondition {
+    zone(0, |zone| if zone.has_cells() { Err(zones::no_top(zone)) } else { Ok(()) })
+}
+
+pub fn is_face_down() -> Precondition {
+    zone(0, state::need_face_down)
+}
+
+pub fn is_a_seats(at: usize) -> Precondition {
+    zone(at, |zone| zones::owner_in_round(zone).map(drop))
 }

@@ -3,7 +3,7 @@
 use super::{Builtin, Context, Range, Vocabulary};
 use crate::diagnostic::limits;
 use crate::spec::{Atom, NONE, Ty, Value};
-use crate::state::{Fault, fault};
+use crate::state::{Fault, fault, past_limit};
 
 /// How an argument becomes what a parameter wants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +50,7 @@ impl Coercion {
             Self::Count => {
                 let numbers = Range::from_bits(bits).numbers();
                 if numbers.end - numbers.start > limits::LIST_ITEMS as i64 {
-                    fault!("this range is longer than the limit of {} for a list", limits::LIST_ITEMS);
+                    past_limit!("this range is longer than the limit of {} for a list", limits::LIST_ITEMS);
                 }
                 context.scratch.list(numbers) as i64
             }
@@ -67,7 +67,11 @@ impl Builtin {
         let cost = |(at, (given, &wanted)): (usize, (Ty, &Ty))| match Coercion::between(given, wanted) {
             _ if given == Ty::Any => Some(0),
             // `cell.count` must not quietly mean the size of a set of one, and rhai's own functions convert nothing.
-            Some((Coercion::Single(_) | Coercion::Gather(_), _)) if at == 0 && self.name.starts_with("get$") => None,
+            Some((Coercion::Single(_) | Coercion::Gather(_), _))
+                if at == 0 && self.name.starts_with("get$") && given != Ty::EmptyList =>
+            {
+                None
+            }
             Some((Coercion::Single(_) | Coercion::Gather(_) | Coercion::Count, _)) if self.native => None,
             found => found.map(|(_, cost)| cost),
         };
@@ -76,8 +80,8 @@ impl Builtin {
 
     /// Converts the arguments and calls the builtin, if the running hook may.
     pub fn invoke(&self, context: &mut Context, args: &mut [Value]) -> Result<Value, Fault> {
-        if !self.mark.is_allowed(context.mode) {
-            return Err(self.refusal(context.mode).unwrap_or_else(|| Fault::new("this cannot be done here")));
+        if !self.mark.is_allowed(context.role) {
+            return Err(self.refusal(context.role).unwrap_or_else(|| Fault::new("this cannot be done here")));
         }
         for (arg, &wanted) in args.iter_mut().zip(&self.params) {
             if let Some((coercion, _)) = Coercion::between(arg.ty, wanted).filter(|_| wanted != Ty::Any) {
@@ -89,11 +93,17 @@ impl Builtin {
 }
 
 impl Vocabulary {
-    /// The closest of `builtins` for these types.
-    pub fn closest(&self, builtins: impl Iterator<Item = usize>, given: &[Ty]) -> Option<usize> {
-        builtins
-            .filter_map(|index| Some((self.builtins[index].cost(given.iter().copied())?, index)))
-            .min()
-            .map(|(_, builtin)| builtin)
+    /// The closest of these builtins for these types. One of format 1, or of the ruleset's own, beats any newer one.
+    pub fn closest(&self, among: impl Iterator<Item = usize>, given: &[Ty]) -> Option<usize> {
+        let rank = |index: usize| {
+            let builtin = &self.builtins[index];
+            Some((
+                builtin.is_newer,
+                builtin.declared.is_none() && builtin.is_newer,
+                builtin.cost(given.iter().copied())?,
+                index,
+            ))
+        };
+        among.filter_map(rank).min().map(|(.., index)| index)
     }
 }

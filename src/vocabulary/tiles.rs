@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::builtin::builtins;
 use super::cells::Area;
+use super::preconditions::has_cells;
 use super::values::Cells;
 use super::{Context, Vocabulary};
 use crate::spec::{Atom, Cell, Direction, Kind, StateSpec, Ty, Word, Zone};
@@ -31,7 +32,7 @@ pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
             "The edge on that side of the cell's tile. A kind lists its `edges` clockwise from the top, and the piece state `rotation` turns them clockwise.",
             move |c: &mut C, cell, direction| Ok(a.edge(c, cell, direction));
         Pure "zone.fitting(kind, rotation)", "The empty cells beside a tile where this one would match every tile that it touches.",
-            move |c: &mut C, zone, kind, rotation| b.fitting(c, zone, kind, rotation);
+            move |c: &mut C, zone, kind, rotation| b.fitting(c, zone, kind, rotation) => needs(has_cells());
         Pure "cell.region(edge)", "The tiles joined to this one by that kind of edge; none if it has no such edge.",
             move |c: &mut C, cell, edge| d.region(c, cell, edge);
         Pure "cells.open_edges(edge)", "How many such edges of these tiles face an empty cell or the rim.",
@@ -74,6 +75,9 @@ impl Tiles {
     }
 
     fn fitting(&self, c: &mut C, zone: Zone, kind: Kind, rotation: i64) -> Result<Cells, Fault> {
+        if self.edges[kind.index()].is_empty() {
+            c.slip(format!("{} has no `edges`, so it fits nowhere", c.spec().kind_name(kind)), "ask only for tiles")?;
+        }
         let laid = zone.within(c, Position::occupied)?;
         let beside = Cells(c.scratch.shift(laid.0, c.width, &c.table.spec.geometry.touching));
         let open = beside.within(c, |position, at| !position.occupied(at))?;

@@ -4,7 +4,7 @@ use super::values::{Game, Typed};
 use super::{Context, Mark, Vocabulary};
 use crate::diagnostic::limits;
 use crate::spec::{Atom, Domain, NONE, Seat, Spec, Ty, Value, VarSpec, Zone};
-use crate::state::{Fault, Table, fault};
+use crate::state::{Fault, Table, fault, past_limit};
 
 type C = Context;
 
@@ -105,6 +105,9 @@ fn access<H: Holder>(vocabulary: &mut Vocabulary, index: usize, var: &VarSpec) {
         }),
     };
     set.typed(&[H::TY, ty], Ty::Nothing);
+    if !ty.is_collection() {
+        set.needs(super::preconditions::argument(1, move |spec, value| allow(spec, &spec.vars[index], &[value])));
+    }
 }
 
 /// Sets a var to a value, or to the items of a list or set, if its declaration allows them.
@@ -123,7 +126,7 @@ pub fn allow(spec: &Spec, var: &VarSpec, items: &[i64]) -> Result<(), Fault> {
         fault!("`{}` cannot be {}", var.name, spec.spell(atom, item); help "it is declared as {allowed}");
     }
     if matches!(var.ty, Ty::List(_)) && items.len() > limits::VAR_ITEMS {
-        fault!("`{}` would hold more than the limit of {} items", var.name, limits::VAR_ITEMS);
+        past_limit!("`{}` would hold more than the limit of {} items", var.name, limits::VAR_ITEMS);
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Whole zones: what they hold, and moving pieces between them.
 
 use super::builtin::builtins;
+use super::preconditions::{has_top, is_a_seats, is_face_down};
 use super::values::{Game, Kinds, Typed};
 use super::{Context, Vocabulary};
 use crate::spec::{Cell, Form, Kind, Seat, Seats, Zone, ZoneSpec};
@@ -49,7 +50,7 @@ pub fn add(vocabulary: &mut Vocabulary) {
             let contents = c.table.position.contents(c.spec(), zone);
             Ok(contents.filter(|&(kind, _)| c.has_kind(wanted.0, kind)).map(|(_, count)| count).sum::<usize>())
         };
-        Pure "zone.top", "The top piece of an ordered pile, or the only piece of another.", top;
+        Pure "zone.top", "The top piece of an ordered pile, or the only piece of another.", top => needs(has_top());
         Fixed "zone.owner", "The seat whose own zone it is.", |c: &mut C, zone| Ok(c.spec().zone(zone).seat);
     }
     moving::<Zone>(vocabulary);
@@ -57,14 +58,17 @@ pub fn add(vocabulary: &mut Vocabulary) {
     builtins! { vocabulary;
         Effect "zone.refill(pile, number)", "Draws from `pile` until this zone holds `number` pieces, or the pile is empty.",
             |c: &mut C, zone, pile, size: i64| {
+                if zone == pile {
+                    c.slip("a zone that is refilled from itself stays as it is", "name the pile to draw from")?;
+                }
                 let wanted = size.saturating_sub(c.table.position.size(zone) as i64);
                 deal(c, pile, zone, wanted.clamp(0, c.table.position.size(pile) as i64))
             };
         Effect "zone.deal_round(zone, number)",
-            "Deals `number` pieces to each seat still in the game, one at a time, starting with the given seat's zone.", deal_round;
+            "Deals `number` pieces to each seat still in the game, one at a time, starting with the given seat's zone.", deal_round => needs(is_a_seats(1));
         Effect "zone.swap(other)", "Exchanges all that two hands or bags hold.", |c: &mut C, a, b| exchange(c, &[(a, b), (b, a)]);
         Effect "zone.pass_round(number)",
-            "Given any seat's own hand or bag, passes that of each seat in the game so many seats on; back, if negative.", pass_round;
+            "Given any seat's own hand or bag, passes that of each seat in the game so many seats on; back, if negative.", pass_round => needs(is_a_seats(0));
         Effect "zone.send_face_down(kind, cell)", "Like `send`, but only the piece's owner sees it.",
             |c: &mut C, zone, kind, cell| send(c, Spot::Zone(zone), kind, Spot::Cell(cell), Facing::Down);
         Effect "zone.put(kind)", "Takes a new piece out of the box, in sight of all.",
@@ -73,7 +77,7 @@ pub fn add(vocabulary: &mut Vocabulary) {
             |c: &mut C, zone, kind| send(c, Spot::Zone(zone), kind, Spot::Zone(c.spec().the_box()), Facing::Usual);
         Effect "zone.clear()", "Puts all its pieces back in the box.", |c: &mut C, zone| send_all(c, zone, c.spec().the_box());
         Effect "zone.shuffle()", "Shuffles a face-down ordered pile, or the pieces on a zone's cells. Other piles have no order.",
-            |c: &mut C, zone| c.spend(placed(c, zone)).and_then(|()| c.table.shuffle(zone));
+            |c: &mut C, zone| c.spend(placed(c, zone)).and_then(|()| c.table.shuffle(zone)) => needs(is_face_down());
         Effect "zone.show()", "Shows everyone what it holds.", |c: &mut C, zone| show(c, zone, c.spec().everyone());
         Effect "zone.show_to(seats)", "Shows it to these seats only. Unless it is screened, the others see that it is shown, and to whom.", show;
         Effect "zone.show_secretly(seats)", "Shows them a hand or a bag while the others have their eyes closed.",
@@ -167,6 +171,9 @@ pub fn owner_in_round(zone: &ZoneSpec) -> Result<Seat, Fault> {
 
 fn deal_round(c: &mut C, from: Zone, first: Zone, count: i64) -> Result<(), Fault> {
     let start = owner_in_round(c.spec().zone(first))?;
+    if count < 0 {
+        c.slip(format!("`deal_round` deals nothing when asked for {count} pieces"), "give it 0 or more")?;
+    }
     let playing = c.table.position.playing;
     let mut seat: Seat = if playing.contains(start) { start } else { playing.after(start).unwrap_or(start) };
     for _ in 0..count.saturating_mul(playing.len() as i64) {

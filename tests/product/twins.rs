@@ -30,7 +30,7 @@ fn bots_agree(twins: &[String; 2], blind: &str) {
     let cut = |record: &str, lines| record.lines().take(lines).collect::<Vec<_>>().join("\n");
     let suggest = |record: &str, bot, seed| rulebox_in(root(), &["suggest", "-", "--bot", bot, "--seed", seed], record);
     let is_blinds = |&lines: &usize| suggest(&cut(&twins[0], lines), "random", "1").out.starts_with(blind);
-    let Some(lines) = (1..=twins[0].lines().count()).rfind(is_blinds) else { return };
+    let lines = (1..=twins[0].lines().count()).rfind(is_blinds).expect("the blind seat never has to move");
     for (bot, seed) in [("random", "1"), ("greedy", "2"), ("mcts:60", "3"), ("mcts:60", "4"), ("easy", "5")] {
         let [one, other] = twins.each_ref().map(|record| suggest(&cut(record, lines), bot, seed).ok());
         assert_eq!(one, other, "{bot}");
@@ -95,7 +95,7 @@ p1: play bandit\np2: give tent\np1: buy guard\n* p1.deck: salt salt salt camel t
 #[test]
 fn a_guide_shows_a_hand_to_one_seat_only() {
     let record = "[Game caravan]\n[Players 3]\n[Options \"zones.deck.start.guide=1\"]
-* p1.deck: guide salt salt salt tent\n* p2.deck: salt salt salt salt <tent|camel>\n* p3.deck: salt salt salt salt salt
-p1: play guide\np1: visit p2";
-    are_twins(record, "p3", "p1");
+* p1.deck: guide salt salt salt tent\n* p2.deck: salt salt salt salt salt\n* p3.deck: salt salt salt salt <tent|camel>
+p1: play guide\np1: visit p3\np1: buy\n* p1.deck: salt salt salt camel tent";
+    are_twins(record, "p2", "p1");
 }

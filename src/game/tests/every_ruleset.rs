@@ -171,6 +171,8 @@ fn compiled_code_and_rhai_play_the_same_games() {
                 break;
             }
         }
+        // A move that is handed to rhai agrees with rhai, and shows nothing.
+        assert_eq!((games[0].runner.bail_outs, bots[0].bail_outs), (0, 0), "{}", rules.spec().name);
     });
 }
 

@@ -102,12 +102,12 @@ g.offer("go", {offered}).only({kept}, "no"); }}"#
     (yaml, script)
 }
 
-/// All that can be seen of a short random game, up to its first error.
-fn trace(rules: &Rules) -> Vec<String> {
+/// All that can be seen of a short random game, and how often compiled code handed a sound move to rhai.
+fn trace(rules: &Rules) -> (Vec<String>, u64) {
     let failed = |error| Diagnostic::from(error).message;
     let mut game = match Game::new(rules, 1, Detail::Quiet, None) {
         Ok(game) => game,
-        Err(error) => return vec![failed(error)],
+        Err(error) => return (vec![failed(error)], 0),
     };
     let (mut rng, mut lines) = (Rng::new(1, 1), Vec::new());
     for _ in 0..6 {
@@ -124,7 +124,7 @@ fn trace(rules: &Rules) -> Vec<String> {
     let mut runner = Runner::new(rules, rng);
     let played = runner.without_rollback(|runner| runner.start().and_then(|()| runner.playout(4))).map_err(failed);
     lines.push(format!("{played:?} {:?}", runner.position()));
-    lines
+    (lines, game.runner.bail_outs + runner.bail_outs)
 }
 
 proptest! {
@@ -135,6 +135,20 @@ proptest! {
         let (yaml, script) = generated(side, &choices);
         let rules = try_load(&yaml, &script).map_err(|error| TestCaseError::fail(format!("{error}\n{script}")))?;
         prop_assert!(rules.script().obstacles().is_empty(), "{:?}\n{script}", rules.script().obstacles()[0].why);
-        prop_assert!(trace(&rules) == trace(&rules.clone().interpreted()), "{script}");
+        let (lines, bail_outs) = trace(&rules);
+        prop_assert!(lines == trace(&rules.interpreted()).0, "{script}");
+        // A move that is handed to rhai agrees with rhai, and shows nothing. Only these signs give cause: rhai has
+        // a meaning for a shift by any number, and can hold the lowest number.
+        let has_cause = script.contains(">>") || script.contains("9223372036854775807");
+        prop_assert!(bail_outs == 0 || has_cause, "{bail_outs} bail-outs:\n{script}");
     }
+}
+
+#[test]
+fn a_bail_out_is_counted() {
+    let script = r#"fn moves(g) { g.offer("go"); } fn on_go(g) { g.total = 8 >> (g.total - 1); }"#;
+    let rules = super::load("seats: [a]\nvars: { total: 0 }\nactions: { go: {} }", script);
+    let mut game = super::start(&rules, 0);
+    super::play(&mut game, "go; go");
+    assert_eq!((game.runner.bail_outs, &game.position().vars[..]), (1, &[0][..]));
 }

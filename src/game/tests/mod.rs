@@ -3,6 +3,7 @@
 mod every_ruleset;
 mod generated;
 mod mangled;
+mod names;
 mod secrets;
 mod vocabulary;
 

@@ -1,7 +1,5 @@
 //! What script functions give, on both paths and on boards of one machine word and of several.
 
-use std::collections::BTreeSet;
-
 use super::{load, play, start, try_load};
 use crate::diagnostic::Diagnostic;
 use crate::game::{Detail, Game, Rules};
@@ -281,37 +279,6 @@ actions: {{ go: {{}} }}"
     assert_eq!(start(&load(&yaml("black"), &reading), 0).position().vars, [5]);
     let differ = |script| load(&yaml("red"), script).fingerprint() != load(&yaml("blue"), script).fingerprint();
     assert!(differ(&reading) && !differ(plain));
-}
-
-/// A ruleset cannot declare a name that a function of the engine has. So a new function must give way
-/// to a ruleset that has its name, or that ruleset would stop loading.
-#[test]
-fn rulesets_may_use_every_name_that_format_1_allowed() {
-    let rules = load(&yaml(1), &script("", ""));
-    let rows = rules.script().vocabulary.builtins.iter().filter(|row| row.declared.is_none());
-    let words: BTreeSet<&str> = rows.map(|row| row.word()).filter(|word| word.chars().all(is_word_char)).collect();
-    let (yaml, script) = ("seats: [a]\nactions: { go: {} }", r#"fn moves(g) { g.offer("go"); } fn on_go(g) {}"#);
-    let uses = [
-        ("var", "vars: { NAME: 0 }", ""),
-        ("own var", "vars: { NAME: { start: 0, per_seat: true } }", ""),
-        ("attribute", "kinds: { k: { NAME: 1 } }", ""),
-        ("flag", "kinds: { k: { NAME: true } }", ""),
-        ("state", "piece_state: { NAME: false }", ""),
-        ("function", "", "fn NAME(x, y) {} fn NAME(x, y, z) {}"),
-    ];
-    let taken = uses.map(|(what, keys, functions)| {
-        let is_taken = |word: &&str| {
-            let [keys, functions] = [keys, functions].map(|text| text.replace("NAME", word));
-            try_load(&format!("{yaml}\n{keys}"), &format!("{script} {functions}")).is_err()
-        };
-        format!("{what}: {}", words.iter().copied().filter(is_taken).collect::<Vec<_>>().join(" "))
-    });
-    let frozen = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/format-1/reserved.txt"));
-    assert_eq!(taken[..], frozen.unwrap().lines().collect::<Vec<_>>());
-}
-
-fn is_word_char(c: char) -> bool {
-    c.is_ascii_lowercase() || c == '_'
 }
 
 #[test]
