@@ -7,9 +7,10 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
-use super::Diagnostic;
+use super::{Cause, Diagnostic};
 
 /// A named text with `\n` line ends, plain spaces and none trailing, and no control character but tabs.
 #[derive(Debug)]
@@ -29,21 +30,22 @@ impl Source {
     }
 
     pub fn read(path: &Path, limit: usize) -> Result<Arc<Self>, Diagnostic> {
-        let name = path.display().to_string();
-        if path.is_dir() {
-            return Err(Diagnostic::error(format!("{name} is a folder, and a file is needed here")));
-        }
-        let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
-        Self::read_from(&name, file, limit)
+        Ok(Self::decode(&path.display().to_string(), &Self::bytes(path, limit)?))
     }
 
     pub fn read_from(name: &str, reader: impl Read, limit: usize) -> Result<Arc<Self>, Diagnostic> {
-        let mut bytes = Vec::new();
-        reader.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
-        if bytes.len() > limit {
-            return Err(Diagnostic::error(format!("{name} is larger than the limit of {} MB", limit >> 20)));
+        Ok(Self::decode(name, &bytes_from(name, reader, limit)?))
+    }
+
+    /// What a file holds, before it is taken for text.
+    pub fn bytes(path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+        let name = path.display().to_string();
+        if path.is_dir() {
+            return Err(
+                Diagnostic::error(format!("{name} is a folder, and a file is needed here")).because(Cause::File)
+            );
         }
-        Ok(Self::decode(name, &bytes))
+        bytes_from(&name, File::open(path).map_err(|error| unreadable(&name, &error))?, limit)
     }
 
     fn line_starts(&self) -> &[usize] {
@@ -109,23 +111,40 @@ impl std::fmt::Display for Place {
     }
 }
 
-fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
-    match error.kind() {
-        io::ErrorKind::NotFound => Diagnostic::error(format!("there is no file {name}")),
-        _ => Diagnostic::error(format!("cannot read {name}: {error}")),
+fn bytes_from(name: &str, reader: impl Read, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes = Vec::new();
+    reader.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
+    if bytes.len() > limit {
+        return Err(Diagnostic::past_limit(format!("{name} is larger than the limit of {} MB", limit >> 20)));
     }
+    Ok(bytes)
+}
+
+fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
+    let message = match error.kind() {
+        io::ErrorKind::NotFound => format!("there is no file {name}"),
+        _ => format!("cannot read {name}: {error}"),
+    };
+    Diagnostic::error(message).because(Cause::File)
 }
 
 fn decode(bytes: &[u8]) -> Cow<'_, str> {
     // Without a byte-order mark, UTF-16 shows in the zero half of its ASCII characters.
     let zeros = |half: usize| bytes.iter().take(200).skip(half).step_by(2).filter(|&&byte| byte == 0).count();
     let many = bytes.len().min(200) / 4;
-    let encoding = match Encoding::for_bom(bytes) {
-        Some((encoding, _)) => encoding,
-        None if zeros(1) > many => UTF_16LE,
-        None if zeros(0) > many => UTF_16BE,
-        None => return std::str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode(bytes).0, Cow::Borrowed),
+    let encoding = if zeros(1) > many {
+        UTF_16LE
+    } else if zeros(0) > many {
+        UTF_16BE
+    } else if std::str::from_utf8(bytes).is_ok() {
+        UTF_8
+    } else {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        // The hint makes Windows-1252 the guess where a few accents say little.
+        detector.guess(Some(b"fr"), Utf8Detection::Deny)
     };
+    // A byte-order mark overrules the guess.
     encoding.decode(bytes).0
 }
 
@@ -177,6 +196,8 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{WINDOWS_1251, WINDOWS_1252};
+
     use super::*;
 
     #[test]
@@ -196,6 +217,24 @@ mod tests {
         for bytes in forms {
             assert_eq!(Source::decode("game.yaml", &bytes).text, "title: Café\nseats: [a]\n");
         }
+    }
+
+    #[test]
+    fn a_few_western_signs_are_not_taken_for_another_alphabet() {
+        let signs = WINDOWS_1252.decode(&(0x80..=0xff).collect::<Vec<u8>>()).0.replace(char::is_control, "");
+        let lone =
+            signs.chars().flat_map(|sign| [format!("symbol: {sign}\n"), format!("k: {{ symbol: \"{sign}\" }}\n")]);
+        let words =
+            ["Größe", "mañana ¿qué?", "“Œuf” – 5 €", "Þór á ís", "blåbær", "coração", "½ × ¾", "città più", "••", "«»"];
+        let texts = lone.chain(words.map(|word| format!("title: {word}\n")));
+        let misread: Vec<_> = texts.filter(|text| decode(&WINDOWS_1252.encode(text).0) != *text).collect();
+        assert_eq!(misread, [""; 0]);
+    }
+
+    #[test]
+    fn another_alphabet_is_told_by_its_words() {
+        let text = "about: Игра для двух игроков, в которой побеждает самый быстрый\n";
+        assert_eq!(decode(&WINDOWS_1251.encode(text).0), text);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use super::reader::{self, Reader};
 use super::yaml::{Entry, Node};
 use super::{Atom, Domain, Ty};
-use crate::diagnostic::{Diagnostic, limits};
+use crate::diagnostic::{Cause, Diagnostic, limits};
 
 #[derive(Clone, Debug)]
 pub struct ActionSpec {
@@ -78,6 +78,7 @@ impl Reader {
                 let help = "split it into two moves, asking for the second with `g.ask`";
                 return Err(item
                     .error(format!("an action takes at most {} arguments", limits::ACTION_ARGS))
+                    .because(Cause::Limit)
                     .help(help));
             }
             if !optional && action.required < action.args.len() {
@@ -142,7 +143,8 @@ impl Reader {
     fn add_lot(&mut self, name: &str, entry: &Entry, atom: Atom, faces: Vec<i64>) -> Result<(), Diagnostic> {
         if faces.is_empty() || faces.len() > limits::LIST_ITEMS {
             let help = format!("list from 1 to {} outcomes", limits::LIST_ITEMS);
-            return Err(entry.key.error(format!("`{name}` has {} outcomes", faces.len())).help(help));
+            let cause = if faces.is_empty() { Cause::Invalid } else { Cause::Limit };
+            return Err(entry.key.error(format!("`{name}` has {} outcomes", faces.len())).because(cause).help(help));
         }
         self.spec.lots.push(LotSpec { name: name.to_lowercase(), atom, faces });
         Ok(())

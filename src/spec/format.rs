@@ -33,6 +33,15 @@ pub struct Key {
     pub doc: &'static str,
 }
 
+impl Key {
+    /// Whether this key of a kind came after format 1, when a ruleset could have an attribute of its name.
+    /// Such a key is always an attribute too, is never refused, and has its own meaning only where
+    /// [`super::shape::holds_for_kinds`] says so.
+    pub fn gives_way(&self) -> bool {
+        !["symbol", "colour", "help", "each", "name"].contains(&self.name)
+    }
+}
+
 pub const fn key(name: &'static str, shape: Shape, doc: &'static str) -> Key {
     Key { name, shape, doc }
 }

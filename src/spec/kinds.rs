@@ -8,8 +8,8 @@ use super::format::KIND;
 use super::reader::{self, Reader};
 use super::vars::Declared;
 use super::yaml::{Entry, Node, Origin, Yaml};
-use super::{Atom, Domain, Kind, NONE, Ty, Word};
-use crate::diagnostic::{Diagnostic, limits, prose};
+use super::{Atom, Domain, Kind, NONE, Ty, Word, shape};
+use crate::diagnostic::{Cause, Diagnostic, limits, prose};
 
 #[derive(Clone, Debug)]
 pub struct KindSpec {
@@ -30,6 +30,8 @@ pub struct Attribute {
     /// For each kind: one value, or the items of a list or set.
     pub values: Vec<Vec<i64>>,
     pub origin: Origin,
+    /// The values that kinds give it, as written.
+    pub(super) given: Vec<Node>,
 }
 
 /// Each kind's keys, by its name as written.
@@ -52,14 +54,21 @@ impl Reader {
             }
             if traits.len() > limits::KINDS {
                 traits.truncate(limits::KINDS);
-                return Err(entry.key.error(format!("this makes more kinds than the limit of {}", limits::KINDS)));
+                return Err(entry
+                    .key
+                    .error(format!("this makes more kinds than the limit of {}", limits::KINDS))
+                    .because(Cause::Limit));
             }
             Ok(())
         });
         for (name, own) in singles.iter().filter(|(_, own)| own.is_map()) {
             traits.entry(name.clone()).and_modify(|keys| keys.merge(own));
         }
+        let yielded: Vec<_> = KIND.iter().filter(|key| !shape::holds_for_kinds(key, tree)).collect();
         for (written, keys) in &traits {
+            let mut keys = keys.clone();
+            yielded.iter().for_each(|key| keys.remove(key.name));
+            let keys = &keys;
             let name = written.to_lowercase();
             let is_seat = self.spec.seats.iter().any(|seat| seat.name == name);
             if is_seat || self.spec.kinds.iter().any(|kind| kind.name == name) {
@@ -85,14 +94,18 @@ impl Reader {
         });
         let factors: HashSet<&str> =
             tree.section("kinds").flat_map(|(_, kind)| kind.node.section("each")).map(|(name, _)| name).collect();
-        let is_own = |name: &str| name == "colour" || factors.contains(name) || KIND.iter().all(|key| key.name != name);
+        let is_own = |name: &str| {
+            name == "colour" || factors.contains(name) || KIND.iter().all(|key| key.name != name || key.gives_way())
+        };
         for (name, entry) in traits.values().flat_map(Node::entries).filter(|(name, _)| is_own(name)) {
             found.entry(name.into()).or_insert_with(|| (entry.key.clone(), None));
         }
         if let Some((_, (origin, _))) = found.get_index(limits::NAMES) {
-            return self
-                .faults
-                .add(origin.error(format!("there are more attributes than the limit of {}", limits::NAMES)));
+            return self.faults.add(
+                origin
+                    .error(format!("there are more attributes than the limit of {}", limits::NAMES))
+                    .because(Cause::Limit),
+            );
         }
         for (name, (origin, declared)) in found {
             if self.faults.is_full() {
@@ -128,7 +141,7 @@ impl Reader {
             None => Ok(declared.start.clone()),
         };
         let values = traits.values().map(value).collect::<Result<_, _>>()?;
-        Ok(Attribute { name, ty: declared.ty, values, origin })
+        Ok(Attribute { name, ty: declared.ty, values, origin, given: given.into_iter().cloned().collect() })
     }
 
     /// An attribute's type, from the values that kinds give it. Only a family's factor, such as a
@@ -164,7 +177,9 @@ impl Reader {
             }
             if let Some(item) = items.iter().find(|item| !is_kind(item)).filter(|_| many && kinds * 2 >= items.len()) {
                 let names = self.spec.kinds.iter().map(|kind| &kind.name);
-                let fault = item.error(format!("`{name}` lists kinds, and there is no kind `{item}`"));
+                let fault = item
+                    .error(format!("`{name}` lists kinds, and there is no kind `{item}`"))
+                    .lacking(&item.to_string());
                 return Err(match prose::nearest(&item.to_string(), names) {
                     Some(kind) => fault.help(format!("did you mean `{kind}`?")),
                     None => fault.help(format!("declare the kind; or, {as_words}")),
@@ -201,8 +216,18 @@ fn family(name: &str, entry: &Entry) -> Result<Traits, Diagnostic> {
             reader::expanded(&values.node, limits::KINDS)?.into_iter().map(plain).collect()
         };
         let size = members.len() * choices.len();
-        if size > limits::KINDS || size * entry.node.size() > 4 * limits::YAML_VALUES {
-            return Err(values.key.error(format!("this family is larger than the limit of {} kinds", limits::KINDS)));
+        if size <= limits::KINDS && size * entry.node.size() > 4 * limits::YAML_VALUES {
+            let limit = 4 * limits::YAML_VALUES;
+            return Err(values
+                .key
+                .error(format!("this family's kinds together are past the limit of {limit} values"))
+                .because(Cause::Limit));
+        }
+        if size > limits::KINDS {
+            return Err(values
+                .key
+                .error(format!("this family is larger than the limit of {} kinds", limits::KINDS))
+                .because(Cause::Limit));
         }
         let extend = |member: &Node, (value, keys): &(Node, Node)| {
             let mut member = member.clone();
@@ -224,7 +249,9 @@ fn family(name: &str, entry: &Entry) -> Result<Traits, Diagnostic> {
         let kind = fill(&pattern, &keys, at)?;
         reader::check_name(&kind, at)?;
         if let Yaml::Map(map) = &mut member.value {
-            for (_, entry) in map.iter_mut().filter(|(key, _)| ["symbol", "help"].contains(&key.as_str())) {
+            for (_, entry) in
+                map.iter_mut().filter(|(key, it)| ["symbol", "help"].contains(&key.as_str()) && !it.node.is_null())
+            {
                 entry.node.value = Yaml::Text(fill(&entry.node.to_string(), &keys, &entry.node.origin)?);
             }
         }
@@ -240,11 +267,13 @@ fn family(name: &str, entry: &Entry) -> Result<Traits, Diagnostic> {
 fn fill(pattern: &str, keys: &Node, at: &Origin) -> Result<String, Diagnostic> {
     let (mut text, mut rest) = (String::new(), pattern);
     while let Some((before, (name, after))) = rest.split_once('{').and_then(|(a, b)| Some((a, b.split_once('}')?))) {
-        let unknown = || at.error(format!("this family has no attribute `{name}`"));
+        let unknown = || at.error(format!("this family has no attribute `{name}`")).lacking(name);
         text += before;
         text += &keys.text_of(name).ok_or_else(|| unknown().suggest(name, keys.entries().map(|(key, _)| key)))?;
         if text.len() > limits::TEXT_BYTES {
-            return Err(at.error(format!("this text is longer than the limit of {} bytes", limits::TEXT_BYTES)));
+            return Err(at
+                .error(format!("this text is longer than the limit of {} bytes", limits::TEXT_BYTES))
+                .because(Cause::Limit));
         }
         rest = after;
     }

@@ -1,18 +1,26 @@
 //! From YAML to a validated description of what is in the box.
 
 mod actions;
+mod bundle;
 mod files;
+mod fingerprint;
 pub mod format;
 mod geometry;
+mod home;
 mod ids;
 mod kinds;
+mod layer;
 mod names;
 mod options;
 mod pack;
 mod reader;
+mod released;
 mod schema;
 pub mod shape;
+mod slips;
 mod start;
+#[cfg(test)]
+mod tests;
 mod types;
 mod vars;
 pub mod yaml;
@@ -21,13 +29,14 @@ mod zones;
 use std::ops::RangeInclusive;
 
 pub use actions::{ActionSpec, ArgSpec, LotSpec};
-pub use files::{Files, Home, built_in_names};
+pub use files::Files;
+pub use fingerprint::stable_hash;
 pub use geometry::{Geometry, Shifts, Way};
+pub use home::{Home, built_in_names};
 pub use ids::{Action, Cell, Direction, Kind, Lot, Seat, Seats, Word, Words, Zone};
 pub use kinds::{Attribute, KindSpec};
 pub use names::identifier;
 pub use options::{Choice, OptionSpec, Settings};
-pub use pack::stable_hash;
 pub use reader::is_name;
 pub use schema::json_schema;
 pub use types::{Atom, Domain, NONE, Ty, Value};

@@ -75,7 +75,7 @@ impl Spec {
 
     pub fn find_seat(&self, text: &str) -> Result<Seat, Diagnostic> {
         let names = || self.seats.iter().map(|seat| &seat.name);
-        let unknown = || Diagnostic::error(format!("there is no seat `{text}`")).suggest(text, names());
+        let unknown = || Diagnostic::error(format!("there is no seat `{text}`")).lacking(text).suggest(text, names());
         position(names(), text).map(Seat::at).ok_or_else(unknown)
     }
 
@@ -85,14 +85,15 @@ impl Spec {
 
     pub fn find_kind(&self, text: &str) -> Result<Kind, Diagnostic> {
         let names = || self.kinds.iter().map(|kind| &kind.name);
-        let unknown = || Diagnostic::error(format!("there is no kind `{text}`")).help("this game has no kinds");
+        let unknown =
+            || Diagnostic::error(format!("there is no kind `{text}`")).lacking(text).help("this game has no kinds");
         position(names(), text).map(Kind::at).ok_or_else(|| unknown().suggest(text, names()))
     }
 
     /// A zone by its title: `board`, or `blue.hand`.
     pub fn find_zone(&self, text: &str) -> Result<Zone, Diagnostic> {
         let titles = || self.zones[..self.the_box().index()].iter().map(|zone| &zone.title);
-        let unknown = || Diagnostic::error(format!("there is no zone `{text}`")).suggest(text, titles());
+        let unknown = || Diagnostic::error(format!("there is no zone `{text}`")).lacking(text).suggest(text, titles());
         position(titles(), text).map(Zone::at).ok_or_else(unknown)
     }
 
@@ -100,15 +101,18 @@ impl Spec {
     pub fn find_var(&self, text: &str) -> Result<(usize, Option<Seat>), Diagnostic> {
         let all = || self.vars.iter().enumerate().flat_map(|(index, var)| var.holders().map(move |seat| (index, seat)));
         let title = |&(var, seat): &(usize, Option<Seat>)| self.title_of(&self.vars[var].name, seat);
-        let unknown =
-            || Diagnostic::error(format!("there is no var `{text}`")).suggest(text, all().map(|it| title(&it)));
+        let unknown = || {
+            Diagnostic::error(format!("there is no var `{text}`"))
+                .lacking(text)
+                .suggest(text, all().map(|it| title(&it)))
+        };
         all().find(|it| title(it).to_lowercase() == text.to_lowercase()).ok_or_else(unknown)
     }
 
     pub fn find_cell_in(&self, zone: Zone, text: &str) -> Result<Cell, Diagnostic> {
         let name = text.to_lowercase();
         let cell = self.zone(zone).cells().find(|&cell| !name.is_empty() && self.cell_name(cell) == name);
-        cell.ok_or_else(|| Diagnostic::error(format!("there is no cell `{text}`: {}", self.extent(zone))))
+        cell.ok_or_else(|| Diagnostic::error(format!("there is no cell `{text}`: {}", self.extent(zone))).lacking(text))
     }
 
     /// A cell as `ZONE.CELL`, or by its name alone if only one zone has it.
@@ -121,7 +125,7 @@ impl Spec {
         match (&found[..], boards.first()) {
             ([cell], _) => Ok(*cell),
             ([], Some(&zone)) => self.find_cell_in(zone, text),
-            ([], None) => Err(Diagnostic::error(format!("there is no cell `{text}`: no zone has cells"))),
+            ([], None) => Err(Diagnostic::error(format!("there is no cell `{text}`: no zone has cells")).lacking(text)),
             _ => Err(Diagnostic::error(format!("several zones have a cell `{text}`"))
                 .help(format!("write {}", prose::either(found.iter().map(|&cell| self.full_cell_name(cell)))))),
         }

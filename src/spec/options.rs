@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::format::GAME;
+use super::slips::Slips;
 use super::yaml::{Entry, Node, Yaml, parse_flag};
 use super::{reader, shape};
 use crate::diagnostic::{Diagnostic, Error, Faults, Source, limits, prose};
@@ -123,7 +124,7 @@ impl OptionSpec {
         }
     }
 
-    fn choose(&mut self, typed: &str) -> Result<(), Diagnostic> {
+    pub(super) fn choose(&mut self, typed: &str) -> Result<(), Diagnostic> {
         let alias = self.aliases.iter().find(|(alias, _)| alias.to_lowercase() == typed.to_lowercase());
         let text = alias.map_or(typed, |(_, value)| value);
         let within = |number| self.min.is_none_or(|min| number >= min) && self.max.is_none_or(|max| number <= max);
@@ -150,6 +151,7 @@ pub(super) struct Resolved {
     pub options: Vec<OptionSpec>,
     /// The settings in their plain spelling, as a record keeps them.
     pub set: Vec<(String, String)>,
+    pub slips: Slips,
 }
 
 /// Applies the chosen values' patches, then any YAML paths that were set.
@@ -187,7 +189,7 @@ pub(super) fn resolve(mut tree: Node, settings: &Settings) -> Result<Resolved, E
             let fault = Diagnostic::error(format!("`{name}` cannot be set: a path starts with a section of the rules"));
             return Err(fault.suggest(section, ["kinds", "zones", "vars", "dice", "lots", "actions"]).into());
         } else {
-            let fault = Diagnostic::error(format!("this game has no option `{name}`"));
+            let fault = Diagnostic::error(format!("this game has no option `{name}`")).lacking(name);
             let fault = fault.help("it has no options; a YAML path such as `zones.NAME.start.KIND` can still be set");
             let is_constant = name.chars().all(|c| c.is_ascii_uppercase() || c == '_');
             let fault = if is_constant {
@@ -205,22 +207,30 @@ pub(super) fn resolve(mut tree: Node, settings: &Settings) -> Result<Resolved, E
             tree.merge(&patch.node);
         }
     }
+    let mut slips = Slips::default();
     for (path, value) in paths {
-        set_path(&mut tree, path, value)?;
+        set_path(&mut tree, path, value, &mut slips)?;
     }
-    Ok(Resolved { tree, options, set: set.into_iter().collect() })
+    Ok(Resolved { tree, options, set: set.into_iter().collect(), slips })
 }
 
 /// Reads the setting as a line of YAML, so that faults in it have a place too.
-fn set_path(tree: &mut Node, path: &str, value: &str) -> Result<(), Diagnostic> {
+fn set_path(tree: &mut Node, path: &str, value: &str, slips: &mut Slips) -> Result<(), Diagnostic> {
     let line = Node::parse(&Source::new(Settings::SOURCE, &format!("{path}: {value}")))?;
     let steps: Vec<&str> = path.split('.').collect();
     let Some((_, given)) = line.entries().next().filter(|_| steps.len() <= limits::YAML_DEPTH) else {
         return Err(Diagnostic::error(format!("`{path}` is not a YAML path")));
     };
+    if path.eq_ignore_ascii_case("title") || path.eq_ignore_ascii_case("format") {
+        slips.warn(&given.key, format!("setting `{path}` has no effect"), "change it in the ruleset, or in a variant");
+    }
     let mut node = tree;
     for (depth, step) in steps.iter().enumerate() {
         if !node.is_list() && !node.is_map() {
+            if !node.is_null() && steps[0] != "actions" && *step != "start" {
+                let whole = steps[..depth].join(".");
+                slips.warn(&given.key, format!("this drops `{node}` from `{whole}`"), format!("set `{whole}` whole"));
+            }
             node.value = Yaml::Map(IndexMap::new());
         }
         node = match &mut node.value {
@@ -236,8 +246,12 @@ fn set_path(tree: &mut Node, path: &str, value: &str) -> Result<(), Diagnostic> 
                     return Ok(());
                 }
                 if known.is_none() && depth == 1 && steps.len() > 2 {
-                    let fault = given.key.error(format!("`{}` has no `{step}`", steps[0]));
+                    let fault = given.key.error(format!("`{}` has no `{step}`", steps[0])).lacking(step);
                     return Err(fault.suggest(step, map.keys()));
+                }
+                if depth + 1 == steps.len() && given.node.is_spelt_null() {
+                    let help = prose::suggest(step, map.keys()).unwrap_or_else(|| "leave it out".into());
+                    slips.warn(&given.key, format!("there is nothing to remove at `{path}`"), help);
                 }
                 let blank = || Entry { key: given.key.clone(), node: given.node.with(Yaml::Null) };
                 &mut map.entry(known.unwrap_or_else(|| (*step).into())).or_insert_with(blank).node
@@ -265,7 +279,7 @@ pub(super) fn substitute(node: &mut Node, values: &[(&str, Choice)], faults: &mu
                     continue;
                 };
                 let Some((_, value)) = values.iter().find(|(option, _)| *option == name) else {
-                    let fault = node.origin.error(format!("there is no option `{name}`"));
+                    let fault = node.origin.error(format!("there is no option `{name}`")).lacking(name);
                     return faults.add(fault.suggest(name, values.iter().map(|(option, _)| option)));
                 };
                 ends.push(value.clone());

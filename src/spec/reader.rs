@@ -18,13 +18,13 @@ pub(super) struct Reader {
 
 impl Spec {
     pub fn load(files: &Files, settings: &Settings) -> Result<Self, Error> {
-        let options::Resolved { mut tree, options, set } = options::resolve(files.merged(), settings)?;
+        let options::Resolved { mut tree, options, set, slips } = options::resolve(files.merged(), settings)?;
         tree.remove("options");
         let top = files.top();
-        let text = |key| tree.text_of(key).unwrap_or_default();
+        let text = |key| tree.prose_of(key).unwrap_or_default();
         let spec = Self {
             name: top.name.clone(),
-            title: top.tree.text_of("title").unwrap_or_else(|| top.name.clone()),
+            title: top.tree.prose_of("title").unwrap_or_else(|| top.name.clone()),
             about: text("about"),
             author: text("author"),
             version: text("version"),
@@ -52,6 +52,7 @@ impl Spec {
         }
         reader.faults.finish()?;
         reader.spec.tree = tree;
+        reader.spec.warnings = slips.finish(files, &reader.spec);
         Ok(reader.spec)
     }
 }
@@ -94,7 +95,12 @@ impl Reader {
         for (name, entry) in tree.entries() {
             match GAME.iter().find(|key| key.name == name) {
                 Some(key) if entry.node.is_map() && entry_shape(key.name).is_some() => {
-                    let limit = if name == "kinds" { limits::KINDS } else { limits::NAMES };
+                    let limit = match name {
+                        "kinds" => limits::KINDS,
+                        "zones" => limits::ZONES,
+                        "seats" => limits::SEATS,
+                        _ => limits::NAMES,
+                    };
                     if let Err(fault) = check_count(&entry.node, name, limit) {
                         self.faults.add(fault);
                         lost = true;
@@ -170,7 +176,9 @@ impl Reader {
             return Err(at.error("this game has no seats").help("name them, as in `seats: [white, black]`"));
         }
         if declared > limits::SEATS {
-            return Err(at.error(format!("{declared} seats are more than the limit of {}", limits::SEATS)));
+            return Err(at
+                .error(format!("{declared} seats are more than the limit of {}", limits::SEATS))
+                .because(Cause::Limit));
         }
         let players = match tree.get("players") {
             None => declared..=declared,
@@ -223,11 +231,12 @@ pub(super) fn colour(node: &Node) -> Option<String> {
 pub(super) fn symbol(node: &Node) -> Result<Option<String>, Diagnostic> {
     match node.get("symbol").filter(|symbol| symbol.to_string().chars().count() > limits::SYMBOL_CHARS) {
         Some(long) => {
-            let fault =
-                long.error(format!("this symbol is longer than the limit of {} characters", limits::SYMBOL_CHARS));
+            let fault = long
+                .error(format!("this symbol is longer than the limit of {} characters", limits::SYMBOL_CHARS))
+                .because(Cause::Limit);
             Err(fault.help("a symbol fills one cell of a board; put a description under `help`"))
         }
-        None => Ok(node.text_of("symbol")),
+        None => Ok(node.prose_of("symbol")),
     }
 }
 
@@ -254,7 +263,8 @@ pub(super) fn check_name(name: &str, at: &Origin) -> Result<(), Diagnostic> {
         }
         Some(sign) => format!("leave out the `{sign}`"),
     };
-    Err(at.error(format!("`{name}` cannot be a name")).help(help))
+    let cause = if name.is_empty() || name.contains(is_unfit) { Cause::Invalid } else { Cause::Limit };
+    Err(at.error(format!("`{name}` cannot be a name")).because(cause).help(help))
 }
 
 pub(super) fn check_count(node: &Node, what: &str, limit: usize) -> Result<(), Diagnostic> {
@@ -263,7 +273,9 @@ pub(super) fn check_count(node: &Node, what: &str, limit: usize) -> Result<(), D
         .map(|(_, entry)| &entry.key)
         .chain(node.items().iter().filter(|_| node.is_list()).map(|it| &it.origin));
     match origins.nth(limit) {
-        Some(origin) => Err(origin.error(format!("`{what}` has more entries than the limit of {limit}"))),
+        Some(origin) => {
+            Err(origin.error(format!("`{what}` has more entries than the limit of {limit}")).because(Cause::Limit))
+        }
         None => Ok(()),
     }
 }
@@ -283,7 +295,7 @@ pub(super) fn expanded(list: &Node, limit: usize) -> Result<Vec<Node>, Diagnosti
             None => items.push(item.clone()),
         }
         if items.len() > limit {
-            return Err(item.error(format!("this list is longer than the limit of {limit}")));
+            return Err(item.error(format!("this list is longer than the limit of {limit}")).because(Cause::Limit));
         }
     }
     Ok(items)
@@ -294,6 +306,8 @@ pub(super) fn count(node: &Node, what: &str, allowed: RangeInclusive<usize>) -> 
     node.number().and_then(|number| usize::try_from(number).ok()).filter(|n| allowed.contains(n)).ok_or_else(|| {
         let option = if node.to_string().starts_with(char::is_alphabetic) { ", or an option as `$name`" } else { "" };
         let help = format!("write a whole number from {} to {}{option}", allowed.start(), allowed.end());
-        node.error(format!("{what} cannot be `{node}`")).help(help)
+        let is_past = node.number().is_some_and(|number| number > *allowed.end() as i64);
+        let cause = if is_past { Cause::Limit } else { Cause::Invalid };
+        node.error(format!("{what} cannot be `{node}`")).because(cause).help(help)
     })
 }

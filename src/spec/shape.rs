@@ -2,7 +2,7 @@
 
 use super::format::{Key, Shape};
 use super::yaml::{Node, Origin, Yaml};
-use crate::diagnostic::{Faults, prose};
+use crate::diagnostic::{Cause, Faults, prose};
 
 /// Reports every unknown key and every value of the wrong sort under `name`. Blank values pass.
 pub fn check(name: &str, node: &Node, shape: Shape, faults: &mut Faults) {
@@ -26,9 +26,10 @@ pub fn check(name: &str, node: &Node, shape: Shape, faults: &mut Faults) {
         Some(Shape::Named(value)) => node.entries().for_each(|(name, entry)| check(name, &entry.node, *value, faults)),
         Some(shape @ (Shape::Keys(keys) | Shape::OpenKeys(keys))) => {
             for (word, entry) in node.entries() {
-                match keys.iter().find(|key| key.name == spelt_as_key(word)) {
+                let is_open = matches!(shape, Shape::OpenKeys(_));
+                match keys.iter().find(|key| key.name == spelt_as_key(word) && !(is_open && key.gives_way())) {
                     Some(key) if key.name == word => check(word, &entry.node, key.shape, faults),
-                    None if matches!(shape, Shape::OpenKeys(_)) => {}
+                    None if is_open => {}
                     _ => unknown_key(name, word, &entry.key, entry.node.is_null(), keys, faults),
                 }
             }
@@ -36,6 +37,20 @@ pub fn check(name: &str, node: &Node, shape: Shape, faults: &mut Faults) {
         Some(_) => {}
         None => mismatch(name, node, shape, faults),
     }
+}
+
+/// Whether a key of a kind has its own meaning in a ruleset. One that gives way has none where the ruleset
+/// declares that name, makes a family by it, spells it in other letters, or gives it a value of another shape.
+pub(super) fn holds_for_kinds(key: &Key, tree: &Node) -> bool {
+    let is_it = |word: &str| spelt_as_key(word) == key.name;
+    let kinds = || tree.section("kinds").map(|(_, kind)| &kind.node);
+    let factors = || kinds().flat_map(|kind| kind.section("each"));
+    let by_value = factors().flat_map(|(_, values)| values.node.entries()).map(|(_, keys)| &keys.node);
+    let mut given = kinds().chain(by_value).flat_map(Node::entries).filter(|(word, _)| is_it(word));
+    let fits = |node: &Node| node.is_null() || key.shape.is_sort_of(node);
+    !key.gives_way()
+        || !tree.section("attributes").chain(factors()).any(|(word, _)| is_it(word))
+            && given.all(|(word, entry)| word == key.name && fits(&entry.node))
 }
 
 /// `Symbol` is a slip for `symbol`, even where keys of the designer's own are allowed.
@@ -47,7 +62,7 @@ pub fn unknown_key(parent: &str, word: &str, at: &Origin, blank: bool, keys: &[K
     if faults.is_full() {
         return;
     }
-    let fault = at.error(format!("`{parent}` has no key `{word}`"));
+    let fault = at.error(format!("`{parent}` has no key `{word}`")).because(Cause::UnknownName);
     let names = || keys.iter().map(|key| key.name);
     faults.add(match word.split_once(':') {
         Some((key, value)) => fault.help(format!("put a space after the colon: `{key}: {value}`")),

@@ -3,7 +3,7 @@
 use super::reader::{self, Reader};
 use super::yaml::{Entry, Node, Yaml};
 use super::{Cell, Form, Kind, Seat, Zone};
-use crate::diagnostic::{Diagnostic, limits, prose};
+use crate::diagnostic::{Cause, Diagnostic, limits, prose};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Start {
@@ -79,7 +79,7 @@ impl Reader {
     /// What a line says of a kind: the kind's own value, if the line names an attribute such as `copies`.
     fn amount<'a>(&'a self, kind: Kind, node: &'a Node) -> Result<&'a Node, Diagnostic> {
         let lacking = || {
-            let fault = node.error(format!("{} has no `{node}`", self.spec.kind_name(kind)));
+            let fault = node.error(format!("{} has no `{node}`", self.spec.kind_name(kind))).lacking(&node.to_string());
             fault.help(format!("give it one; `{node}: 1` beside a family's `each` is for all its kinds"))
         };
         if self.is_attribute(node) {
@@ -92,7 +92,9 @@ impl Reader {
     fn unknown_start(&self, name: &str, entry: &Entry, as_kind: Diagnostic) -> Diagnostic {
         let seats = self.spec.seats.iter().map(|seat| &seat.name);
         let fault = match prose::nearest(name, seats.chain(self.spec.families.iter().map(|(family, _)| family))) {
-            Some(other) => Diagnostic::error(format!("there is no kind or seat `{name}`")).suggest(name, [other]),
+            Some(other) => {
+                Diagnostic::error(format!("there is no kind or seat `{name}`")).lacking(name).suggest(name, [other])
+            }
             None => as_kind,
         };
         fault.at(entry.key.place())
@@ -159,7 +161,8 @@ impl Reader {
     }
 
     fn add(&self, filling: &mut Filling, piece: Start, at: &Node) -> Result<(), Diagnostic> {
-        let too_many = || at.error(format!("this makes more pieces than the limit of {}", limits::PIECES));
+        let too_many =
+            || at.error(format!("this makes more pieces than the limit of {}", limits::PIECES)).because(Cause::Limit);
         filling.room = filling.room.checked_sub(piece.count).ok_or_else(too_many)?;
         if piece.count == 0 {
             return Ok(());

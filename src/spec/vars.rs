@@ -3,7 +3,7 @@
 use super::reader::{self, Reader};
 use super::yaml::{Entry, Node, Yaml};
 use super::{Atom, Domain, NONE, Seat, SeenBy, Spec, Ty};
-use crate::diagnostic::{Diagnostic, limits, prose};
+use crate::diagnostic::{Cause, Diagnostic, limits, prose};
 
 #[derive(Clone, Debug)]
 pub struct VarSpec {
@@ -112,7 +112,11 @@ impl Reader {
             _ => 1,
         };
         if matches!(ty, Ty::List(_)) && start.len() > limits::VAR_ITEMS {
-            return fault(&format!("holds more than the limit of {} items", limits::VAR_ITEMS), "shorten `start`");
+            let fault = entry
+                .key
+                .error(format!("`{name}` holds more than the limit of {} items", limits::VAR_ITEMS))
+                .because(Cause::Limit);
+            return Err(fault.help("shorten `start`"));
         }
         self.spec.vars.push(VarSpec {
             name: name.into(),
@@ -121,7 +125,7 @@ impl Reader {
             domain,
             per_seat,
             seen_by,
-            label: node.text_of("label").unwrap_or_else(|| name.replace('_', " ")),
+            label: node.prose_of("label").unwrap_or_else(|| name.replace('_', " ")),
             show: node.get("show").and_then(Node::flag).unwrap_or(true),
             help: node.text_of("help").unwrap_or_default(),
             offset: self.spec.vars.last().map_or(0, VarSpec::end),
@@ -146,7 +150,7 @@ impl Reader {
         let stride = self.spec.states.iter().map(|state| state.values.len()).product();
         if stride * values.len() > limits::PIECE_STATES {
             let message = format!("a piece's state has more combinations than the limit of {}", limits::PIECE_STATES);
-            return Err(entry.key.error(message).help("allow fewer values"));
+            return Err(entry.key.error(message).because(Cause::Limit).help("allow fewer values"));
         }
         self.spec.states.push(StateSpec { name: name.into(), atom, values, stride });
         Ok(())
@@ -171,7 +175,9 @@ impl Reader {
         let examples: Vec<&Node> = start.iter().flat_map(|start| start.items()).chain(&values).collect();
         let ty = match written {
             Some(node) => spelt(node).ok_or_else(|| {
-                node.error(format!("there is no type `{node}`")).suggest(&node.to_string(), Ty::spellings())
+                node.error(format!("there is no type `{node}`"))
+                    .lacking(&node.to_string())
+                    .suggest(&node.to_string(), Ty::spellings())
             })?,
             None if examples.is_empty() && min.or(max).is_none() => {
                 let help = format!("give a start value, as in `{name}: 0`, or a type, as in `{name}: optional seat`");
@@ -223,7 +229,9 @@ impl Reader {
         }
         let items = if ty.is_collection() { node.items() } else { std::slice::from_ref(node) };
         if items.len() > limits::LIST_ITEMS {
-            return Err(node.error(format!("this list is longer than the limit of {}", limits::LIST_ITEMS)));
+            return Err(node
+                .error(format!("this list is longer than the limit of {}", limits::LIST_ITEMS))
+                .because(Cause::Limit));
         }
         let read = |item: &Node| match self.single(atom, item)? {
             value if domain.allows(value) => Ok(value),

@@ -7,7 +7,7 @@ use super::reader::{self, Reader};
 use super::start::Start;
 use super::yaml::{Entry, Node, Yaml};
 use super::{Cell, Direction, Seat, Seats, Zone};
-use crate::diagnostic::{Diagnostic, limits, prose};
+use crate::diagnostic::{Cause, Diagnostic, limits, prose};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
@@ -145,8 +145,10 @@ impl Reader {
         self.each(tree, "zones", |reader, name, entry| reader.zone(name, entry, &mut edges));
         let drawing = Drawing { how: DrawAs::Nothing, ..Drawing::default() };
         self.spec.zones.push(ZoneSpec { name: "box".into(), title: "box".into(), drawing, ..ZoneSpec::default() });
-        if edges.ways.len() > limits::NAMES || edges.touching.len() > 32 * limits::CELLS {
-            return Err(tree.error(format!("there are more links than the limit of {}", limits::NAMES)));
+        if edges.ways.len() > Direction::COMPASS.len() + limits::NAMES {
+            return Err(tree
+                .error(format!("there are more links than the limit of {}", limits::NAMES))
+                .because(Cause::Limit));
         }
         self.spec.geometry.connect(edges);
         for zone in &mut self.spec.zones {
@@ -164,7 +166,8 @@ impl Reader {
             for node in tree.section("zones").filter_map(|(_, zone)| zone.node.get("draw")?.get(key)) {
                 let name = node.to_string().to_lowercase();
                 if !names.contains(&name) {
-                    self.faults.add(node.error(format!("there is no {what} `{name}`")).suggest(&name, &names));
+                    self.faults
+                        .add(node.error(format!("there is no {what} `{name}`")).lacking(&name).suggest(&name, &names));
                 }
             }
         }
@@ -203,10 +206,16 @@ impl Reader {
         let first = self.spec.zones.len();
         let seats: Vec<_> = if per_seat { self.spec.everyone().iter().map(Some).collect() } else { vec![None] };
         if first + seats.len() > limits::ZONES {
-            return Err(entry.key.error(format!("this makes more zones than the limit of {}", limits::ZONES)));
+            return Err(entry
+                .key
+                .error(format!("this makes more zones than the limit of {}", limits::ZONES))
+                .because(Cause::Limit));
         }
         if self.spec.geometry.cells.len() + seats.len() * cells.len() > limits::CELLS {
-            return Err(entry.key.error(format!("this makes more cells than the limit of {}", limits::CELLS)));
+            return Err(entry
+                .key
+                .error(format!("this makes more cells than the limit of {}", limits::CELLS))
+                .because(Cause::Limit));
         }
         for seat in seats {
             let zone = self.add_zone(&template, seat, &cells);
@@ -261,7 +270,10 @@ impl Reader {
         let two_way = node.get("two_way").map_or(&[][..], Node::items);
         let names = || node.section("links").map(|(name, _)| name);
         if let Some(item) = two_way.iter().find(|item| names().all(|name| name != item.to_string())) {
-            return Err(item.error(format!("this zone has no link `{item}`")).suggest(&item.to_string(), names()));
+            return Err(item
+                .error(format!("this zone has no link `{item}`"))
+                .lacking(&item.to_string())
+                .suggest(&item.to_string(), names()));
         }
         node.get("links").map_or(Ok(()), |links| reader::check_count(links, "links", limits::NAMES))?;
         for (name, link) in node.section("links") {
@@ -286,7 +298,8 @@ impl Reader {
                 if edges.touching.len() > 32 * limits::CELLS {
                     return Err(link
                         .key
-                        .error(format!("links join more than the limit of {} pairs", 16 * limits::CELLS)));
+                        .error(format!("links join more than the limit of {} pairs", 16 * limits::CELLS))
+                        .because(Cause::Limit));
                 }
             }
         }
@@ -296,7 +309,7 @@ impl Reader {
     fn layout(&self, node: &Node, zone: Zone, copies: &Range<usize>) -> Result<Vec<Vec<Option<Cell>>>, Diagnostic> {
         let rows = node.get("draw").and_then(|draw| draw.get("layout")).map_or(&[][..], Node::items);
         if let Some(row) = rows.iter().enumerate().find(|(at, row)| *at >= 100 || row.to_string().len() > 1000) {
-            return Err(row.1.error("a layout has at most 100 rows of 1000 characters"));
+            return Err(row.1.error("a layout has at most 100 rows of 1000 characters").because(Cause::Limit));
         }
         let row = |row: &Node| {
             let cell = |text| if text == "." { Ok(None) } else { self.own_cell(text, row, zone, copies) };
@@ -391,7 +404,7 @@ fn drawing(name: &str, node: &Node) -> Result<Drawing, Diagnostic> {
             "nothing" => DrawAs::Nothing,
             _ => DrawAs::Pieces,
         },
-        label: node.text_of("label").unwrap_or_else(|| name.replace('_', " ")),
+        label: node.prose_of("label").unwrap_or_else(|| name.replace('_', " ")),
         columns: columns.transpose()?,
         numbered_files: word("files") == "numbers",
         crop: node.is_on("crop"),

@@ -24,7 +24,9 @@ fn format_1_records_replay_under_todays_built_ins_or_from_their_packs() {
     let records = files("tests/frozen/format-1/records", ".record");
     assert!(records.len() > 17);
     for record in records {
-        let lines = json_lines(&rulebox(&["replay", record.to_str().unwrap(), "--json"]).ok());
+        let run = rulebox(&["replay", record.to_str().unwrap(), "--json"]);
+        assert_eq!(run.err, "", "{record:?}");
+        let lines = json_lines(&run.ok());
         assert!(lines.last().unwrap()["winners"].is_array(), "{record:?}");
     }
 }

@@ -38,6 +38,15 @@ pub struct Entry {
 pub struct Origin {
     source: Arc<Source>,
     index: usize,
+    spelling: Option<Arc<Spelling>>,
+}
+
+/// A single value as the file has it, where the tree may have it otherwise: `1.10`, `+1`, `~`, a text with tabs.
+#[derive(Debug)]
+struct Spelling {
+    text: String,
+    /// Whether YAML took it for something other than text.
+    is_bare: bool,
 }
 
 impl Origin {
@@ -56,7 +65,7 @@ impl Node {
     }
 
     pub fn with(&self, value: Yaml) -> Self {
-        Self { value, origin: self.origin.clone() }
+        Self { value, origin: Origin { spelling: None, ..self.origin.clone() } }
     }
 
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
@@ -77,10 +86,36 @@ impl Node {
 
     /// The value under a key, unless it is missing or left blank.
     pub fn get(&self, key: &str) -> Option<&Self> {
-        match &self.value {
-            Yaml::Map(map) => map.get(key).map(|entry| &entry.node).filter(|node| !node.is_null()),
-            _ => None,
-        }
+        self.entry(key).map(|entry| &entry.node).filter(|node| !node.is_null())
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        if let Yaml::Map(map) = &self.value { map.get(key) } else { None }
+    }
+
+    /// Any single value as the file spells it.
+    pub(super) fn written(&self) -> Option<String> {
+        self.origin.spelling.as_ref().map(|spelling| spelling.text.clone()).or_else(|| self.text())
+    }
+
+    /// The text for people under a key. `1.10` and `+1` are not respelt as numbers.
+    pub(super) fn prose_of(&self, key: &str) -> Option<String> {
+        let node = self.get(key)?;
+        node.bare().map(String::from).or_else(|| node.text())
+    }
+
+    fn bare(&self) -> Option<&str> {
+        self.origin.spelling.as_ref().filter(|it| it.is_bare).map(|it| it.text.as_str())
+    }
+
+    /// `null` or `~`, and not a blank.
+    pub(super) fn is_spelt_null(&self) -> bool {
+        self.is_null() && self.bare().is_some_and(|text| !text.is_empty())
+    }
+
+    /// `1.5` or `2e1`, without quotes.
+    pub(super) fn is_bare_fraction(&self) -> bool {
+        matches!(self.value, Yaml::Text(_)) && self.bare().is_some()
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&str, &Entry)> {

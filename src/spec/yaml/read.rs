@@ -1,19 +1,23 @@
 //! From text to the tree, within the limits, with serde_yaml's errors reworded.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, Visitor};
 
-use super::{Entry, Node, Origin, Yaml};
-use crate::diagnostic::{Diagnostic, Place, Source, limits, printable};
+use super::{Entry, Node, Origin, Spelling, Yaml};
+use crate::diagnostic::{Cause, Diagnostic, Place, Source, limits, printable};
 
 pub fn tree(source: &Arc<Source>) -> Result<Node, Diagnostic> {
     refuse_deep_brackets(source)?;
     let reader = Reader::new(source, None);
-    reader.read().map_err(|error| reader.own_fault().unwrap_or_else(|| reword(source, &error)))
+    let fault = |error| reader.own_fault().unwrap_or_else(|| reword(source, &error)).or_because(Cause::Syntax);
+    let tree = reader.read().map_err(fault)?;
+    // serde_yaml gives a value or its spelling, never both. Only an empty file has no spelling to give.
+    Ok(Reader { to_spell: reader.bare.take(), ..Reader::new(source, None) }.read().unwrap_or(tree))
 }
 
 /// Where the nth node starts.
@@ -28,12 +32,12 @@ fn refuse_deep_brackets(source: &Arc<Source>) -> Result<(), Diagnostic> {
     for (count, (at, _)) in source.text.match_indices(['[', '{']).enumerate().step_by(1000).skip(1) {
         if count >= limits::YAML_BRACKETS {
             let message = format!("this file has more brackets than the limit of {}", limits::YAML_BRACKETS);
-            return Err(Diagnostic::error(message).at(source.place(at..at + 1)));
+            return Err(Diagnostic::past_limit(message).at(source.place(at..at + 1)));
         }
         let start = Source::new(&source.name, &source.text[..at]);
         let reader = Reader::new(&start, None);
         if let Some(fault) = reader.read().err().and_then(|_| reader.own_fault()) {
-            return Err(fault);
+            return Err(fault.or_because(Cause::Syntax));
         }
     }
     Ok(())
@@ -41,11 +45,13 @@ fn refuse_deep_brackets(source: &Arc<Source>) -> Result<(), Diagnostic> {
 
 fn too_deep() -> Diagnostic {
     Diagnostic::error(format!("this is nested deeper than the limit of {} levels", limits::YAML_DEPTH))
+        .because(Cause::Limit)
 }
 
 fn too_large() -> Diagnostic {
     let limit = limits::YAML_VALUES;
     Diagnostic::error(format!("with its aliases written out, this file is past the limit of {limit} values"))
+        .because(Cause::Limit)
 }
 
 fn reword(source: &Arc<Source>, error: &serde_yaml::Error) -> Diagnostic {
@@ -120,11 +126,16 @@ struct Reader<'a> {
     nodes: Cell<usize>,
     bytes: Cell<usize>,
     fault: RefCell<Option<(usize, Diagnostic)>>,
+    /// The single values found so far that YAML does not take for text, by their index.
+    bare: RefCell<HashMap<usize, Yaml>>,
+    /// Those of an earlier reading.
+    to_spell: HashMap<usize, Yaml>,
 }
 
 impl<'a> Reader<'a> {
     fn new(source: &'a Arc<Source>, fail_at: Option<usize>) -> Self {
-        Self { source, fail_at, nodes: Cell::new(0), bytes: Cell::new(0), fault: RefCell::new(None) }
+        let (nodes, bytes, fault, bare, to_spell) = Default::default();
+        Self { source, fail_at, nodes, bytes, fault, bare, to_spell }
     }
 
     fn read(&self) -> Result<Node, serde_yaml::Error> {
@@ -159,12 +170,21 @@ impl Seed<'_> {
         } else if index >= limits::YAML_VALUES || reader.bytes.get() > 8 * limits::RULES_BYTES {
             reader.fail(index, too_large())
         } else {
-            Ok(Origin { source: reader.source.clone(), index })
+            Ok(Origin { source: reader.source.clone(), index, spelling: None })
         }
     }
 
     fn leaf<E: de::Error>(self, value: Yaml) -> Result<Node, E> {
-        Ok(Node { value, origin: self.enter()? })
+        let origin = self.enter()?;
+        self.reader.bare.borrow_mut().insert(origin.index, value.clone());
+        Ok(Node { value, origin })
+    }
+
+    fn spelt<E: de::Error>(self, value: Yaml, spelling: Option<Spelling>) -> Result<Node, E> {
+        self.reader
+            .bytes
+            .set(self.reader.bytes.get() + spelling.as_ref().filter(|it| it.is_bare).map_or(0, |it| it.text.len()));
+        Ok(Node { value, origin: Origin { spelling: spelling.map(Arc::new), ..self.enter()? } })
     }
 
     fn deeper(self) -> Self {
@@ -176,7 +196,12 @@ impl<'de> DeserializeSeed<'de> for Seed<'_> {
     type Value = Node;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
-        deserializer.deserialize_any(self)
+        match self.reader.to_spell.get(&self.reader.nodes.get()) {
+            Some(value) => {
+                self.spelt(value.clone(), Some(Spelling { text: String::deserialize(deserializer)?, is_bare: true }))
+            }
+            None => deserializer.deserialize_any(self),
+        }
     }
 }
 
@@ -215,7 +240,9 @@ impl<'de> Visitor<'de> for Seed<'_> {
         self.reader.bytes.set(self.reader.bytes.get() + text.len());
         // A word processor's quotes mean what straight ones would.
         let unquoted = text.strip_prefix(['“', '‘', '„']).and_then(|rest| rest.strip_suffix(['”', '’', '“']));
-        self.leaf(Yaml::Text(printable(unquoted.unwrap_or(text)).into_owned()))
+        let plain = printable(unquoted.unwrap_or(text)).into_owned();
+        let spelling = (plain != text).then(|| Spelling { text: text.into(), is_bare: false });
+        self.spelt(Yaml::Text(plain), spelling)
     }
 
     fn visit_enum<A: EnumAccess<'de>>(self, _: A) -> Result<Node, A::Error> {
