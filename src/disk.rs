@@ -11,6 +11,9 @@ use crate::diagnostic::{Cause, Diagnostic};
 /// As many links as Linux follows.
 const LINKS: usize = 40;
 
+/// Names tried for a file before giving up.
+const ATTEMPTS: usize = 10_000;
+
 /// Replaces a file, or leaves it as it was. The caller knows that what it holds may go.
 pub fn replace(path: &Path, text: &str) -> Result<(), Diagnostic> {
     replace_with(path, |out| out.write_all(text.as_bytes()))
@@ -22,16 +25,35 @@ pub fn replace_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Resul
         let mut out = BufWriter::new(file);
         write(&mut out).and_then(|()| out.flush())
     };
-    match path.metadata() {
+    match is_special(path) {
         // A pipe or a device is written to, never replaced.
-        Ok(old) if !old.is_file() => fs::File::create(path).and_then(|mut file| buffered(&mut file)),
-        Ok(old) if old.permissions().readonly() => Err(io::Error::other("the file is read-only")),
-        _ => target(path).and_then(AtomicWriteFile::open).and_then(|mut file| {
+        true => fs::File::create(path).and_then(|mut file| buffered(&mut file)),
+        false => begin(path).and_then(|mut file| {
             buffered(&mut file)?;
             file.commit()
         }),
     }
     .map_err(|error| unwritable(path, &error))
+}
+
+/// Finds what would keep [`replace`] from starting, and changes nothing.
+pub fn check_replaceable(path: &Path) -> Result<(), Diagnostic> {
+    if is_special(path) {
+        return Ok(());
+    }
+    begin(path).and_then(AtomicWriteFile::discard).map_err(|error| unwritable(path, &error))
+}
+
+fn begin(path: &Path) -> io::Result<AtomicWriteFile> {
+    if path.metadata().is_ok_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::other("the file is read-only"));
+    }
+    AtomicWriteFile::open(target(path)?)
+}
+
+/// A pipe, a device or a folder.
+fn is_special(path: &Path) -> bool {
+    path.metadata().is_ok_and(|entry| !entry.is_file())
 }
 
 /// Writes a new file, with the folders above it. If the name is taken, the cause is [`Cause::WouldReplace`].
@@ -45,6 +67,92 @@ pub fn create(path: &Path, text: &str) -> Result<(), Diagnostic> {
         file.persist_noclobber(&target).map(drop).map_err(|error| error.error)
     };
     target(path).and_then(write).map_err(|error| unwritable(path, &error))
+}
+
+/// Writes a new file under the first free name of `STEM.ENDING`, `STEM-2.ENDING` and so on, unless one of them
+/// holds this text already. Nobody chose these names, so a link that has one is not written through.
+pub fn create_numbered(folder: &Path, stem: &str, ending: &str, text: &str) -> Result<PathBuf, Diagnostic> {
+    for attempt in 1..=ATTEMPTS {
+        let path = folder.join(numbered(stem, attempt, ending));
+        if path.symlink_metadata().is_err() {
+            match create(&path, text) {
+                Err(fault) if fault.cause == Cause::WouldReplace => {}
+                created => return created.map(|()| path),
+            }
+        }
+        let may_be_same = path.metadata().is_ok_and(|old| old.is_file() && old.len() == text.len() as u64);
+        if may_be_same && fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
+            return Ok(path);
+        }
+    }
+    Err(unwritable(&folder.join(numbered(stem, ATTEMPTS, ending)), &ErrorKind::AlreadyExists.into()))
+}
+
+/// The name for an attempt, counted from 1.
+pub fn numbered(stem: &str, attempt: usize, ending: &str) -> String {
+    if attempt == 1 { format!("{stem}.{ending}") } else { format!("{stem}-{attempt}.{ending}") }
+}
+
+/// Fills a folder that is new or empty with all of these files, or with none.
+pub fn create_all(folder: &Path, files: &[(&str, String)]) -> Result<(), Diagnostic> {
+    let is_empty = folder.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+    if folder.symlink_metadata().is_ok() && !is_empty {
+        return Err(unwritable(folder, &ErrorKind::AlreadyExists.into()).help("choose another name"));
+    }
+    for (done, (name, text)) in files.iter().enumerate() {
+        let Err(fault) = create(&folder.join(name), text) else { continue };
+        files[..done].iter().for_each(|(name, _)| _ = fs::remove_file(folder.join(name)));
+        let made = files.iter().flat_map(|(name, _)| Path::new(name).ancestors().skip(1));
+        made.filter(|inner| *inner != Path::new("")).for_each(|inner| _ = fs::remove_dir(folder.join(inner)));
+        if !is_empty {
+            _ = fs::remove_dir(folder);
+        }
+        return Err(fault);
+    }
+    Ok(())
+}
+
+/// Makes a folder, with those above it, unless it is there.
+pub fn create_folder(folder: &Path) -> Result<(), Diagnostic> {
+    fs::create_dir_all(folder).map_err(|error| {
+        let why = match error.kind() {
+            ErrorKind::AlreadyExists | ErrorKind::NotADirectory => "a file is in its way".into(),
+            kind => kind.to_string(),
+        };
+        Diagnostic::error(format!("cannot make the folder {}: {why}", folder.display())).because(Cause::File)
+    })
+}
+
+/// Whether replacing the one would replace the other.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    let real = |path| target(path).map(|target| resolved(&target)).ok();
+    !is_special(a) && real(a).is_some_and(|a| Some(a) == real(b))
+}
+
+/// The folder in which a file really lies, spelt as in `path` unless that is a link.
+pub fn folder_of(path: &Path) -> PathBuf {
+    let linked = (path.is_symlink() && !is_special(path)).then(|| target(path).ok()).flatten();
+    linked.as_deref().unwrap_or(path).parent().unwrap_or(Path::new("")).into()
+}
+
+/// Like `canonicalize`, for a path whose end may be still to be made.
+pub fn resolved(path: &Path) -> PathBuf {
+    let path = Path::new(".").join(path);
+    let real = path.ancestors().find_map(|above| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?)));
+    real.unwrap_or(path).components().collect()
+}
+
+/// Escapes the characters of a line of JSON that reading a file would tidy away, such as odd spaces and line ends.
+pub fn exact_json(json: &str) -> String {
+    let mut exact = String::with_capacity(json.len());
+    for c in json.chars() {
+        match c {
+            ' '..='~' => exact.push(c),
+            _ if c.is_alphanumeric() => exact.push(c),
+            _ => exact.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
+        }
+    }
+    exact
 }
 
 /// Where a write to `path` lands. Unlike `canonicalize`, it follows a link to a file that is not there yet.
@@ -70,6 +178,8 @@ pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
             return fault.help("remove it, or choose another name");
         }
         ErrorKind::NotFound => "its folder is not there".into(),
+        ErrorKind::PermissionDenied => "you may not write there".into(),
+        ErrorKind::IsADirectory => "it is a folder".into(),
         ErrorKind::StorageFull => "the disk is full".into(),
         ErrorKind::Other => error.to_string(),
         kind => kind.to_string(),

@@ -4,10 +4,13 @@ use pest::Parser;
 use pest::error::InputLocation;
 use pest::iterators::Pair;
 
-use crate::diagnostic::{Diagnostic, limits};
+use crate::diagnostic::{Cause, Diagnostic, limits};
 use crate::game::Game;
 use crate::spec::{Atom, Spec};
 use crate::state::Move;
+
+/// Bytes in a line of tags. Unlike moves, a tag cannot be split, and `Options` holds all that was set.
+const TAG_LINE_BYTES: usize = 1_000_000;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/moves.pest"]
@@ -28,6 +31,7 @@ pub fn texts<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unreadable {
     pub start: usize,
+    pub cause: Cause,
     pub message: String,
     pub help: &'static str,
 }
@@ -89,7 +93,8 @@ impl Phrase<'_> {
                 "{} is to move here, not {}",
                 spec.seat_name(mover),
                 spec.seat_name(seat)
-            ))),
+            ))
+            .because(Cause::OutOfTurn)),
         }
     }
 
@@ -100,7 +105,7 @@ impl Phrase<'_> {
         let spare = action.and_then(|action| game.spec().action(action).args.get(self.words.len() - 1));
         if let Some((number, _)) = self.number.zip(spare.filter(|arg| [Atom::Number, Atom::Cell].contains(&arg.atom))) {
             let fault = Diagnostic::error(format!("`{}` could be an argument, or the next move's number", number.text));
-            return Err(fault.help("put each move on a line of its own"));
+            return Err(fault.because(Cause::Syntax).help("put each move on a line of its own"));
         }
         game.interpret(&texts(&self.words))
     }
@@ -108,7 +113,7 @@ impl Phrase<'_> {
 
 impl From<Unreadable> for Diagnostic {
     fn from(unreadable: Unreadable) -> Self {
-        Self::error(unreadable.message).help(unreadable.help)
+        Self::error(unreadable.message).because(unreadable.cause).help(unreadable.help)
     }
 }
 
@@ -180,13 +185,15 @@ pub fn written(line: &str) -> Result<(Written<'_>, Option<&str>), Unreadable> {
 }
 
 fn parse<'a>(rule: Rule, line: &'a str, help: &'static str) -> Result<Vec<Pair<'a, Rule>>, Unreadable> {
-    if line.len() > limits::LINE_BYTES {
-        let message = format!("this line is longer than the limit of {} bytes", limits::LINE_BYTES);
-        return Err(Unreadable { start: 0, message, help: "split it over several lines" });
+    let is_tag = rule == Rule::written && line.trim_start().starts_with('[');
+    let limit = if is_tag { TAG_LINE_BYTES } else { limits::LINE_BYTES };
+    if line.len() > limit {
+        let message = format!("this line is longer than the limit of {limit} bytes");
+        return Err(Unreadable { start: 0, cause: Cause::Limit, message, help: "split it over several lines" });
     }
     let parsed = Grammar::parse(rule, line).map_err(|error| {
         let (InputLocation::Pos(start) | InputLocation::Span((start, _))) = error.location;
-        Unreadable { start, message: "this line cannot be read".into(), help }
+        Unreadable { start, cause: Cause::Syntax, message: "this line cannot be read".into(), help }
     })?;
     Ok(parsed.flat_map(Pair::into_inner).collect())
 }
@@ -209,7 +216,9 @@ fn add<'a>(line: &mut Written<'a>, part: &Pair<'a, Rule>) {
     let words = |pair| tokens(pair, &[Rule::word]);
     match (part.as_rule(), &words(part)[..]) {
         (Rule::tag, _) => {
-            let [name, value] = tokens(part, &[Rule::tag_name, Rule::quoted, Rule::bare])[..] else { return };
+            let [name, value] = tokens(part, &[Rule::tag_name, Rule::escaped, Rule::quoted, Rule::bare])[..] else {
+                return;
+            };
             match line {
                 Written::Tags(tags) => tags.push((name, value)),
                 _ => *line = Written::Tags(vec![(name, value)]),

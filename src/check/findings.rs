@@ -58,7 +58,7 @@ impl<'a> Findings<'a> {
             };
             record::write_ply(&mut text, game.spec(), &ply);
         }
-        text += &format!("# {}\n", fault.message.replace('\n', " "));
+        record::write_comment(&mut text, &fault.message);
         self.keep(key, Finding { fault, record: Some((sort, text)), plies, choice: self.choice.clone() });
     }
 

@@ -1,12 +1,13 @@
 //! `rulebox check`
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::shared::{Failure, GameArgs, report};
 use crate::check::{self, Plan};
 use crate::diagnostic::prose::counted;
 use crate::diagnostic::{Severity, printable};
+use crate::disk;
 use crate::spec::{Files, Home};
 
 /// Find a ruleset's faults, by loading and playing it under every option
@@ -31,23 +32,21 @@ impl Args {
         let files = Files::open(Home::find(&self.game.game, Path::new(""))?)?;
         let (settings, interpret) = (self.game.choices.settings(), self.game.choices.interpret);
         let games = self.games.map(|games| games as usize);
-        let (name, plan) = (&files.top().name, Plan { settings, seed: self.seed, games, interpret, folder: &self.out });
+        let (name, plan) =
+            (printable(&files.top().name), Plan { settings, seed: self.seed, games, interpret, folder: &self.out });
         let found = check::check(&files, &plan).or_else(|error| {
             writeln!(anstream::stderr(), "{}\n", error.styled())?;
             let errors = counted(error.faults.len(), "error");
-            writeln!(
-                anstream::stdout(),
-                "{}: {errors} at load, which may hide others; mend and check again",
-                printable(name)
-            )?;
+            writeln!(anstream::stdout(), "{name}: {errors} at load, which may hide others; mend and check again")?;
             Err(Failure::Reported)
         })?;
         for finding in &found.findings {
-            let saved =
-                finding.record.as_ref().map(|(sort, text)| match keep(&self.out, &format!("{name}-{sort}"), text) {
+            let saved = finding.record.as_ref().map(|(sort, text)| {
+                match disk::create_numbered(&self.out, &format!("{}-{sort}", disk::file_stem(&name)), "record", text) {
                     Ok(path) => format!("to see it: rulebox replay {}", path.display()),
-                    Err(error) => format!("its game could not be saved in {}: {}", self.out.display(), error.kind()),
-                });
+                    Err(fault) => format!("its game could not be saved: {}", fault.message),
+                }
+            });
             report(&saved.into_iter().fold(finding.fault.clone(), |fault, note| fault.note(note)));
             let _ = writeln!(anstream::stderr());
         }
@@ -70,18 +69,4 @@ impl Args {
         }
         if errors > 0 { Err(Failure::Reported) } else { Ok(written?) }
     }
-}
-
-/// Saves under the first name that is free, unless an earlier check saved the same game.
-fn keep(folder: &Path, stem: &str, text: &str) -> io::Result<PathBuf> {
-    std::fs::create_dir_all(folder)?;
-    for number in 1..10_000 {
-        let path = folder.join(if number == 1 { format!("{stem}.record") } else { format!("{stem}-{number}.record") });
-        match super::new::create(&path, text) {
-            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
-            Err(_) if !path.is_file() || std::fs::read(&path).ok().as_deref() != Some(text.as_bytes()) => {}
-            _ => return Ok(path),
-        }
-    }
-    Err(io::ErrorKind::AlreadyExists.into())
 }

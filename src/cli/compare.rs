@@ -4,7 +4,7 @@ use clap::error::ErrorKind;
 
 use super::shared::{Choices, Failure};
 use super::study::{Playing, Reporting};
-use crate::diagnostic::{Diagnostic, Error, printable};
+use crate::diagnostic::{Cause, Diagnostic, Error, printable};
 use crate::game::Rules;
 use crate::spec::Settings;
 
@@ -65,7 +65,7 @@ impl Args {
     fn variant(&self, game: &str, name: &str, value: &str) -> Result<(String, Rules), Error> {
         let mut choices = self.choices.clone();
         if name == "players" {
-            let refused = |_| Diagnostic::error(format!("`{value}` is not a number of players"));
+            let refused = |_| Diagnostic::error(format!("`{value}` is not a number of players")).because(Cause::Syntax);
             choices.players = Some(value.parse().map_err(refused)?);
         } else {
             choices.set.retain(|(set, _)| set != name);

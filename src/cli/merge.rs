@@ -24,7 +24,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
-        self.reporting.check()?;
+        self.reporting.check(None, &self.files)?;
         let read = |path: &PathBuf| {
             let source = Source::read(path, limits::RECORD_BYTES)?;
             Ok((source.name.clone(), Study::read(&source.name, &source.text)?))

@@ -1,11 +1,12 @@
 //! `rulebox new`
 
 use std::fmt::Write as _;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::shared::{Choices, Failure};
 use crate::diagnostic::{Diagnostic, printable};
+use crate::disk;
 use crate::game::Rules;
 use crate::record::relative;
 use crate::spec::{Home, Settings, json_schema};
@@ -32,20 +33,13 @@ impl Args {
                 .into());
         }
         let shown = printable(&self.name.to_string_lossy()).into_owned();
-        let cannot = |error: io::Error| Diagnostic::error(format!("cannot make {shown}: {}", error.kind()));
-        let is_empty = self.name.read_dir().is_ok_and(|mut entries| entries.next().is_none());
-        if self.name.symlink_metadata().is_ok() && !is_empty {
-            return Err(Diagnostic::error(format!("{shown} is there already")).help("choose another name").into());
-        }
-        std::fs::create_dir_all(&self.name).map_err(cannot)?;
-        let mut out = anstream::stdout();
-        let files = base.map_or_else(game, |base| variant(&base, &self.name, self.choices.players));
         let title = title(&self.name);
-        for (file, text) in &files {
-            create(&self.name.join(file), &text.replace("{{title}}", &title)).map_err(cannot)?;
-        }
-        create(&self.name.join("game.schema.json"), &json_schema()).map_err(cannot)?;
+        let mut files =
+            base.map_or_else(|| game(&title), |base| variant(&base, &self.name, &title, self.choices.players));
         let names: Vec<_> = files.iter().map(|(file, _)| *file).collect();
+        files.push(("game.schema.json", json_schema()));
+        disk::create_all(&self.name, &files)?;
+        let mut out = anstream::stdout();
         writeln!(out, "Made {shown}, with {}. Next:", crate::diagnostic::prose::all_of(names))?;
         // A bare name that is also a built-in's means the built-in.
         let prefix = if matches!(Home::find(&shown, Path::new("")), Ok(Home::BuiltIn(_))) { "./" } else { "" };
@@ -56,14 +50,8 @@ impl Args {
     }
 }
 
-/// Writes a file that must not exist yet.
-pub fn create(path: &Path, text: &str) -> io::Result<()> {
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    std::fs::File::create_new(path)?.write_all(text.as_bytes())
-}
-
 fn title(folder: &Path) -> String {
-    let folder = folder.canonicalize().unwrap_or_else(|_| folder.into());
+    let folder = disk::resolved(folder);
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let capitalised = |word: &str| {
         let mut letters = word.chars();
@@ -73,30 +61,44 @@ fn title(folder: &Path) -> String {
     words.map(capitalised).collect::<Vec<_>>().join(" ")
 }
 
-fn game() -> Vec<(&'static str, String)> {
-    vec![
-        ("game.yaml", include_str!("templates/game.yaml").into()),
-        ("rules.rhai", include_str!("templates/rules.rhai").into()),
-        ("scenarios/rules.yaml", include_str!("templates/scenarios.yaml").into()),
-    ]
+fn game(title: &str) -> Vec<(&'static str, String)> {
+    let templates = [
+        ("game.yaml", include_str!("templates/game.yaml")),
+        ("rules.rhai", include_str!("templates/rules.rhai")),
+        ("scenarios/rules.yaml", include_str!("templates/scenarios.yaml")),
+    ];
+    templates.map(|(file, text)| (file, text.replace("{{title}}", title))).into()
 }
 
-fn variant(base: &Rules, folder: &Path, players: Option<usize>) -> Vec<(&'static str, String)> {
+fn variant(base: &Rules, folder: &Path, title: &str, players: Option<usize>) -> Vec<(&'static str, String)> {
     let extends = match &base.files().top().home {
         Home::BuiltIn(name) => name.clone(),
-        Home::File(path) | Home::Pack(path) => serde_json::Value::from(relative(path, folder)).to_string(),
+        Home::File(path) | Home::Pack(path) => quoted(&relative(path, folder)),
     };
     let players = players.map(|count| format!("players: {count}\n")).unwrap_or_default();
-    let yaml = include_str!("templates/variant.yaml").replace("{{base}}", &extends);
+    let yaml = include_str!("templates/variant.yaml").replace("{{title}}", title).replace("{{base}}", &extends);
     let scripts = base.files().layers().filter_map(|layer| layer.script.as_ref());
     let names = scripts.flat_map(|script| base.script().names_in(script)).filter(|name| !name.contains("__"));
     let names: Vec<_> = names.map(|name| format!("//   {name}")).collect();
     let example = if base.script().place_of("outcome").is_some() { "outcome(g)" } else { "moves(g)" };
-    let script = include_str!("templates/variant.rhai").replace("{{example}}", example);
+    let script = include_str!("templates/variant.rhai").replace("{{title}}", title).replace("{{example}}", example);
     vec![
         ("game.yaml", yaml.replace("{{changes}}", &(players + changes(base).as_str()))),
         ("rules.rhai", script.replace("{{names}}", &names.join("\n"))),
     ]
+}
+
+/// JSON's strings are YAML's too.
+fn quoted(text: &str) -> String {
+    disk::exact_json(&serde_json::Value::from(text).to_string())
+}
+
+/// An option's value, in quotes unless YAML would take it for just that.
+fn scalar(value: &str) -> String {
+    let is_word =
+        value.starts_with(char::is_alphabetic) && value.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+    let is_number = value.parse::<i64>().is_ok_and(|number| number.to_string() == value);
+    if is_number || is_word && !value.eq_ignore_ascii_case("null") { value.into() } else { quoted(value) }
 }
 
 /// What was set on the command line, as the YAML that makes it so.
@@ -115,8 +117,9 @@ fn changes(base: &Rules) -> String {
             lines.push((steps, list.and(node).map_or(value.clone(), ToString::to_string)));
             continue;
         };
-        lines.push((vec!["options", name, "default"], value.clone()));
-        lines.extend(option.is_list().then(|| (vec!["options", name, "values"], option.to_string())));
+        lines.push((vec!["options", name, "default"], scalar(value)));
+        let values: Vec<_> = option.items().iter().map(|item| scalar(&item.to_string())).collect();
+        lines.extend(option.is_list().then(|| (vec!["options", name, "values"], format!("[{}]", values.join(", ")))));
     }
     lines.sort();
     lines.dedup();

@@ -1,6 +1,6 @@
 //! `rulebox pack`
 
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use super::shared::{Failure, GameArgs, report};
@@ -26,10 +26,6 @@ impl Args {
             report(&warning.help("to keep them, pack the variant that `rulebox new NAME --from GAME --set ...` makes"));
         }
         let Some(path) = &self.out else { return Ok(anstream::stdout().write_all(text.as_bytes())?) };
-        Ok(super::new::create(path, &text).map_err(|error| match error.kind() {
-            ErrorKind::AlreadyExists => Diagnostic::error(format!("{} is there already", path.display()))
-                .help("remove it, or choose another name"),
-            cause => Diagnostic::error(format!("cannot write {}: {cause}", path.display())),
-        })?)
+        Ok(crate::disk::create(path, &text)?)
     }
 }

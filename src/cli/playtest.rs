@@ -42,7 +42,9 @@ impl Args {
     }
 
     fn count(&self, records: &Path, wanted: Option<&Rules>) -> Result<(), Failure> {
-        let (mut sheet, mut refused) = (self.playing.sheet(&self.reporting)?, false);
+        let csv = self.playing.csv.as_deref();
+        self.reporting.check(csv, &[records.into()])?;
+        let (mut sheet, mut refused) = (csv.map(CsvTable::new).transpose()?, false);
         let complain = |error: Error| {
             refused |= error.faults.iter().any(|fault| fault.severity == Severity::Error);
             error.faults.iter().for_each(report);
@@ -51,8 +53,9 @@ impl Args {
             sheet.as_mut().map_or(Ok(()), |sheet| sheet.add(plan, results))
         })?;
         let written = sheet.map_or(Ok(()), CsvTable::finish);
-        self.reporting.show(&study)?;
-        written?;
+        let shown = self.reporting.show(&study);
+        refused |= written.inspect_err(report).is_err();
+        shown?;
         if refused { Err(Failure::Reported) } else { Ok(()) }
     }
 }

@@ -2,18 +2,16 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::output::{Output, check_output};
+use super::output::{Output, check_outputs};
 use super::shared::{Failure, report};
 use crate::bots::BotSpec;
 use crate::cli::interrupt;
 use crate::diagnostic::{Diagnostic, limits, printable};
 use crate::game::Rules;
-use crate::lab::{self, CsvTable, Lineup, Plan, RulesetInfo, Shard, Side, Study, Summary};
-use crate::record;
+use crate::lab::{self, Lineup, Played, Playtest, Shard, Study};
 
 /// A longer record of a script error is not printed.
 const RECORD_LINES: usize = 60;
@@ -46,7 +44,7 @@ pub struct Playing {
     save: Option<PathBuf>,
     /// Write a row for each game
     #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
+    pub csv: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -62,66 +60,45 @@ pub struct Reporting {
 impl Playing {
     /// Plays each labelled ruleset on the same seeds, and reports.
     pub fn run(&self, rulesets: Vec<(String, Rules)>, reporting: &Reporting) -> Result<(), Failure> {
-        let lineup =
-            Lineup { bots: self.bots.clone(), rotate: self.rotate, seed: self.seed, max_moves: self.max_moves };
-        let plan = Plan {
-            version: Plan::VERSION.into(),
-            sides: rulesets.iter().map(|(label, rules)| (label.clone(), RulesetInfo::of(rules))).collect(),
-            bots: self.bots.iter().map(BotSpec::to_string).collect(),
-            rotate: self.rotate,
+        // The reports may go into this folder too.
+        self.save.as_deref().map_or(Ok(()), crate::disk::create_folder)?;
+        reporting.check(self.csv.as_deref(), &[])?;
+        let playtest = Playtest {
+            rulesets,
+            lineup: Lineup { bots: self.bots.clone(), rotate: self.rotate, seed: self.seed, max_moves: self.max_moves },
             games: self.games,
-            seed: self.seed,
-            max_moves: self.max_moves,
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            jobs: self.jobs.map_or(0, usize::from),
+            csv: self.csv.as_deref(),
+            examples: self.save.as_deref(),
         };
-        let sides =
-            rulesets.into_iter().map(|(_, rules)| Side::new(rules, lineup.clone())).collect::<Result<Vec<_>, _>>()?;
-        if let Some(folder) = &self.save {
-            let refused = |error| Diagnostic::error(format!("cannot make the folder {}: {error}", folder.display()));
-            std::fs::create_dir_all(folder).map_err(refused)?;
-        }
-        let (mut sheet, mut study) = (self.sheet(reporting)?, Study::new(plan, self.shard.unwrap_or(Shard::WHOLE)));
-        let numbers = study.shard.numbers(self.games);
-        let bar = progress_bar((numbers.end - numbers.start) * sides.len() as u64);
+        // Part of a shard is of no use.
         if self.shard.is_none() {
             interrupt::catch();
         }
-        lab::run(
-            &sides,
-            numbers,
-            self.jobs.map_or(0, usize::from),
-            &interrupt::STOP,
-            || bar.inc(1),
-            |results| {
-                study.add(results);
-                sheet.as_mut().map_or(Ok(()), |sheet| sheet.add(&study.plan, results))
-            },
-        )?;
-        drop(bar);
-        let played = study.tallies.first().map_or(0, |tally| tally.ledger.games);
-        let is_cut_short = self.shard.is_none() && played < self.games;
-        if is_cut_short {
-            report(&Diagnostic::warning(format!("stopped after {played} of {} games", self.games)));
-            study.plan.games = Some(played).filter(|&played| played > 0).ok_or(Failure::Reported)?;
+        let bar = progress_bar(playtest.size());
+        let Played { study, was_stopped, unwritten } = playtest.run(&interrupt::STOP, move || bar.inc(1))?;
+        if was_stopped {
+            report(&Diagnostic::warning(format!("stopped after {} of {} games", study.plan.games, self.games)));
         }
-        // Each output is tried, so that one that fails loses none of the others.
-        let written = sheet.map_or(Ok(()), CsvTable::finish);
-        let saved = self.save.as_ref().map_or(Ok(()), |folder| save(&study, &sides, folder));
-        let shown = if self.shard.is_some() { print_shard(&study) } else { reporting.show(&study) };
-        written.and(saved)?;
-        shown.and(if is_cut_short { Err(Failure::Reported) } else { Ok(()) })
-    }
-
-    /// Opens the CSV file if one is wanted, and finds what is wrong with any output before the games are played.
-    pub fn sheet(&self, reporting: &Reporting) -> Result<Option<CsvTable>, Diagnostic> {
-        self.csv.iter().try_for_each(|path| check_output(path, Output::Sheet))?;
-        reporting.check()?;
-        self.csv.as_deref().map(CsvTable::new).transpose()
+        let shown = match self.shard {
+            Some(_) => print_shard(&study),
+            None if study.plan.games == 0 => Ok(()),
+            None => reporting.show(&study),
+        };
+        unwritten.iter().for_each(report);
+        match shown {
+            Ok(()) | Err(Failure::Output(_)) if was_stopped || !unwritten.is_empty() => Err(Failure::Reported),
+            shown => shown,
+        }
     }
 }
 
 impl Reporting {
-    pub fn check(&self) -> Result<(), Diagnostic> {
-        self.html.iter().try_for_each(|path| check_output(path, Output::Page))
+    /// Finds what is wrong with the page or the table before the work is done.
+    pub fn check(&self, csv: Option<&Path>, inputs: &[PathBuf]) -> Result<(), Diagnostic> {
+        let outputs = [csv.map(|path| (path, Output::Sheet)), self.html.as_deref().map(|path| (path, Output::Page))];
+        check_outputs(&outputs.into_iter().flatten().collect::<Vec<_>>(), inputs)
     }
 
     /// Fails, after all is shown, if a game met a script error.
@@ -139,7 +116,7 @@ impl Reporting {
 }
 
 fn print_shard(study: &Study) -> Result<(), Failure> {
-    let text = serde_json::to_string(study).map_err(std::io::Error::from)?;
+    let text = study.write().map_err(std::io::Error::from)?;
     writeln!(std::io::stdout(), "{text}")?;
     report_mishaps(study)
 }
@@ -167,23 +144,4 @@ fn progress_bar(games: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(games).with_style(style).with_finish(ProgressFinish::AndClear)
-}
-
-/// Plays the examples again, which is cheaper than keeping a record of every game.
-fn save(study: &Study, sides: &[Side], folder: &Path) -> Result<(), Diagnostic> {
-    for ((Summary { tally, .. }, side), place) in study.summaries().zip(sides).zip(1..) {
-        let kinds = [
-            ("shortest", tally.shortest.as_slice()),
-            ("longest", tally.longest.as_slice()),
-            ("unfinished", &tally.unfinished),
-        ];
-        let examples = kinds.into_iter().flat_map(|(kind, examples)| examples.iter().map(move |it| (kind, it.number)));
-        for (kind, number) in examples.chain(tally.mishaps.iter().map(|(number, _)| ("error", *number))) {
-            let prefix = if sides.len() > 1 { format!("side{place}-") } else { String::new() };
-            if let (_, Some(game)) = side.play(number, &AtomicBool::new(false)) {
-                record::save(&game, &folder.join(format!("{prefix}{kind}-{number}.record")))?;
-            }
-        }
-    }
-    Ok(())
 }

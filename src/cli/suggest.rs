@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::shared::{Failure, report};
 use crate::bots::BotSpec;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Cause, Diagnostic};
 use crate::game::Detail;
 use crate::record::{Record, Replay, RulesCache};
 use crate::state::{Rng, Viewer};
@@ -44,6 +44,7 @@ impl Args {
         let Some(seat) = game.to_move() else {
             let message = format!("the game in {} has ended, so there is no move to suggest", record.source.name);
             return Err(Diagnostic::error(message)
+                .because(Cause::GameOver)
                 .help("cut its last moves and its `Result` to ask about an earlier position")
                 .into());
         };

@@ -21,7 +21,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
         let (files, choices) = (self.game.load()?.files().clone(), &self.game.choices);
-        let (name, folder) = (files.top().name.clone(), scenario::folder(&files.top().home));
+        let (name, folder) = (printable(&files.top().name).into_owned(), scenario::folder(&files.top().home));
         let verdicts =
             Suite::new(files, choices.settings(), choices.interpret).run(self.filter.as_deref().unwrap_or(""));
         if verdicts.is_empty() {

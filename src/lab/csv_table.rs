@@ -10,8 +10,9 @@ use indexmap::IndexSet;
 use super::result::End;
 use super::{GameResult, Plan, RulesetInfo};
 use crate::diagnostic::{Diagnostic, printable};
+use crate::disk::{self, unwritable};
 
-/// A measure is known only once a game has used it, so results wait in a temporary file until all columns are.
+/// A measure is known only once a game has used it, so rows wait in a temporary file until all columns are.
 pub struct CsvTable {
     path: PathBuf,
     waiting: BufWriter<File>,
@@ -41,12 +42,12 @@ impl CsvTable {
     }
 
     pub fn finish(mut self) -> Result<(), Diagnostic> {
-        self.write().map_err(|error| unwritable(&self.path, &error))
+        disk::replace_with(&self.path.clone(), |out| self.write(out))
     }
 
-    fn write(&mut self) -> io::Result<()> {
+    fn write(&mut self, out: &mut dyn Write) -> io::Result<()> {
         self.waiting.rewind()?;
-        let mut out = csv::Writer::from_writer(File::create(&self.path)?);
+        let mut out = csv::Writer::from_writer(out);
         let columns = || self.columns.iter().map(|it| (it, "")).chain(self.measures.iter().map(|it| (it, "0")));
         out.write_record(columns().map(|(column, _)| text(column)))?;
         for line in BufReader::new(self.waiting.get_ref()).lines() {
@@ -91,8 +92,4 @@ fn text(text: &str) -> String {
         format!("{}{part}", if is_formula { "'" } else { "" })
     };
     printable(text).replace(['\n', '\t'], " ").split(';').map(tame).collect::<Vec<_>>().join(";")
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot write {}: {error}", path.display()))
 }

@@ -35,10 +35,10 @@ pub struct Summary<'a> {
 impl Study {
     /// The rulesets' titles, with the settings that all sides share.
     pub fn heading(&self) -> String {
-        let outlines = || self.plan.sides.iter().map(|(_, ruleset)| ruleset);
-        let titles: IndexSet<_> = outlines().map(|ruleset| &ruleset.title).collect();
-        let settings = outlines().take(1).flat_map(|ruleset| &ruleset.settings);
-        let shared = settings.filter(|setting| outlines().all(|ruleset| ruleset.settings.contains(setting)));
+        let rulesets = || self.plan.sides.iter().map(|(_, ruleset)| ruleset);
+        let titles: IndexSet<_> = rulesets().map(|ruleset| &ruleset.title).collect();
+        let settings = rulesets().take(1).flat_map(|ruleset| &ruleset.settings);
+        let shared = settings.filter(|setting| rulesets().all(|ruleset| ruleset.settings.contains(setting)));
         shared.fold(prose::all_of(titles), |heading, setting| format!("{heading}, {setting}"))
     }
 

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use super::GameResult;
 use super::result::{End, Mishap, Moment};
 use crate::bots::{Bot, BotSpec};
-use crate::diagnostic::{Diagnostic, limits, prose};
+use crate::diagnostic::{Cause, Diagnostic, limits, prose};
 use crate::game::{Detail, Game, Rules};
 use crate::record;
 use crate::state::{Rng, Viewer};
@@ -37,7 +37,9 @@ impl Side {
         if given != 1 && given != seats.len() {
             let message = format!("{given} bots are named for {}", prose::counted(seats.len(), "seat"));
             let order = prose::all_of(seats.iter().map(|seat| &seat.name));
-            return Err(Diagnostic::error(message).help(format!("name one bot for all, or one each for {order}")));
+            return Err(Diagnostic::error(message)
+                .because(Cause::PlayerCount)
+                .help(format!("name one bot for all, or one each for {order}")));
         }
         Ok(Self { rules, lineup })
     }
@@ -106,7 +108,7 @@ fn mishap(fault: &Diagnostic, record: String) -> Mishap {
 
 /// Plays these games on every side. `take` gets each game's results, one a side, in the order of their numbers.
 /// Once `stop` is set, it ends with the last game before any that was cut short.
-pub fn run(
+pub fn play_all(
     sides: &[Side],
     numbers: Range<u64>,
     jobs: usize,
@@ -115,8 +117,9 @@ pub fn run(
     mut take: impl FnMut(&[GameResult]) -> Result<(), Diagnostic>,
 ) -> Result<(), Diagnostic> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(limits::STACK_BYTES).build();
-    let pool = pool
-        .map_err(|error| Diagnostic::error(format!("cannot start the threads: {error}")).help("give fewer `--jobs`"))?;
+    let pool = pool.map_err(|error| {
+        Diagnostic::past_limit(format!("cannot start the threads: {error}")).help("give fewer `--jobs`")
+    })?;
     let batch = (BATCH * pool.current_num_threads()).div_ceil(sides.len());
     let goes_on = || !stop.load(Ordering::Relaxed);
     for first in numbers.clone().step_by(batch).take_while(|_| goes_on()) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::result::Moment;
 use super::{GameResult, Plan, RulesetInfo, Shard, Study};
-use crate::diagnostic::{Diagnostic, Error, prose};
+use crate::diagnostic::{Cause, Diagnostic, Error, prose};
 use crate::game::{Act, Detail, Rules};
 use crate::record::{Record, Replay, RulesCache};
 
@@ -20,7 +20,7 @@ pub fn read_records(
     let (mut cache, mut study) = (RulesCache::default(), wanted.map(begin));
     let mut others: BTreeMap<String, usize> = BTreeMap::new();
     for file in files(path)? {
-        let Ok(records) = Record::open(&file).map_err(|fault| complain(fault.into())) else { continue };
+        let Ok(records) = open(&file, file == path).map_err(|fault| complain(fault.into())) else { continue };
         for record in records {
             let Ok(rules) = record.rules(None, &mut cache).map_err(&mut complain) else { continue };
             let (study, ruleset) = (study.get_or_insert_with(|| begin(&rules)), RulesetInfo::of(&rules));
@@ -28,6 +28,7 @@ pub fn read_records(
                 *others.entry(other).or_default() += 1;
                 continue;
             }
+            record.changed_rules(&rules).into_iter().for_each(|warning| complain(warning.into()));
             let Ok(result) = replay(&record, &rules, study.plan.games + 1).map_err(|fault| complain(fault.into()))
             else {
                 continue;
@@ -65,11 +66,24 @@ fn files(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
         return Ok(vec![path.into()]);
     }
     let paths = path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> =
-        paths.map_err(|error| Diagnostic::error(format!("cannot read {}: {error}", path.display())))?;
+    let mut paths: Vec<PathBuf> = paths
+        .map_err(|error| Diagnostic::error(format!("cannot read {}: {error}", path.display())).because(Cause::File))?;
     paths.retain(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("record")));
     paths.sort();
     Ok(paths)
+}
+
+/// A file that was only found in a folder may be anything, or a link to anything: it is not waited on, nor quoted
+/// unless it is a record.
+fn open(file: &Path, was_named: bool) -> Result<impl Iterator<Item = Record>, Diagnostic> {
+    let refused = |why: &str| Diagnostic::error(format!("{} is not a record: {why}", file.display()));
+    if !was_named && file.exists() && !file.is_file() {
+        return Err(refused("it is not a plain file").because(Cause::File));
+    }
+    Record::open(file).map_err(|fault| match fault.cause {
+        Cause::Syntax if !was_named => refused("it has no `Game` tag").because(Cause::Syntax),
+        _ => fault,
+    })
 }
 
 fn replay(record: &Record, rules: &Rules, number: u64) -> Result<GameResult, Diagnostic> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::tally::Ledger;
 use super::{GameResult, RulesetInfo, Tally};
-use crate::diagnostic::{Diagnostic, prose};
+use crate::diagnostic::{Cause, Diagnostic, prose};
 use crate::spec::format::FORMAT;
 
 /// All that decides the result of a run. Shards belong together exactly when their plans are equal.
@@ -132,11 +132,16 @@ impl Study {
         }
     }
 
+    /// The line that `--shard` prints.
+    pub fn write(&self) -> serde_json::Result<String> {
+        serde_json::to_string(self).map(|json| crate::disk::exact_json(&json))
+    }
+
     /// Reads what `--shard` printed.
     pub fn read(name: &str, text: &str) -> Result<Self, Diagnostic> {
         let refused = |cause: String| {
             let help = "a shard is all that `playtest` or `compare` prints with `--shard I/N`; run that shard again";
-            Diagnostic::error(format!("{name} is not a whole shard: {cause}")).help(help)
+            Diagnostic::error(format!("{name} is not a whole shard: {cause}")).because(Cause::Syntax).help(help)
         };
         if text.trim().is_empty() {
             return Err(refused("it is empty".into()));

@@ -30,11 +30,11 @@ impl Ledger {
         }
     }
 
-    /// Adds how `result` differs from `base`, which had the same seed.
-    pub fn add_pair(&mut self, base: (&GameResult, &RulesetInfo), result: (&GameResult, &RulesetInfo)) {
-        let finished = base.0.is_finished() && result.0.is_finished();
+    /// Adds how `other` differs from `base`, which had the same seed.
+    pub fn add_pair(&mut self, base: (&GameResult, &RulesetInfo), other: (&GameResult, &RulesetInfo)) {
+        let finished = base.0.is_finished() && other.0.is_finished();
         let mut differences: BTreeMap<(Topic, &str), i128> = BTreeMap::new();
-        for ((result, ruleset), sign) in [(base, -1), (result, 1)] {
+        for ((result, ruleset), sign) in [(base, -1), (other, 1)] {
             result.values(ruleset, |topic, name, value| {
                 *differences.entry((topic, name)).or_default() += sign * i128::from(value);
             });

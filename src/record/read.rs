@@ -1,11 +1,17 @@
-//! Splits a file into records and each into lines, without knowing any game.
+//! Splits a file into records, and reads the tags of each, without knowing any game.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Place, Source, limits};
-use crate::notation::{self, Token, Written};
+use super::is_own_tag;
+use super::line::Line;
+use crate::diagnostic::{Cause, Diagnostic, Place, Source, limits};
+use crate::disk;
+use crate::notation::{Token, Written};
+
+/// Lines of titles and comments before the first move.
+const HEADING_LINES: usize = 2_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Tag {
@@ -17,151 +23,170 @@ pub struct Tag {
 #[derive(Clone, Debug)]
 pub struct Record {
     pub source: Arc<Source>,
-    /// The folder of its file, from which its rules are found.
-    pub folder: PathBuf,
+    /// Where its rules are looked for: the folder of its file and, if that is a link, of the file that it leads to.
+    pub(super) folders: Vec<PathBuf>,
     pub tags: Vec<Tag>,
     /// Title lines above the tags, and comments among them.
     pub(super) heading: Vec<String>,
-    /// The lines after the tags. They are parsed as they are replayed.
+    /// The lines after the tags, from which the transcript is made.
     pub(super) body: Range<usize>,
-    /// A line among the tags that cannot be read.
+    /// The first fault among the tags.
     pub(super) fault: Option<Diagnostic>,
-    /// Another record follows in the same file.
-    pub(super) is_followed: bool,
+    /// Another record comes before it in the same file.
     pub(super) follows: bool,
-}
-
-/// One line of a source.
-#[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
-    pub source: &'a Arc<Source>,
-    pub start: usize,
-    pub text: &'a str,
-}
-
-impl<'a> Line<'a> {
-    pub fn all(source: &'a Arc<Source>, span: Range<usize>) -> impl Iterator<Item = Self> + Clone {
-        source.text[span.clone()].split_inclusive('\n').scan(span.start, move |next, text| {
-            let start = std::mem::replace(next, *next + text.len());
-            Some(Self { source, start, text: text.trim_end() })
-        })
-    }
-
-    pub fn read(&self) -> Result<(Written<'a>, Option<&'a str>), Diagnostic> {
-        notation::written(self.text).map_err(|unreadable| {
-            let at = self.start + unreadable.start;
-            Diagnostic::from(unreadable).at(self.source.place(at..at + 1))
-        })
-    }
-
-    /// From the first of these tokens to the last.
-    pub fn place(&self, tokens: &[Token]) -> Place {
-        let start = tokens.first().map_or(0, |token| token.start);
-        let end = tokens.last().map_or(self.text.len(), |token| token.start + token.text.len());
-        self.source.place(self.start + start..self.start + end)
-    }
 }
 
 impl Record {
     /// The records of a file; `-` is standard input.
     pub fn open(path: &Path) -> Result<impl Iterator<Item = Self> + use<>, Diagnostic> {
         if path == Path::new("-") {
-            return Self::split(
-                &Source::read_from("(standard input)", std::io::stdin(), limits::RECORD_BYTES)?,
-                Path::new(""),
-            );
+            let source = Source::read_from("(standard input)", std::io::stdin(), limits::RECORD_BYTES)?;
+            return Self::all(&source, vec![PathBuf::new()]);
         }
-        Self::split(&Source::read(path, limits::RECORD_BYTES)?, path.parent().unwrap_or(Path::new("")))
+        let mut folders = vec![path.parent().unwrap_or(Path::new("")).to_owned(), disk::folder_of(path)];
+        folders.dedup();
+        Self::all(&Source::read(path, limits::RECORD_BYTES)?, folders)
     }
 
     /// The records of a text, of which there is at least one.
     pub fn split(source: &Arc<Source>, folder: &Path) -> Result<impl Iterator<Item = Self> + use<>, Diagnostic> {
-        if !source.text.lines().any(is_tag) {
-            let fault = Diagnostic::error("this is not a record: it has no `Game` tag").at(source.token(1, 1));
-            return Err(fault.help("start it with a line such as `[Game \"NAME\"]`"));
+        Self::all(source, vec![folder.into()])
+    }
+
+    fn all(source: &Arc<Source>, folders: Vec<PathBuf>) -> Result<impl Iterator<Item = Self> + use<>, Diagnostic> {
+        let (source, end, mut next) = (source.clone(), source.text.len(), 0);
+        if !Line::all(&source, 0..end).any(|line| line.is_tag()) {
+            let fault = Diagnostic::error("this is not a record: it has no `Game` tag").because(Cause::Syntax);
+            return Err(fault.at(source.token(1, 1)).help("start it with a line such as `[Game \"NAME\"]`"));
         }
-        let (source, folder, mut next) = (source.clone(), folder.to_owned(), 0);
         Ok(std::iter::from_fn(move || {
-            let record = (next < source.text.len()).then(|| Self::at(&source, &folder, next))?;
+            let record = (next < end).then(|| Self::first_in(&source, &folders, next..end))?;
             next = record.body.end;
             Some(record)
         }))
     }
 
-    fn at(source: &Arc<Source>, folder: &Path, start: usize) -> Self {
-        let end = source.text.len();
-        let (tags, heading) = (Vec::new(), Vec::new());
+    fn first_in(source: &Arc<Source>, folders: &[PathBuf], span: Range<usize>) -> Self {
         let mut record = Self {
             source: source.clone(),
-            folder: folder.into(),
-            tags,
-            heading,
-            body: end..end,
+            folders: folders.into(),
+            tags: Vec::new(),
+            heading: Vec::new(),
+            body: span.end..span.end,
             fault: None,
-            is_followed: false,
-            follows: start > 0,
+            follows: span.start > 0,
         };
-        let (mut lines, mut tagged) = (Line::all(source, start..end).peekable(), false);
+        let (mut lines, mut tagged, mut seam) = (Line::all(source, span.clone()).peekable(), false, Seam::default());
         let is_quiet = |line: &Line| line.text.trim_start().chars().next().is_none_or(|first| first == '#');
-        // A second `Game` starts the next record even if this one has no moves.
-        let starts_next = |record: &Self, line: &Line| {
-            let repeats =
-                |name| record.tag(name).is_some() && line.text.trim_start()[1..].to_lowercase().starts_with(name);
-            record.tag("game").is_some() && (repeats("game ") || repeats("format "))
-        };
-        while let Some(line) = lines
-            .next_if(|line| if is_tag(line.text) { !starts_next(&record, line) } else { !tagged || is_quiet(line) })
-        {
-            tagged |= is_tag(line.text);
-            record.head(&line, tagged);
+        while let Some(line) = lines.next_if(|line| line.is_tag() || !tagged || is_quiet(line)) {
+            tagged |= line.is_tag();
+            if line.text.is_empty() {
+                seam.is_after_blank = true;
+            } else if !record.is_past_limit() {
+                let read = line.read();
+                if let Ok((Written::Tags(tags), _)) = &read
+                    && let Some(next) = seam.next_record(&record, &line, tags)
+                {
+                    return Self::first_in(source, folders, span.start..next);
+                }
+                if let Err(fault) = record.add_to_heading(&line, read, tagged) {
+                    record.fault.get_or_insert(fault);
+                }
+            }
         }
-        let first = lines.peek().map_or(end, |line| line.start);
-        record.body = first..lines.find(|line| is_tag(line.text)).map_or(end, |line| line.start);
-        record.is_followed = record.body.end < end;
+        let first = lines.peek().map_or(span.end, |line| line.start);
+        record.body = first..lines.find(Line::is_tag).map_or(span.end, |line| line.start);
         record
     }
 
-    fn head(&mut self, line: &Line, tagged: bool) {
-        match (line.text.is_empty() || self.fault.is_some() || self.tags.len() > limits::NAMES, line.text) {
-            (true, _) if self.tags.len() <= limits::NAMES => return,
-            (true, _) => {
-                let message = format!("this record has more tags than the limit of {}", limits::NAMES);
-                self.fault.get_or_insert_with(|| Diagnostic::error(message).at(line.place(&[])));
-                return;
-            }
-            _ => {}
-        }
-        match line.read() {
+    fn is_past_limit(&self) -> bool {
+        self.tags.len() > 2 * limits::NAMES || self.heading.len() > HEADING_LINES
+    }
+
+    fn add_to_heading(
+        &mut self,
+        line: &Line,
+        read: Result<(Written, Option<&str>), Diagnostic>,
+        tagged: bool,
+    ) -> Result<(), Diagnostic> {
+        match read {
             Ok((Written::Tags(tags), comment)) => {
-                for (name, value) in tags {
-                    let text = value.text.trim().replace("\\\\", "\0").replace("\\\"", "\"").replace('\0', "\\");
-                    if self.tag(name.text).is_some_and(|old| old.value != text && super::write::is_own_tag(name.text)) {
-                        let fault = Diagnostic::error(format!("the tag `{}` is given twice", name.text));
-                        self.fault = Some(fault.at(line.place(&[name])).help("remove one of them"));
-                    }
-                    self.tags.push(Tag { name: name.text.into(), value: text, place: line.place(&[value]) });
-                }
                 self.heading.extend(comment.map(str::to_owned));
+                tags.into_iter().try_for_each(|(name, value)| self.add_tag(line, name, value))?;
             }
             Ok((Written::Blank, comment)) => self.heading.extend(comment.map(str::to_owned)),
             Ok((Written::Chance { .. }, _)) => {
-                self.fault = Some(
-                    Diagnostic::error("this comes before the tags")
-                        .at(line.place(&[]))
-                        .help("move the tags to the top"),
-                );
+                let fault = Diagnostic::error("this comes before the tags").because(Cause::Syntax);
+                return Err(fault.at(line.place(&[])).help("move the tags to the top"));
             }
-            Err(fault) if tagged => self.fault = Some(fault),
+            Err(fault) if tagged => return Err(fault),
             _ => self.heading.push(line.text.trim().into()),
         }
+        if self.heading.len() > HEADING_LINES {
+            let message = format!("this record has more comments than the limit of {HEADING_LINES}");
+            return Err(Diagnostic::past_limit(message).at(line.place(&[])));
+        }
+        Ok(())
+    }
+
+    fn add_tag(&mut self, line: &Line, name: Token, value: Token) -> Result<(), Diagnostic> {
+        let tag = Tag { name: name.text.into(), value: unescaped(value.text), place: line.place(&[value]) };
+        match self.tag(name.text).filter(|_| is_own_tag(name.text)) {
+            Some(old) if old.value == tag.value => return Ok(()),
+            Some(_) => {
+                let fault = Diagnostic::error(format!("the tag `{}` is given twice", name.text));
+                return Err(fault.because(Cause::Syntax).at(line.place(&[name])).help("remove one of them"));
+            }
+            None => self.tags.push(tag),
+        }
+        // The engine's own do not count, so that saving never takes a record past the limit.
+        if self.tags.iter().filter(|tag| !is_own_tag(&tag.name)).count() > limits::NAMES {
+            let message = format!("this record has more tags than the limit of {}", limits::NAMES);
+            return Err(Diagnostic::past_limit(message).at(line.place(&[])));
+        }
+        Ok(())
     }
 
     /// In any letter case.
     pub fn tag(&self, name: &str) -> Option<&Tag> {
         self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name))
     }
+
+    /// Whether another record comes after it in the same file.
+    pub(super) fn is_followed(&self) -> bool {
+        self.body.end < self.source.text.len()
+    }
 }
 
-fn is_tag(line: &str) -> bool {
-    line.trim_start().starts_with('[')
+/// Finds where a record with no moves ends. A second `Game` shows that it has, but tags above that may be the next
+/// record's too: those from the first that is repeated, or from the last blank line.
+#[derive(Default)]
+struct Seam {
+    is_after_blank: bool,
+    last_paragraph: Option<usize>,
+    first_repeat: Option<usize>,
+}
+
+impl Seam {
+    /// Takes each line of tags in turn, and gives the start of the next record once that is known.
+    fn next_record(&mut self, record: &Record, line: &Line, tags: &[(Token, Token)]) -> Option<usize> {
+        let is_after_blank = std::mem::take(&mut self.is_after_blank);
+        let game = record.tag("Game")?;
+        let is_game = |name: &Token| name.text.eq_ignore_ascii_case("Game");
+        let repeats = |name: &Token| !is_game(name) && is_own_tag(name.text) && record.tag(name.text).is_some();
+        if is_after_blank {
+            self.last_paragraph = Some(line.start);
+        }
+        if tags.iter().any(|(name, _)| repeats(name)) {
+            self.first_repeat.get_or_insert(line.start);
+        }
+        let (_, again) = tags.iter().find(|(name, _)| is_game(name))?;
+        // With no other sign of a new record, the same game twice is a line typed twice.
+        let other_game = (unescaped(again.text) != game.value).then_some(line.start);
+        [self.first_repeat, self.last_paragraph, other_game].into_iter().flatten().min()
+    }
+}
+
+fn unescaped(value: &str) -> String {
+    value.trim().split("\\\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\")
 }

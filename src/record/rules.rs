@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Record, Tag};
-use crate::diagnostic::{Diagnostic, Error};
+use super::{Record, Tag, options};
+use crate::diagnostic::{Cause, Diagnostic, Error};
 use crate::game::Rules;
 use crate::spec::format::FORMAT;
 use crate::spec::{Files, Home, Settings};
@@ -25,7 +25,7 @@ impl RulesCache {
 }
 
 impl Record {
-    /// The rules in `instead` if given; else the copy kept beside the record; else those that `Game` names.
+    /// The rules in `instead` if given; else the copy kept beside the record, if it is sound; else those that `Game` names.
     pub fn rules(&self, instead: Option<&str>, cache: &mut RulesCache) -> Result<Rules, Error> {
         self.check_heading()?;
         let Some(game) = self.tag("Game") else {
@@ -36,13 +36,28 @@ impl Record {
                 true => "a tag below the moves starts another record: move it to the top",
                 false => "add `[Game \"NAME\"]`",
             };
-            return Err(Diagnostic::error("this record has no `Game` tag").at(place).help(help).into());
+            return Err(Diagnostic::error("this record has no `Game` tag")
+                .because(Cause::Syntax)
+                .at(place)
+                .help(help)
+                .into());
         };
-        let home = match (instead, self.pack()) {
-            (Some(rules), _) => Home::find(rules, Path::new(""))?,
-            (_, Some(pack)) => Home::File(pack),
-            _ => self.home(game)?,
-        };
+        if let Some(rules) = instead {
+            return self.load(Home::find(rules, Path::new(""))?, game, cache);
+        }
+        let packed = self.pack().map(|pack| self.load(Home::File(pack), game, cache));
+        let mut named = || self.load(self.home(game)?, game, cache);
+        match packed {
+            None => named(),
+            Some(Ok(packed)) if self.is_of(&packed) => Ok(packed),
+            // The copy is damaged or of other rules, and the original may be known to be the right ones.
+            Some(packed) => {
+                named().ok().filter(|named| self.tag("Fingerprint").is_some() && self.is_of(named)).map_or(packed, Ok)
+            }
+        }
+    }
+
+    fn load(&self, home: Home, game: &Tag, cache: &mut RulesCache) -> Result<Rules, Error> {
         let key = (home, self.settings()?);
         if let Some((_, rules)) = cache.loaded.iter().find(|(known, _)| *known == key) {
             return Ok(rules.clone());
@@ -55,13 +70,20 @@ impl Record {
     }
 
     fn home(&self, game: &Tag) -> Result<Home, Diagnostic> {
-        Home::find(&game.value, &self.folder)
-            .or_else(|fault| Home::find(&game.value, Path::new("")).map_err(|_| fault.at(game.place.clone())))
+        let folders = self.folders.iter().map(PathBuf::as_path).chain([Path::new("")]);
+        let mut faults = Vec::new();
+        for folder in folders {
+            match Home::find(&game.value, folder) {
+                Ok(home) => return Ok(home),
+                Err(fault) => faults.push(fault),
+            }
+        }
+        Err(faults.swap_remove(0).at(game.place.clone()))
     }
 
     /// What a person should know before the record is played by `rules`.
     pub fn remarks(&self, rules: &Rules, cache: &mut RulesCache) -> impl Iterator<Item = Diagnostic> + use<> {
-        self.misspelt_tag().into_iter().chain(self.changed_rules(rules)).chain(self.outdated_pack(rules, cache))
+        [self.misspelt_tag(), self.changed_rules(rules), self.outdated_pack(rules, cache)].into_iter().flatten()
     }
 
     fn misspelt_tag(&self) -> Option<Diagnostic> {
@@ -87,14 +109,21 @@ impl Record {
 
     /// A warning, if the record was made under other rules than these.
     pub fn changed_rules(&self, rules: &Rules) -> Option<Diagnostic> {
-        let tag = self.tag("Fingerprint").filter(|tag| !tag.value.eq_ignore_ascii_case(rules.fingerprint()))?;
+        let tag = self.tag("Fingerprint").filter(|_| !self.is_of(rules))?;
         let warning = Diagnostic::warning("the rules have changed since this game was recorded").at(tag.place.clone());
         Some(warning.note("it is replayed as far as it stays legal"))
     }
 
+    /// Whether it was made under these rules, as far as it says.
+    fn is_of(&self, rules: &Rules) -> bool {
+        let stored = self.tag("Fingerprint").map(|tag| tag.value.to_lowercase());
+        stored.is_none_or(|stored| stored == rules.fingerprint() || rules.files().has_fingerprint(&stored))
+    }
+
+    /// Only the last part of the name counts, so that the tag leads into no other folder.
     fn pack(&self) -> Option<PathBuf> {
-        let name = Path::new(&self.tag("Pack")?.value).file_name()?.to_owned();
-        Some(self.folder.join(name)).filter(|path| path.is_file())
+        let name = Path::new(&self.tag("Pack")?.value).file_name()?;
+        self.folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file())
     }
 
     /// Refuses tags that cannot be read, and a format that this version cannot know.
@@ -115,15 +144,13 @@ impl Record {
     }
 
     pub fn settings(&self) -> Result<Settings, Diagnostic> {
-        let refused = |tag: &Tag, message: String| Diagnostic::error(message).at(tag.place.clone());
+        let refused =
+            |tag: &Tag, message: String| Diagnostic::error(message).because(Cause::Syntax).at(tag.place.clone());
         let count = |tag: &Tag| {
             tag.value.parse().map_err(|_| refused(tag, format!("`{}` is not a number of players", tag.value)))
         };
         let players = self.tag("Players").filter(|tag| !tag.value.is_empty()).map(count).transpose()?;
-        let pairs = self.tag("Options").map(|tag| {
-            let pair = |text: &String| Settings::pair(text).map_err(|message| refused(tag, message));
-            split_options(&tag.value).iter().map(pair).collect::<Result<Vec<_>, _>>()
-        });
+        let pairs = self.tag("Options").map(|tag| options::read(&tag.value).map_err(|message| refused(tag, message)));
         Ok(Settings { players, set: pairs.transpose()?.unwrap_or_default() })
     }
 
@@ -131,25 +158,10 @@ impl Record {
     fn blame(&self, mut error: Error, game: &Tag) -> Error {
         for fault in &mut error.faults {
             if fault.place.as_ref().is_none_or(|place| place.source.name == Settings::SOURCE) {
-                let tag =
-                    if fault.message.contains(" players, not ") { self.tag("Players") } else { self.tag("Options") };
+                let tag = self.tag(if fault.cause == Cause::PlayerCount { "Players" } else { "Options" });
                 fault.place = Some(tag.unwrap_or(game).place.clone());
             }
         }
         error
     }
-}
-
-/// Splits `size=5 beats=[a, b]` into its settings: a new one starts only at a word with `=` outside brackets.
-fn split_options(text: &str) -> Vec<String> {
-    let tight = text.split('=').map(str::trim).collect::<Vec<_>>().join("=").replace(';', " ");
-    let (mut settings, mut depth) = (Vec::<String>::new(), 0usize);
-    for word in tight.split_whitespace().flat_map(|word| word.split_inclusive(',')) {
-        match settings.last_mut() {
-            Some(last) if depth > 0 || !word.contains('=') => *last = format!("{last} {word}"),
-            _ => settings.push(word.into()),
-        }
-        depth = (depth + word.matches(['[', '{']).count()).saturating_sub(word.matches([']', '}']).count());
-    }
-    settings.iter().map(|setting| setting.trim_end_matches([',', ' ']).to_owned()).collect()
 }

@@ -1,9 +1,11 @@
-//! Writes a game as a record, and saves it without ever leaving half a file.
+//! Writes a game as the text of a record, so that it is read back as it was.
 
 use std::fmt::Write as _;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
-use crate::diagnostic::Diagnostic;
+use super::{early_end, is_own_tag, options};
+use crate::diagnostic::{Source, limits};
+use crate::disk;
 use crate::game::{Act, Game, Ply, Rules};
 use crate::spec::format::FORMAT;
 use crate::spec::{Home, Seats, Spec};
@@ -11,47 +13,69 @@ use crate::spec::{Home, Seats, Spec};
 /// Outcomes on one line.
 const PER_LINE: usize = 52;
 
-/// The tags that the engine writes itself.
-const OWN_TAGS: [&str; 8] = ["Format", "Game", "Players", "Options", "Fingerprint", "Pack", "Result", "Termination"];
-
-pub(super) fn is_own_tag(name: &str) -> bool {
-    OWN_TAGS.iter().any(|own| own.eq_ignore_ascii_case(name))
-}
-
 /// The record of a game, for a file in `folder`: a ruleset that is not built in is named from there.
 pub fn text(game: &Game, folder: &Path) -> String {
-    let (rules, spec) = (game.rules(), game.spec());
-    let named = game.tags.iter().find(|(name, _)| name.eq_ignore_ascii_case("Game")).map(|(_, value)| value.clone());
-    let name = match &rules.files().top().home {
-        Home::BuiltIn(name) => name.clone(),
-        Home::Pack(path) => named.unwrap_or_else(|| relative(path, folder)),
-        Home::File(path) => relative(path, folder),
-    };
-    let options: Vec<String> = spec.settings.set.iter().map(|(name, value)| format!("{name}={value}")).collect();
-    let result = match game.winners() {
-        None => "*".into(),
-        Some(Seats::NONE) => "draw".into(),
-        Some(seats) => seats.iter().map(|seat| spec.seat_name(seat)).collect::<Vec<_>>().join(" "),
-    };
+    text_with_pack(game, folder, pack_name(game.rules(), 1))
+}
+
+pub(super) fn text_with_pack(game: &Game, folder: &Path, pack: Option<String>) -> String {
+    let spec = game.spec();
     let own = [
         ("Format", Some(FORMAT.to_string())),
-        ("Game", Some(name)),
+        ("Game", Some(game_tag(game, folder))),
         ("Players", Some(spec.seats.len().to_string())),
-        ("Options", (!options.is_empty()).then(|| options.join(" "))),
-        ("Fingerprint", Some(rules.fingerprint().into())),
-        ("Pack", pack_name(rules)),
-        ("Result", Some(result)),
-        ("Termination", game.stopped.as_ref().map(|stopped| stopped.words.clone())),
+        ("Options", (!spec.settings.set.is_empty()).then(|| options::write(&spec.settings.set))),
+        ("Fingerprint", Some(game.rules().fingerprint().into())),
+        ("Pack", pack),
+        ("Result", Some(result_tag(game))),
+        ("Termination", termination_tag(game)),
     ];
     let kept =
         game.tags.iter().filter(|(name, _)| !is_own_tag(name)).map(|(name, value)| (name.as_str(), value.clone()));
     let mut out = String::new();
     for (name, value) in own.into_iter().filter_map(|(name, value)| Some((name, value?))).chain(kept) {
-        let _ = writeln!(out, "[{name} \"{}\"]", value.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', " "));
+        let line = format!("[{name} \"{}\"]", value.replace('\\', "\\\\").replace('"', "\\\""));
+        let _ = writeln!(out, "{}", as_read(&line).replace('\n', " "));
     }
     out.push('\n');
     game.plies().iter().for_each(|ply| write_ply(&mut out, spec, ply));
     out
+}
+
+/// A tag of the record that the game came from.
+fn old_tag<'a>(game: &'a Game, name: &str) -> Option<&'a str> {
+    game.tags.iter().find(|(old, _)| old.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+}
+
+fn game_tag(game: &Game, folder: &Path) -> String {
+    match (&game.rules().files().top().home, old_tag(game, "Game")) {
+        (Home::BuiltIn(name), _) => name.clone(),
+        // A game that goes on from the copy of its rules still names the original, from where it is now saved.
+        (Home::Pack(pack), Some(named)) => match Home::find(named, pack.parent().unwrap_or(Path::new(""))) {
+            Ok(Home::File(original)) => relative(&original, folder),
+            _ => named.into(),
+        },
+        (Home::File(path) | Home::Pack(path), _) => relative(path, folder),
+    }
+}
+
+fn result_tag(game: &Game) -> String {
+    match game.winners() {
+        None => "*".into(),
+        Some(Seats::NONE) => "draw".into(),
+        Some(seats) => seats.iter().map(|seat| game.spec().seat_name(seat)).collect::<Vec<_>>().join(" "),
+    }
+}
+
+/// The writer's own words stay for as long as the game ends as they said.
+fn termination_tag(game: &Game) -> Option<String> {
+    let old = old_tag(game, "Termination");
+    let has_old_result = || old_tag(game, "Result").unwrap_or("*").to_lowercase() == result_tag(game);
+    let words = match &game.stopped {
+        Some(stopped) => old.filter(|old| old.to_lowercase() == stopped.words).or(Some(&stopped.words)),
+        None => old.filter(|old| early_end(old).is_none() && has_old_result()),
+    };
+    words.map(str::to_owned)
 }
 
 pub fn write_ply(out: &mut String, spec: &Spec, ply: &Ply) {
@@ -64,45 +88,45 @@ pub fn write_ply(out: &mut String, spec: &Spec, ply: &Ply) {
         let outcomes: Vec<String> = run.iter().map(|drawn| spec.spell(drawn.source.atom(spec), drawn.value)).collect();
         let _ = writeln!(out, "* {}: {}", run[0].source.name(spec), outcomes.join(" "));
     }
-    for comment in &ply.comments {
-        let _ = writeln!(out, "# {comment}");
+    ply.comments.iter().for_each(|comment| write_comment(out, comment));
+}
+
+/// Takes as many lines as it needs for all of it to stay a comment, and within the limit of a line.
+pub fn write_comment(out: &mut String, comment: &str) {
+    for line in as_read(comment).split('\n') {
+        let mut rest = line.trim();
+        loop {
+            let (part, later) = rest.split_at(rest.floor_char_boundary(limits::LINE_BYTES - "# ".len()));
+            let _ = writeln!(out, "{}", format!("# {part}").trim_end());
+            rest = later;
+            if rest.is_empty() {
+                break;
+            }
+        }
     }
 }
 
-/// The name of the copy that is kept beside a record, unless the ruleset is built in.
-fn pack_name(rules: &Rules) -> Option<String> {
+/// The text as a reader will get it, for whom more characters than `\n` end a line.
+fn as_read(text: &str) -> String {
+    // The mark keeps a text that is all one Markdown fence from being unwrapped.
+    Source::new("", &format!("#{text}")).text[1..].to_owned()
+}
+
+/// The name of the copy that is kept beside a record, unless the ruleset is built in. Attempts count from 1.
+pub(super) fn pack_name(rules: &Rules, attempt: usize) -> Option<String> {
     let top = rules.files().top();
-    let name: String = top.name.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
-    (!matches!(top.home, Home::BuiltIn(_))).then(|| format!("{name}.{}.pack.yaml", rules.fingerprint()))
+    let stem = format!("{}.{}", disk::file_stem(&top.name), rules.fingerprint());
+    (!matches!(top.home, Home::BuiltIn(_))).then(|| disk::numbered(&stem, attempt, "pack.yaml"))
 }
 
 /// A ruleset's path from a folder, with `/` on every platform.
 pub fn relative(yaml: &Path, folder: &Path) -> String {
-    // The folder may be still to be made.
-    let absolute = |path: &Path| {
-        let path = Path::new(".").join(path);
-        let real =
-            path.ancestors().find_map(|above| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?)));
-        real.unwrap_or_else(|| path.clone()).components().collect::<PathBuf>()
-    };
-    let (mut target, folder) = (absolute(yaml), absolute(folder));
-    if target.file_name().is_some_and(|name| name == "game.yaml") {
-        target.pop();
+    let mut ruleset = disk::resolved(yaml);
+    if ruleset.ends_with("game.yaml") {
+        ruleset.pop();
     }
-    let shared = target.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    let ups = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let path: PathBuf = if shared == 0 { target } else { ups.chain(target.components().skip(shared)).collect() };
+    let path = pathdiff::diff_paths(&ruleset, disk::resolved(folder)).unwrap_or(ruleset);
     let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     // A bare name could be taken for a built-in.
     if text.contains('/') || text == ".." { text } else { format!("./{text}") }
-}
-
-/// Saves a game, with a copy of its rules beside it if they are not built in: once for each fingerprint.
-pub fn save(game: &Game, path: &Path) -> Result<(), Diagnostic> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    crate::disk::replace(path, &text(game, folder))?;
-    match pack_name(game.rules()).map(|name| folder.join(name)) {
-        Some(pack) if path.is_file() && !pack.exists() => crate::disk::replace(&pack, &game.rules().files().pack()?),
-        _ => Ok(()),
-    }
 }

@@ -8,7 +8,7 @@ mod stage;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Error, Faults, Source};
+use crate::diagnostic::{Cause, Diagnostic, Error, Faults, Source};
 use crate::game::{Detail, Rules};
 use crate::record::{Record, Replay};
 use crate::spec::format::Shape;
@@ -89,7 +89,8 @@ impl Suite {
             Ok(Replay::whole(record, &rules, 0, Detail::Quiet).map(drop)?)
         };
         let name = |index| if index == 0 { file.into() } else { format!("{file}, game {}", index + 1) };
-        let records = Record::split(source, Path::new(""))?.enumerate();
+        // What is no record is not quoted: it may be a link to any file.
+        let records = Record::split(source, Path::new("")).map_err(|fault| fault.at(None))?.enumerate();
         Ok(records.map(|(index, record)| Verdict { name: name(index), result: replay(&record) }).collect())
     }
 
@@ -97,7 +98,7 @@ impl Suite {
         let (tree, mut faults) = (Node::parse(source)?, Faults::default());
         if !tree.is_map() && !tree.is_null() {
             let help = "start each with its name and a colon, and indent the rest under it";
-            return Err(tree.error("these are not scenarios").help(help).into());
+            return Err(Diagnostic::error("these are not scenarios").because(Cause::Syntax).help(help).into());
         }
         for (name, entry) in tree.entries() {
             if entry.node.is_null() {
@@ -144,7 +145,7 @@ fn chain<'a>(tree: &'a Node, own: &'a Node) -> Result<Vec<&'a Node>, Diagnostic>
     let mut chain = vec![own];
     while let Some(after) = chain[0].get("after") {
         let name = after.to_string();
-        let unknown = || after.error(format!("this file has no scenario `{name}`"));
+        let unknown = || after.error(format!("this file has no scenario `{name}`")).lacking(&name);
         let earlier = tree.get(&name).ok_or_else(|| unknown().suggest(&name, tree.entries().map(|(name, _)| name)))?;
         if chain.iter().any(|node| std::ptr::eq(*node, earlier)) {
             return Err(after.error("these scenarios come after each other in a circle").help("remove one `after`"));

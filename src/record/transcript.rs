@@ -1,0 +1,113 @@
+//! What the lines of a record say, parsed once and without knowing any game.
+
+use super::Record;
+use super::line::Line;
+use crate::diagnostic::{Cause, Diagnostic, limits};
+use crate::notation::{Phrase, Token, Written};
+
+/// Words and comments in one record. It bounds the memory of a transcript.
+const WORDS: usize = 2_000_000;
+
+#[derive(Default)]
+pub struct Transcript<'a> {
+    pub setup: Sequel<'a>,
+    pub entries: Vec<Entry<'a>>,
+}
+
+/// A line of moves or an edit, with all that follows it up to the next.
+pub struct Entry<'a> {
+    pub line: Line<'a>,
+    pub content: Content<'a>,
+    pub sequel: Sequel<'a>,
+    /// Only blank lines lie between it and the tags of another record, whose title it may be.
+    pub is_above_next_record: bool,
+}
+
+pub enum Content<'a> {
+    Moves(Vec<Phrase<'a>>),
+    Edit(Vec<Token<'a>>),
+    /// It ends the transcript. The fault waits its turn, since the moves above may have one of their own.
+    Unreadable(Box<Diagnostic>),
+}
+
+/// The chance and the comments of the setup, or of one entry.
+#[derive(Default)]
+pub struct Sequel<'a> {
+    pub chance: Vec<ChanceLine<'a>>,
+    pub comments: Vec<&'a str>,
+}
+
+pub struct ChanceLine<'a> {
+    pub line: Line<'a>,
+    pub source: Token<'a>,
+    pub outcomes: Vec<Token<'a>>,
+}
+
+impl<'a> Transcript<'a> {
+    pub fn of(record: &'a Record) -> Self {
+        let (mut transcript, mut size) = (Self::default(), Size::default());
+        let mut lines = Line::all(&record.source, record.body.clone()).filter(|line| !line.text.is_empty()).peekable();
+        while let Some(line) = lines.next() {
+            let is_above_next_record = record.is_followed() && lines.peek().is_none();
+            let entry = |content| Entry { line, content, sequel: Sequel::default(), is_above_next_record };
+            let read = line.read().and_then(|(written, comment)| {
+                size.add(&written).map_err(|fault| fault.at(line.place(&[])))?;
+                match written {
+                    Written::Blank => {}
+                    Written::Moves(phrases) => transcript.entries.push(entry(Content::Moves(phrases))),
+                    Written::Edit(words) => transcript.entries.push(entry(Content::Edit(words))),
+                    Written::Chance { source, outcomes } => {
+                        transcript.last_sequel().chance.push(ChanceLine { line, source, outcomes });
+                    }
+                    Written::Tags(_) => {
+                        let fault = Diagnostic::error("a tag must start its line").because(Cause::Syntax);
+                        return Err(fault.at(line.place(&[])));
+                    }
+                }
+                transcript.last_sequel().comments.extend(comment);
+                Ok(())
+            });
+            if let Err(fault) = read {
+                transcript.entries.push(entry(Content::Unreadable(Box::new(fault))));
+                break;
+            }
+        }
+        transcript
+    }
+
+    fn last_sequel(&mut self) -> &mut Sequel<'a> {
+        self.entries.last_mut().map_or(&mut self.setup, |entry| &mut entry.sequel)
+    }
+}
+
+impl Entry<'_> {
+    pub fn fault(&self) -> Option<&Diagnostic> {
+        if let Content::Unreadable(fault) = &self.content { Some(fault) } else { None }
+    }
+}
+
+#[derive(Default)]
+struct Size {
+    moves: usize,
+    words: usize,
+}
+
+impl Size {
+    fn add(&mut self, written: &Written) -> Result<(), Diagnostic> {
+        let (moves, words) = match written {
+            Written::Moves(phrases) => (phrases.len(), phrases.iter().map(|phrase| phrase.words.len()).sum()),
+            Written::Edit(words) => (1, words.len()),
+            Written::Chance { outcomes, .. } => (0, 1 + outcomes.len()),
+            Written::Blank | Written::Tags(_) => (0, 1),
+        };
+        let (what, limit) = match (self.moves, self.words + words) {
+            (before, _) if moves > 0 && before > limits::GAME_MOVES => ("moves", limits::GAME_MOVES),
+            (_, words) if words > WORDS => ("words", WORDS),
+            (before, words) => {
+                (self.moves, self.words) = (before + moves, words);
+                return Ok(());
+            }
+        };
+        Err(Diagnostic::past_limit(format!("this record is past the limit of {limit} {what}")))
+    }
+}
