@@ -9,8 +9,3 @@ pub static STOP: AtomicBool = AtomicBool::new(false);
 pub fn catch() {
     _ = ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed));
 }
-
-/// Whether Ctrl-C was pressed since this was last asked.
-pub fn take() -> bool {
-    STOP.swap(false, Ordering::Relaxed)
-}

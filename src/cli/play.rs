@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::interrupt;
 use super::shared::{Choices, Failure};
 use crate::bots::BotSpec;
-use crate::game::{Detail, Game};
-use crate::repl::{self, Halt, Latest, Options, Resumed};
-use crate::state::Rng;
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::repl::{self, Halt};
+use crate::room::{self, Saving, Start, StateFolder};
+use crate::state::{Recall, Rng};
 
 const EXAMPLES: &str = "Examples:
   rulebox play dragon-crossing                    two people at one keyboard
@@ -71,25 +73,37 @@ impl Args {
     pub fn run(self) -> Result<(), Failure> {
         let Self { bot: mut bots, seat, mut record, open, aid, json, watch, overwrite, .. } = self;
         let (seed, interpret) = (self.seed.map_or_else(Rng::fresh_seed, Ok)?, self.choices.interpret);
+        let folder = StateFolder::find();
         let start = match (self.game, self.resume.flatten()) {
-            (Some(game), _) => {
-                let game = Game::new(&self.choices.load_quietly(&game)?, seed, Detail::Story, None)?;
-                Resumed { game, warnings: Vec::new(), file: None }
-            }
-            (None, Some(file)) => repl::resume(&file, self.rules.as_deref(), seed, interpret)?,
+            (Some(game), _) => Start::fresh(&self.choices.load_quietly(&game)?, seed)?,
+            (None, Some(file)) => Start::resume(&file, self.rules.as_deref(), seed, interpret)?,
             (None, None) => {
-                let latest = Latest::read()?;
+                let none = || Diagnostic::error("no game has been saved yet").because(Cause::File);
+                let latest = folder.as_ref().and_then(StateFolder::latest);
+                let latest = latest.ok_or_else(|| none().help("name one: `--resume FILE`"))?;
                 if bots.is_empty() {
                     bots = latest.bots.iter().filter_map(|bot| seat_and_bot(bot).ok()).collect();
                 }
-                let resumed = repl::resume(&latest.file, self.rules.as_deref(), seed, interpret)?;
-                record = record.or_else(|| resumed.file.clone().filter(|_| latest.is_named));
-                resumed
+                let start = Start::resume(&latest.file, self.rules.as_deref(), seed, interpret)?;
+                record = record.or_else(|| start.file().filter(|_| latest.is_named).map(PathBuf::from));
+                start
             }
         };
-        let max_moves = self.max_moves as usize;
-        let options = Options { bots, seat, record, max_moves, open, aid, json, watch, overwrite, interpret };
-        match repl::play(start, seed, options) {
+        let is_typed = !json && repl::is_terminal();
+        if is_typed {
+            interrupt::catch();
+        }
+        let room = room::Options {
+            bots,
+            viewed_seats: seat.iter().cloned().collect(),
+            max_moves: self.max_moves as usize,
+            allows_edits: open,
+            recall: if aid { Recall::All } else { Recall::Nothing },
+            interpret,
+            saving: if is_typed { Saving::Always } else { Saving::OnFlush },
+            folder,
+        };
+        match repl::play(start, room, repl::Options { seat, record, open, json, watch, overwrite }, &interrupt::STOP) {
             Ok(()) | Err(Halt::Quit) => Ok(()),
             Err(Halt::Refused(error)) => Err(error.into()),
             Err(Halt::Output(error)) => Err(error.into()),

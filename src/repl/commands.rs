@@ -1,210 +1,186 @@
-//! The commands that every game has.
+//! The commands that every game has, and reading them from a line.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::console::Input;
-use super::{Halt, Mode, Session, help, saving};
-use crate::diagnostic::{Diagnostic, Source, printable};
-use crate::game::{Detail, Game};
-use crate::scene::{self, text};
-use crate::state::Rng;
+use crate::bots::BotSpec;
+use crate::diagnostic::{Cause, Diagnostic, prose};
+use crate::spec::Spec;
 
-pub struct Command {
+pub enum Command {
+    Help(String),
+    Rules,
+    Moves,
+    Hint(BotSpec),
+    Show,
+    History(usize),
+    Undo(usize),
+    Redo(usize),
+    Save(Option<PathBuf>),
+    Load(PathBuf),
+    New(Option<u64>),
+    Resign,
+    Reload,
+    Eval(String),
+    Quit,
+}
+
+/// How a command is written.
+pub struct Usage {
     pub name: &'static str,
-    pub argument: &'static str,
+    argument: &'static str,
     pub help: &'static str,
-    run: Run,
+    read: Read,
 }
 
-type Run = fn(&mut Session, &str) -> Result<(), Halt>;
+type Read = fn(&str) -> Result<Command, Diagnostic>;
 
-const fn command(name: &'static str, argument: &'static str, help: &'static str, run: Run) -> Command {
-    Command { name, argument, help, run }
+const fn usage(name: &'static str, argument: &'static str, help: &'static str, read: Read) -> Usage {
+    Usage { name, argument, help, read }
 }
 
-pub const COMMANDS: &[Command] = &[
-    command("help", "[WORD]", "how to play; or one move, piece or command", |it, word| {
-        it.say(&help::help(&it.game, word)?)
+pub const COMMANDS: &[Usage] = &[
+    usage("help", "[WORD]", "how to play; or one move, piece or command", |word| Ok(Command::Help(word.into()))),
+    usage("rules", "", "the rules in full", |_| Ok(Command::Rules)),
+    usage("moves", "", "every legal move", |_| Ok(Command::Moves)),
+    usage("hint", "[BOT]", "what a bot would do", |name| bot(name).map(Command::Hint)),
+    usage("show", "", "draw the position again", |_| Ok(Command::Show)),
+    usage("history", "[N]", "the moves so far, or the last N", |it| count(it, usize::MAX).map(Command::History)),
+    usage("undo", "[N]", "take back a move, or N", |it| count(it, 1).map(Command::Undo)),
+    usage("redo", "[N]", "play again what was taken back", |it| count(it, 1).map(Command::Redo)),
+    usage("save", "[FILE]", "write the game as a record", |name| Ok(Command::Save(file_name(name)))),
+    usage("load", "FILE", "go on from a record", |name| {
+        file_name(name).map(Command::Load).ok_or_else(|| unreadable("this names no file".into()))
     }),
-    command("rules", "", "the rules in full", |it, _| it.say(&help::rules(it.game.rules()))),
-    command("moves", "", "every legal move", |it, _| {
-        it.listable_mover()?;
-        it.say(&help::moves(&it.game))
-    }),
-    command("hint", "[BOT]", "what a bot would do", |it, bot| it.hint(bot).and_then(|hint| it.say(&[hint]))),
-    command("show", "", "draw the position again", |it, _| it.announce()),
-    command("history", "[N]", "the moves so far, or the last N", |it, count| it.history(number(count, usize::MAX)?)),
-    command("undo", "[N]", "take back a move, or N", |it, count| it.undo(number(count, 1)?)),
-    command("redo", "[N]", "play again what was taken back", |it, count| it.redo(number(count, 1)?)),
-    command("save", "[FILE]", "write the game as a record", Session::save),
-    command("load", "FILE", "go on from a record", Session::load),
-    command("new", "[SEED]", "start another game with the same rules", Session::start_anew),
-    command("resign", "", "give up", |it, _| it.resign()),
-    command("reload", "", "load the edited rules, and replay the game under them", |it, _| it.reload()),
-    command("eval", "EXPR", "try a line of script without changing the game", Session::evaluate),
-    command("quit", "", "leave; so does Ctrl-D", |_, _| Err(Halt::Quit)),
+    usage("new", "[SEED]", "start another game with the same rules", |it| seed(it).map(Command::New)),
+    usage("resign", "", "give up", |_| Ok(Command::Resign)),
+    usage("reload", "", "load the edited rules, and replay the game under them", |_| Ok(Command::Reload)),
+    usage("eval", "EXPR", "try a line of script without changing the game", |it| Ok(Command::Eval(it.into()))),
+    usage("quit", "", "leave; so does Ctrl-D", |_| Ok(Command::Quit)),
 ];
 
 const ALIASES: [(&str, &str); 3] = [("?", "help"), ("exit", "quit"), ("q", "quit")];
+const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
+
+impl std::fmt::Display for Usage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(format!("{} {}", self.name, self.argument).trim_end())
+    }
+}
 
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {
     COMMANDS.iter().map(|command| command.name)
 }
 
-pub fn find(word: &str) -> Option<&'static Command> {
+fn find(word: &str) -> Option<&'static Usage> {
     let word = word.to_lowercase();
     let name = ALIASES.iter().find(|(alias, _)| *alias == word).map_or(word.as_str(), |(_, name)| name);
     COMMANDS.iter().find(|command| command.name == name)
 }
 
-impl Command {
-    pub fn usage(&self) -> String {
-        format!("{} {}", self.name, self.argument).trim_end().into()
+/// None if the line is no command. A game's action wins a clash of names, unless the line starts with a colon.
+pub fn read(line: &str, spec: &Spec) -> Result<Option<Command>, Diagnostic> {
+    let forced = line.strip_prefix(':').map(str::trim_start);
+    let line = forced.unwrap_or(line);
+    let (word, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+    let Some(usage) = find(word).filter(|_| forced.is_some() || spec.find_action(word).is_none()) else {
+        let unknown = Diagnostic::error(format!("there is no command `{word}`")).lacking(word);
+        return if forced.is_some() { Err(unknown.suggest(word, names())) } else { Ok(None) };
+    };
+    // A script has its own use for `#`.
+    let rest = if usage.name == "eval" { rest.trim() } else { uncommented(rest.trim()) };
+    let is_required = usage.argument.starts_with(char::is_alphabetic);
+    if (usage.argument.is_empty() && !rest.is_empty()) || (is_required && rest.is_empty()) {
+        return Err(unreadable(format!("this is not how `{}` is written", usage.name)).help(format!("write `{usage}`")));
     }
+    (usage.read)(rest).map(Some)
 }
 
-fn number(text: &str, default: usize) -> Result<usize, Diagnostic> {
+/// The refusal for a word that is no action, and is or resembles a command.
+pub fn meant(verb: &str, spec: &Spec) -> Option<Diagnostic> {
+    let actions = || spec.actions.iter().map(|action| action.name.as_str());
+    let nearest = prose::nearest(verb, actions().chain(names())).filter(|_| spec.find_action(verb).is_none())?;
+    if actions().any(|action| action == nearest) {
+        return None;
+    }
+    Some(match nearest.eq_ignore_ascii_case(verb) {
+        true => unreadable(format!("`{nearest}` is a command, and needs a line of its own")),
+        false => {
+            let unknown = Diagnostic::error(format!("there is no move `{verb}`")).lacking(verb);
+            unknown.help(format!("did you mean `{nearest}`?"))
+        }
+    })
+}
+
+fn unreadable(message: String) -> Diagnostic {
+    Diagnostic::error(message).because(Cause::Syntax)
+}
+
+/// A file name may hold a `#`: within a word, after `\ `, or between quotes.
+fn uncommented(text: &str) -> &str {
+    let starts_comment = |before: &&str| {
+        let is_quoted = before.strip_prefix(QUOTES).is_some_and(|rest| !rest.trim_end().ends_with(QUOTES));
+        before.is_empty() || (before.ends_with(' ') && !before.ends_with("\\ ") && !is_quoted)
+    };
+    text.match_indices('#').map(|(at, _)| &text[..at]).find(starts_comment).unwrap_or(text).trim_end()
+}
+
+fn count(text: &str, default: usize) -> Result<usize, Diagnostic> {
     let number = if text.is_empty() { Some(default) } else { text.parse().ok().filter(|&number| number > 0) };
-    number.ok_or_else(|| Diagnostic::error(format!("`{text}` is not a number of moves")))
+    number.ok_or_else(|| unreadable(format!("`{text}` is not a number of moves")))
 }
 
-/// A file name as people type it or Tab completes it: in quotes, with `\ ` for a space, or starting with `~/`.
-fn file_name(text: &str) -> PathBuf {
-    let text = text.trim_matches(['"', '\'', '“', '”', '‘', '’']).replace("\\ ", " ");
-    let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    in_home.unwrap_or_else(|| text.into())
+fn seed(text: &str) -> Result<Option<u64>, Diagnostic> {
+    let help = format!("a seed is a whole number from 0 to {}", u64::MAX);
+    (!text.is_empty())
+        .then(|| text.parse())
+        .transpose()
+        .map_err(|_| unreadable(format!("`{text}` is not a seed")).help(help))
 }
 
-impl Session {
-    /// Runs the line if it is a command. A game's action wins a clash of names, unless the line starts with a colon.
-    pub(super) fn run_command(&mut self, line: &str) -> Option<Result<(), Halt>> {
-        let forced = line.strip_prefix(':').map(str::trim_start);
-        let line = forced.unwrap_or(line);
-        let (word, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
-        let Some(command) = find(word).filter(|_| forced.is_some() || self.game.spec().find_action(word).is_none())
-        else {
-            let unknown = || Diagnostic::error(format!("there is no command `{word}`")).suggest(word, names());
-            return forced.map(|_| Err(unknown().into()));
-        };
-        // A script has its own use for `#`, and a file name may hold one.
-        let comment = rest.match_indices('#').find(|(at, _)| *at == 0 || rest[..*at].ends_with(' '));
-        let rest = comment.filter(|_| command.name != "eval").map_or(rest, |(at, _)| &rest[..at]).trim();
-        let is_required = command.argument.starts_with(char::is_alphabetic);
-        if (command.argument.is_empty() && !rest.is_empty()) || (is_required && rest.is_empty()) {
-            let fault = Diagnostic::error(format!("this is not how `{}` is written", command.name));
-            return Some(Err(fault.help(format!("write `{}`", command.usage())).into()));
-        }
-        Some((command.run)(self, rest))
+fn bot(name: &str) -> Result<BotSpec, Diagnostic> {
+    if name.is_empty() { "medium" } else { name }.parse().map_err(|why: String| Diagnostic::error(why).lacking(name))
+}
+
+/// A file name as people type it, or as Tab or a dropped file spells it for a shell.
+fn file_name(text: &str) -> Option<PathBuf> {
+    // A backslash before a letter is Windows' separator, and a quote inside a bare name is an apostrophe.
+    let escapes = |after: &str| after.starts_with(|c: char| c == ' ' || c.is_ascii_punctuation());
+    let is_escaped = !cfg!(windows) && text.contains('\\') && text.split('\\').skip(1).all(escapes);
+    let has_apostrophe = !text.starts_with(QUOTES) && text.replace("\\'", "").contains('\'');
+    let name = match shlex::split(text).filter(|_| is_escaped && !has_apostrophe).as_deref() {
+        Some([word]) => word.clone(),
+        _ => text.trim_matches(QUOTES).replace("\\ ", " "),
+    };
+    let in_home = name.strip_prefix("~/").and_then(|rest| Some(etcetera::home_dir().ok()?.join(rest)));
+    in_home.or_else(|| (!name.is_empty()).then(|| name.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn assert_names(typed: &str, name: &str) {
+        assert_eq!(file_name(uncommented(typed)), Some(name.into()), "{typed}");
     }
 
-    /// Answers a command that leaves the position as it is.
-    fn say(&mut self, lines: &[String]) -> Result<(), Halt> {
-        let mut text = text::join(lines);
-        if self.mode == Mode::Json {
-            text = format!("{}\n", serde_json::json!({ "text": text::unstyled(text.trim_end()) }));
+    #[test]
+    fn a_file_name_is_read_as_people_type_it() {
+        for name in ["my game", "Ann's and Bo's", r"C:\Games\new game.record", r"\\club\games\a", "game#2"] {
+            assert_names(name, name);
+            assert_names(&format!("\"{name}\" # a note"), name);
+            assert_names(&format!("“{name}”"), name);
         }
-        Ok(self.console.write(&text)?)
+        assert_names("\"game #2\"", "game #2");
+        assert_names(r"Ann's\ and\ Bo's", "Ann's and Bo's");
+        assert_eq!(file_name("~/a b"), Some(etcetera::home_dir().unwrap().join("a b")));
     }
 
-    fn history(&mut self, count: usize) -> Result<(), Halt> {
-        let (spec, plies) = (self.game.spec(), self.game.plies());
-        let told = |ply| scene::paragraph(spec, ply, self.viewer(), self.past_faces());
-        let lines: Vec<String> = plies[plies.len().saturating_sub(count)..].iter().flat_map(told).collect();
-        self.say(&lines)
-    }
-
-    fn save(&mut self, name: &str) -> Result<(), Halt> {
-        let mut path = match (name, &self.options.record) {
-            ("", Some(_)) if self.keeper.file == self.options.record => self.keeper.file.clone().unwrap_or_default(),
-            ("", _) => format!("{}.record", self.game.spec().name).into(),
-            _ => file_name(name),
-        };
-        if path.extension().is_none() && !path.exists() {
-            path.set_extension("record");
-        }
-        self.check_replacing(&path)?;
-        self.keeper.save(&self.game, &path)?;
-        if self.save_fault.take().is_some() {
-            // This file works, so the game is kept here from now on.
-            self.keeper.file = Some(path.clone());
-        }
-        self.say(&[text::paint(text::PLAIN, &format!("Saved in {}.", path.display()))])
-    }
-
-    /// Refuses a file that holds something else, unless the user lets it go.
-    pub(super) fn check_replacing(&mut self, path: &Path) -> Result<(), Halt> {
-        if self.options.overwrite || !self.keeper.would_replace(&self.game, path) {
-            return Ok(());
-        }
-        let taken = format!("{} already holds something other than this game", path.display());
-        if self.mode == Mode::Terminal {
-            self.console.write(&format!("{}. Replace it? [y/N]\n", printable(&taken)))?;
-            loop {
-                match self.console.read("")? {
-                    Input::Line(line) if ["y", "yes"].contains(&line.to_lowercase().as_str()) => return Ok(()),
-                    Input::Changed => self.must_reload = true,
-                    _ => return Err(Diagnostic::error(format!("{} is left as it was", path.display())).into()),
-                }
-            }
-        }
-        Err(Diagnostic::error(taken).help("choose another name, or start with `--overwrite`").into())
-    }
-
-    fn load(&mut self, name: &str) -> Result<(), Halt> {
-        let typed = file_name(name);
-        let path = Some(typed.with_extension("record")).filter(|it| !typed.exists() && it.exists()).unwrap_or(typed);
-        if path == Path::new("-") {
-            return Err(Diagnostic::error("standard input is being read for moves").help("name a file").into());
-        }
-        let seed = self.next_seed();
-        let resumed = saving::resume(&path, None, seed, self.options.interpret)?;
-        self.leave_for(resumed.game, resumed.file.as_deref(), seed)?;
-        self.warnings.extend(resumed.warnings.iter().map(Diagnostic::styled));
-        self.notice(format!("Loaded {}.", path.display()));
-        Ok(())
-    }
-
-    fn start_anew(&mut self, seed: &str) -> Result<(), Halt> {
-        let unfit = |_| Diagnostic::error(format!("`{seed}` is not a seed")).help("a seed is a whole number");
-        let seed = if seed.is_empty() { self.next_seed() } else { seed.parse().map_err(unfit)? };
-        self.leave_for(Game::new(self.game.rules(), seed, Detail::Story, None)?, None, seed)?;
-        self.notice("This is a new game.");
-        Ok(())
-    }
-
-    /// It follows from the last, so that `--seed` settles a whole sitting.
-    fn next_seed(&self) -> u64 {
-        Rng::new(self.seed, 1).next_u64()
-    }
-
-    /// Turns to another game. The files of this one stay as they are.
-    fn leave_for(&mut self, game: Game, from: Option<&Path>, seed: u64) -> Result<(), Halt> {
-        let seating = self.options.seating(&game, seed)?;
-        self.keep();
-        if let Some(path) = self.keeper.file.clone().filter(|_| self.game.plies().len() > 1) {
-            self.notice(format!("The last game stays in {}.", path.display()));
-        }
-        // A `--record` that no move has reached yet is free for the next game.
-        let unused = self
-            .keeper
-            .file
-            .take()
-            .filter(|it| self.game.plies().len() == 1 && Some(it) == self.options.record.as_ref());
-        self.keeper.turn_to(from);
-        if let Some(path) = unused {
-            self.keeper.adopt(&path);
-            self.keeper.file = Some(path);
-        }
-        self.seed = seed;
-        self.replace_game(game, seating)
-    }
-
-    fn evaluate(&mut self, snippet: &str) -> Result<(), Halt> {
-        if self.has_secrets_to_keep() {
-            return Err(Diagnostic::error("`eval` could show any secret").help("start with `--open`").into());
-        }
-        let (value, printed) = self.game.try_out(&Source::new("eval", snippet))?;
-        printed.iter().for_each(|line| self.console.warn(&printable(line)));
-        self.say(&[printable(&value).into_owned()])
+    #[cfg(unix)]
+    #[test]
+    fn a_file_name_is_read_as_tab_completes_it() {
+        assert_names(r"Ann\'s\ game\ \(2\).record", "Ann's game (2).record");
+        assert_names(r"'Ann'\''s game'", "Ann's game");
+        assert_names(r"game\ #2", "game #2");
     }
 }

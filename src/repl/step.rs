@@ -2,7 +2,9 @@
 
 use std::io;
 
-use super::console::{Console, Erase, Input};
+use super::input::{self, Input, PipedLines};
+use super::keyboard::{Erase, Keyboard};
+use super::layout::write_out;
 use crate::scene::text::{DIM, paint};
 
 const KEYS: &str = "Enter goes on, `b` back, a number to that move, `end` to the end; `q` leaves.";
@@ -15,12 +17,17 @@ pub struct Frame {
 
 /// Shows the frames under a title, until the user leaves or goes on past the last.
 pub fn step(title: &str, frames: &[Frame]) -> io::Result<()> {
-    let mut console = Console::open(true, Default::default(), None)?;
+    let mut keyboard = input::is_terminal().then(|| Keyboard::open(Default::default(), None, false)).transpose()?;
+    let mut pipe = PipedLines::new();
     let (mut at, last) = (0, frames.len().saturating_sub(1));
     while let Some(frame) = frames.get(at) {
         let place = format!("move {} of {}", frame.number, frames[last].number);
-        console.draw(Erase::Screen, &format!("{title}: {place}\n{}\n{}\n", frame.text, paint(DIM, KEYS)))?;
-        let Input::Line(line) = console.read("> ")? else { return Ok(()) };
+        let screen = format!("{title}: {place}\n{}\n{}\n", frame.text, paint(DIM, KEYS));
+        let input = match &mut keyboard {
+            Some(keyboard) => keyboard.draw(Erase::Screen, &screen).and_then(|()| keyboard.read("> "))?,
+            None => write_out(&screen).and_then(|()| pipe.read())?,
+        };
+        let Input::Line(line) = input else { return Ok(()) };
         at = match line.trim().to_lowercase().as_str() {
             "" | "n" | "next" => at + 1,
             "b" | "back" | "p" => at.saturating_sub(1),

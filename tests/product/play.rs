@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Run, folder, json_lines, root, rulebox_in, snapshot};
 
-fn play_in(folder: &Path, args: &str, input: &str) -> Run {
+pub fn play_in(folder: &Path, args: &str, input: &str) -> Run {
     rulebox_in(folder, &["play"].into_iter().chain(args.split(' ')).collect::<Vec<_>>(), input)
 }
 
@@ -17,11 +17,11 @@ fn play(args: &str, input: &str) -> Run {
     play_in(root(), args, input)
 }
 
-fn positions(args: &str, input: &str) -> Vec<Value> {
+pub fn positions(args: &str, input: &str) -> Vec<Value> {
     json_lines(&play(&format!("{args} --json"), input).ok())
 }
 
-fn read(folder: &Path, name: &str) -> String {
+pub fn read(folder: &Path, name: &str) -> String {
     fs::read_to_string(folder.join(name)).unwrap()
 }
 
@@ -41,10 +41,10 @@ pub fn counting_folder() -> tempfile::TempDir {
 }
 
 /// A run of `play --json` that is spoken to line by line.
-struct Dialogue(std::process::Child, BufReader<std::process::ChildStdout>);
+pub struct Dialogue(std::process::Child, BufReader<std::process::ChildStdout>);
 
 impl Dialogue {
-    fn start(folder: &Path, args: &str) -> Self {
+    pub fn start(folder: &Path, args: &str) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rulebox"));
         command.current_dir(folder).env("XDG_STATE_HOME", folder).args(["play", "--json"]).args(args.split(' '));
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
@@ -54,15 +54,20 @@ impl Dialogue {
         dialogue
     }
 
-    fn answer(&mut self) -> Value {
+    pub fn answer(&mut self) -> Value {
         let mut line = String::new();
         self.1.read_line(&mut line).unwrap();
         serde_json::from_str(&line).unwrap()
     }
 
-    fn ask(&mut self, line: &str) -> Value {
+    pub fn ask(&mut self, line: &str) -> Value {
         self.0.stdin.as_ref().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
         self.answer()
+    }
+
+    /// Ends the input, and gives the status.
+    pub fn leave(mut self) -> Option<i32> {
+        self.0.wait().unwrap().code()
     }
 }
 
@@ -115,6 +120,28 @@ fn a_refused_line_changes_nothing_even_if_it_starts_well() {
     assert!(lines[1]["error"].as_str().unwrap().contains("did you mean `roll`?"));
     lines.retain(|line| line.get("error").is_none());
     assert_eq!(lines, clean);
+}
+
+#[test]
+fn a_json_refusal_has_the_code_of_its_cause() {
+    let cases = [
+        ("place b2; undo", "syntax"),
+        ("undo many", "syntax"),
+        (":fly", "unknown_name"),
+        ("place a1", "illegal_move"),
+        ("x: place b2", "out_of_turn"),
+        ("! clear board", "forbidden"),
+        ("eval 1 / 0", "script"),
+        ("save notes.txt", "would_replace"),
+        ("save no-such-folder/a", "file"),
+        ("resign\nplace b2", "game_over"),
+        (&"a".repeat(20_000), "limit"),
+    ];
+    let home = folder(&[("notes.txt", "taken")]);
+    for (line, code) in cases {
+        let lines = json_lines(&play_in(home.path(), "tic-tac-toe --json", &format!("place a1\n{line}\n")).ok());
+        assert_eq!(lines.last().unwrap()["code"], code, "{line:.40}");
+    }
 }
 
 #[test]
@@ -229,6 +256,7 @@ fn a_record_is_up_to_date_whenever_the_game_waits_and_is_left_alone_once_others_
     fs::write(home.path().join("a.record"), "[Game \"pig\"]\n").unwrap();
     assert_eq!(dialogue.ask("place a2")["ply"], 2);
     assert_eq!(read(home.path(), "a.record"), "[Game \"pig\"]\n");
+    assert_eq!(dialogue.leave(), Some(1));
 }
 
 #[test]

@@ -111,6 +111,39 @@ fn a_tile_that_is_turned_back_stays_until_enter_and_then_is_gone() {
 }
 
 #[test]
+fn a_doubled_enter_does_not_pass_the_hand_over() {
+    let home = folder(&[]);
+    let mut terminal = Terminal::start(home.path(), "play dragon-crossing --seed 1");
+    terminal.screen();
+    terminal.enter("");
+    assert!(terminal.enter("duel thunder\r\rduel fire\r").contains("Pass the keyboard to red"));
+    assert!(terminal.enter("duel fire").contains("Enter alone goes on"));
+    let rest = terminal.leave();
+    assert!(!rest.contains("hand: fire"), "{rest}");
+}
+
+#[test]
+fn a_doubled_enter_does_not_hide_a_tile_and_moves_may_be_typed_ahead() {
+    let home = folder(&[]);
+    let mut terminal = Terminal::start(home.path(), "play dragonic --seed 2");
+    terminal.screen();
+    terminal.press("choose body1\rchoose body2\rflip 3\rleave\r\rflip 9\r");
+    terminal.expect("then press Enter");
+    terminal.screen();
+    assert!(terminal.enter("show").contains("Enter alone goes on"));
+    assert!(terminal.enter("").contains("5. p2: flip 9"));
+    terminal.leave();
+}
+
+#[test]
+fn the_command_to_go_on_keeps_the_record_and_suits_a_shell() {
+    let home = folder(&[]);
+    let mut terminal = Terminal::start(home.path(), "play hex --record Bo's.record");
+    terminal.screen();
+    assert!(terminal.leave().contains("--resume \"Bo's.record\" --record \"Bo's.record\""));
+}
+
+#[test]
 fn a_crowded_screen_still_tells_the_seats_own_last_move() {
     let fleet = "moor a1 across a2 across a3 across a4 across a5 across\n";
     let home = folder(&[("a.record", &format!("[Game battleships]\n{fleet}{fleet}fire a5\nfire j9"))]);
