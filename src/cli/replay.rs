@@ -10,7 +10,7 @@ use crate::game::{Detail, Game};
 use crate::record::{Record, Replay, RulesCache};
 use crate::repl::{self, Frame};
 use crate::report::ReplayPage;
-use crate::scene::{self, Faces, text};
+use crate::scene::{self, Faces, Scene, Story, terminal, text};
 use crate::state::{Recall, Viewer};
 
 const EXAMPLES: &str = "Examples:
@@ -151,8 +151,7 @@ impl Args {
 
     /// The page holds the positions before an error too.
     fn write_page(&self, replay: &mut Replay, viewer: Viewer, path: &Path) -> Result<(), Failure> {
-        let mut page =
-            ReplayPage::new(replay.game.spec(), viewer, if self.aid { Recall::All } else { Recall::Nothing });
+        let mut page = ReplayPage::new(viewer, self.recall());
         let mut goes_on = Ok(true);
         while let Ok(true) = goes_on {
             goes_on = page.add(&replay.game).and_then(|()| replay.step());
@@ -171,16 +170,19 @@ impl Args {
         played
     }
 
+    fn recall(&self) -> Recall {
+        if self.aid { Recall::All } else { Recall::Nothing }
+    }
+
     fn frame(&self, game: &Game, viewer: Viewer) -> String {
-        let recall = if self.aid { Recall::All } else { Recall::Nothing };
+        let recall = self.recall();
         if self.json {
             return format!("{}\n", scene::json(game, viewer, recall));
         }
         let Some(ply) = game.plies().last() else { return String::new() };
-        let mut told = scene::paragraph(game.spec(), ply, viewer, Faces::Told);
-        let comments = ply.comments.iter().filter(|_| viewer == Viewer::Referee);
-        told.extend(comments.map(|comment| text::paint(text::DIM, &format!("   # {comment}"))));
-        format!("\n{}{}", text::join(&told), scene::position(game.spec(), &game.view(viewer, recall)))
+        let story = Story::of(game.spec(), ply, viewer, Faces::Told);
+        let told = text::join(&[terminal::paragraph(&story), terminal::comments(&story)].concat());
+        format!("\n{told}{}", terminal::position(&Scene::of(game.spec(), &game.view(viewer, recall))))
     }
 }
 

@@ -23,7 +23,7 @@ pub use play::Lineup;
 pub use playtest::{Played, Playtest};
 pub use recorded::read_records;
 pub use result::{GameResult, Topic};
-pub use ruleset_info::{Board, Place, RulesetInfo};
+pub use ruleset_info::{Board, RulesetInfo, Site};
 pub use stats::Estimate;
 pub use study::{Plan, Shard, Study};
 pub use tally::{Heat, Tally};

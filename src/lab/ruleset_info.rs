@@ -21,16 +21,18 @@ pub struct RulesetInfo {
     pub boards: Vec<Board>,
 }
 
-/// A zone's cells, laid out for drawing.
+/// A zone's cells, laid out for drawing: for heat maps, which shards must carry, and for scenes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Board {
     pub title: String,
     pub hex: bool,
-    pub places: Vec<Place>,
+    #[serde(rename = "places")]
+    pub sites: Vec<Site>,
 }
 
+/// Where a cell is drawn.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
+pub struct Site {
     pub cell: u16,
     pub name: String,
     /// In half cells from the left, since hexagons are staggered.
@@ -58,7 +60,7 @@ impl RulesetInfo {
                 true => spec.kinds.iter().map(|kind| kind.name.clone()).collect(),
                 false => Vec::new(),
             },
-            boards: Board::all(spec).into_iter().map(|(_, board)| board).collect(),
+            boards: Board::all(spec),
         }
     }
 
@@ -73,20 +75,20 @@ const COLUMNS: usize = 10;
 
 impl Board {
     /// The zones that have cells. A layout that takes in other seats' cells is drawn once.
-    pub fn all(spec: &Spec) -> Vec<(Zone, Self)> {
+    fn all(spec: &Spec) -> Vec<Self> {
         let mut drawn = vec![false; spec.geometry.cells.len()];
         let mut boards = Vec::new();
         for zone in spec.zone_ids().filter(|&zone| spec.zone(zone).has_cells()) {
             if spec.zone(zone).cells().any(|cell| !drawn[cell.index()]) {
                 let board = Self::of(spec, zone);
-                board.places.iter().for_each(|place| drawn[usize::from(place.cell)] = true);
-                boards.push((zone, board));
+                board.sites.iter().for_each(|site| drawn[usize::from(site.cell)] = true);
+                boards.push(board);
             }
         }
         boards
     }
 
-    fn of(spec: &Spec, id: Zone) -> Self {
+    pub fn of(spec: &Spec, id: Zone) -> Self {
         let zone = spec.zone(id);
         let hex = matches!(zone.form, Form::Grid { hex: true, .. });
         let in_rows = |at: usize, columns: usize| (2 * (at % columns), at / columns);
@@ -111,9 +113,9 @@ impl Board {
             Some(seat) => format!("{} {}", spec.seat_name(seat), spec.cell_name(cell)),
             None => spec.cell_name(cell).into(),
         };
-        let place = |(cell, (x, y)): (Cell, _)| Place { cell: cell.0, name: name(cell), x: x as u16, y: y as u16 };
+        let site = |(cell, (x, y)): (Cell, _)| Site { cell: cell.0, name: name(cell), x: x as u16, y: y as u16 };
         let title = if shared { &zone.name } else { &zone.title };
-        Self { title: title.clone(), hex, places: spots.into_iter().map(place).collect() }
+        Self { title: title.clone(), hex, sites: spots.into_iter().map(site).collect() }
     }
 }
 
@@ -126,7 +128,7 @@ mod tests {
     fn a_board_has_its_first_rank_where_the_terminal_does() {
         for (game, row) in [("tic-tac-toe", 2), ("battleships", 0), ("hex", 10)] {
             let ruleset = RulesetInfo::of(&Rules::open(game, &Settings::default()).unwrap());
-            let first = &ruleset.boards[0].places[0];
+            let first = &ruleset.boards[0].sites[0];
             assert_eq!((first.name.as_str(), first.y), ("a1", row), "{game}");
         }
     }

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use super::page;
-use crate::lab::{Board, Estimate, Place, Topic};
+use crate::lab::{Board, Estimate, Site, Topic};
+use crate::scene::html::Canvas;
+use crate::scene::{Point, Shape};
 
 const BAR: f64 = 180.0;
 const MOST_BINS: u32 = 40;
@@ -82,17 +83,19 @@ pub fn histogram(lengths: &BTreeMap<u32, u64>) -> Markup {
 }
 
 /// A board shaded by a value for each cell, spelt as those of `topic` are. Nothing if all are zero.
-pub fn heat_map(board: &Board, caption: &str, topic: Topic, value: impl Fn(&Place) -> f64) -> Markup {
-    let hottest = board.places.iter().map(&value).fold(0.0, f64::max);
+pub fn heat_map(board: &Board, caption: &str, topic: Topic, value: impl Fn(&Site) -> f64) -> Markup {
+    let hottest = board.sites.iter().map(&value).fold(0.0, f64::max);
+    let shape = if board.hex { Shape::Hexagon } else { Shape::Square };
+    let canvas = Canvas::new(shape, board.sites.iter().map(Point::from), 2);
     let cells = html! {
-        @for place in &board.places {
-            g transform=(page::centre(board, place)) {
-                title { (place.name) ": " (topic.spell(value(place))) }
-                path.heat d=(page::outline(board)) fill-opacity=(format!("{:.2}", 0.8 * value(place) / hottest)) {}
-                text.name y="-13" { (place.name) }
-                text y="5" { (topic.spell(value(place))) }
+        @for site in &board.sites {
+            g transform=(canvas.translation(site.into())) {
+                title { (site.name) ": " (topic.spell(value(site))) }
+                path.heat d=(canvas.outline()) fill-opacity=(format!("{:.2}", 0.8 * value(site) / hottest)) {}
+                text.name y="-13" { (site.name) }
+                text y="5" { (topic.spell(value(site))) }
             }
         }
     };
-    html! { @if hottest > 0.0 { figure { figcaption { b { (board.title) } ": " (caption) } (page::board_picture(board, caption, &cells)) } } }
+    html! { @if hottest > 0.0 { figure { figcaption { b { (board.title) } ": " (caption) } (canvas.picture(caption, &cells)) } } }
 }

@@ -5,7 +5,6 @@ mod json;
 mod page;
 mod replay;
 mod study;
-mod table;
 mod text;
 
 pub use json::json;

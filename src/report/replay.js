@@ -8,7 +8,11 @@ const result = /** @type {HTMLElement} */ (document.getElementById("result"));
 const last = positions.length - 1;
 let shown = 0;
 
-/** @param {number} wanted */
+/**
+ * Shows the position nearest to the one wanted.
+ * @param {number} wanted
+ * @returns {void}
+ */
 function show(wanted) {
   positions[shown].hidden = true;
   shown = Math.max(0, Math.min(last, Math.trunc(wanted) || 0));
@@ -34,4 +38,8 @@ for (const [button, key, target] of steps) {
 }
 slider.addEventListener("input", () => show(slider.valueAsNumber));
 moves.addEventListener("change", () => show(moves.selectedIndex));
-show(Number(location.hash.slice(1)));
+
+// `#12` in the address opens position 12.
+const showAddressed = () => show(Number(location.hash.slice(1)));
+window.addEventListener("hashchange", showAddressed);
+showAddressed();

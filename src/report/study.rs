@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::charts::{self, Axis};
 use super::{WIDENED, method, page};
-use crate::lab::{Comparison, Contrast, Heat, Place, Section, Study, Summary, Topic, Verdict};
+use crate::lab::{Comparison, Contrast, Heat, Section, Site, Study, Summary, Topic, Verdict};
 
 pub fn study_page(study: &Study) -> String {
     let comparisons = study.comparisons();
@@ -25,7 +25,7 @@ pub fn study_page(study: &Study) -> String {
 fn side(summary: Summary) -> Markup {
     let Summary { tally, ruleset, .. } = summary;
     let heat = |count: fn(&Heat) -> u64, games: u64| {
-        move |place: &Place| tally.heat.get(&place.cell).map_or(0, count) as f64 / games.max(1) as f64
+        move |site: &Site| tally.heat.get(&site.cell).map_or(0, count) as f64 / games.max(1) as f64
     };
     let (games, finished) = (tally.ledger.games, tally.ledger.finished);
     html! {

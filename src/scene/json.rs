@@ -3,7 +3,8 @@
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
-use super::story::{Faces, move_as_seen, story};
+use super::build::{Faces, move_as_seen};
+use super::model::Story;
 use crate::game::{Act, Game, Ply};
 use crate::spec::{Atom, Cell, Form, NONE, Seats, Spec, Zone};
 use crate::state::{Piece, Recall, View, Viewer};
@@ -54,7 +55,7 @@ fn last(spec: &Spec, ply: &Ply, viewer: Viewer) -> Value {
         chance.entry(drawn.source.name(spec)).or_default().push(spec.spell(drawn.source.atom(spec), drawn.value));
     }
     last["chance"] = chance.into_iter().collect();
-    last["story"] = story(spec, ply, viewer, Faces::Told).split_off(1).into();
+    last["story"] = Story::of(spec, ply, viewer, Faces::Told).effects.iter().map(ToString::to_string).collect();
     last
 }
 

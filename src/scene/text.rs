@@ -3,6 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
+use super::markup::Colour;
 use crate::diagnostic::printable;
 
 /// The columns that every screen fits.
@@ -24,19 +25,22 @@ pub fn paint(style: Style, text: &str) -> String {
 
 /// The style of one of the format's colour names.
 pub fn colour(name: &str) -> Option<Style> {
-    let colour = match name {
-        "red" => AnsiColor::Red,
-        "green" => AnsiColor::Green,
-        "yellow" => AnsiColor::Yellow,
-        "blue" => AnsiColor::BrightBlue,
-        "magenta" => AnsiColor::Magenta,
-        "cyan" => AnsiColor::Cyan,
-        "grey" => AnsiColor::BrightBlack,
+    Colour::named(name).map(tint)
+}
+
+pub(super) fn tint(colour: Colour) -> Style {
+    let ansi = match colour {
+        Colour::Red => AnsiColor::Red,
+        Colour::Green => AnsiColor::Green,
+        Colour::Yellow => AnsiColor::Yellow,
+        Colour::Blue => AnsiColor::BrightBlue,
+        Colour::Magenta => AnsiColor::Magenta,
+        Colour::Cyan => AnsiColor::Cyan,
+        Colour::Grey => AnsiColor::BrightBlack,
         // The terminal's own colour can be read on a light background too.
-        "white" => return Some(PLAIN),
-        _ => return None,
+        Colour::White => return PLAIN,
     };
-    Some(colour.on_default())
+    ansi.on_default()
 }
 
 pub fn unstyled(text: &str) -> String {

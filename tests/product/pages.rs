@@ -45,6 +45,18 @@ fn a_seats_page_holds_nothing_that_it_never_saw() {
 }
 
 #[test]
+fn a_page_marks_the_last_move_and_offers_moves_only_to_the_mover() {
+    let here = folder(&[("a.record", "[Game othello]\nplace f5")]);
+    let last = |seat: &str| {
+        typed(&here, &format!("replay a.record --as {seat} --html page")).ok();
+        read(&here, "page").rsplit_once("<article").unwrap().1.to_owned()
+    };
+    let page = last("white");
+    assert_eq!(["touch named", "touch changed"].map(|class| page.matches(class).count()), [1, 1]);
+    assert!(page.contains("3 moves on offer") && !last("black").contains("on offer"));
+}
+
+#[test]
 #[ignore = "needs Chromium"]
 fn a_browser_steps_through_a_game_and_draws_the_charts() {
     let here = pages();
@@ -70,7 +82,7 @@ fn a_browser_steps_through_a_game_and_draws_the_charts() {
     };
     let tell = |value: &str| format!("document.body.textContent = [{value}, document.images.length].join('|');");
     let shown = "[...document.querySelectorAll('article')].filter(it => it.checkVisibility())
-        .map(it => it.querySelector('b').textContent + '|' + it.querySelectorAll('.token').length)";
+        .map(it => it.querySelector('h2').textContent + '|' + it.querySelectorAll('.piece').length)";
     let dom = probe("replay.html", &format!("{keys} document.getElementById('next').click(); {}", tell(shown)));
     assert!(dom.contains("<body>2. o: place b2|2|0"), "{dom}");
     let drawn = "[...document.querySelectorAll('.heat')].filter(it => it.getBoundingClientRect().width > 20).length";

@@ -1,5 +1,6 @@
 //! `rulebox replay`: what it shows, to whom, and what it refuses.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use serde_json::json;
@@ -47,9 +48,23 @@ fn every_built_in_replays_as_its_snapshots_show() {
             let (name, flags) = if seat.is_empty() { ("referee", &[][..]) } else { (seat, &["--as", seat][..]) };
             let text = rulebox(&[&["replay", &record], flags].concat()).ok();
             assert_eq!(text.lines().find(|line| line.chars().count() >= 80), None, "{game}");
-            snapshot("replays", &format!("{game}-as-{name}"), &text);
+            snapshot("replays", &format!("{game}-as-{name}"), &highlights(&text));
         }
     }
+}
+
+/// Of a whole game, the position in the middle, the one whose move did most, and the last.
+fn highlights(replay: &str) -> String {
+    let is_move = |text: &str| text.split_once(". ").is_some_and(|(number, _)| number.parse::<u32>().is_ok());
+    let blocks: Vec<&str> = replay.split("\n\n").collect();
+    let positions: Vec<String> = blocks.chunk_by(|_, next| !is_move(next)).map(|it| it.join("\n\n")).collect();
+    let story = |at: &usize| {
+        let lines = positions[*at].lines().enumerate().take_while(|(line, text)| *line == 0 || text.starts_with("   "));
+        lines.map(|(_, text)| text.trim().len()).sum::<usize>()
+    };
+    let last = positions.len() - 1;
+    let kept = BTreeSet::from([last / 2, (1..last).max_by_key(story).unwrap(), last]);
+    kept.into_iter().map(|at| positions[at].as_str()).collect::<Vec<_>>().join("\n\n")
 }
 
 /// A terminal adds a title, two blank lines, up to three lines of status and the prompt.

@@ -1,0 +1,227 @@
+//! What a view looks like, as data. It holds meaning and not looks, and no secret that the view does not.
+
+use super::choices::Choices;
+use super::face::{Badge, Face};
+use super::markup::{Text, text};
+
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub boards: Vec<Board>,
+    /// In seat order.
+    pub players: Vec<Player>,
+    pub gatherings: Vec<Gathering>,
+    /// What belongs to no seat.
+    pub shared: Area,
+    /// What led here.
+    pub story: Option<Story>,
+    /// Empty unless the viewer may see the moves on offer.
+    pub choices: Choices,
+}
+
+#[derive(Clone, Debug)]
+pub struct Player {
+    pub badge: Badge,
+    pub is_to_move: bool,
+    pub is_out: bool,
+    pub area: Area,
+}
+
+/// Empty piles are left out, as are vars that say nothing.
+#[derive(Clone, Debug)]
+pub struct Area {
+    pub piles: Vec<Pile>,
+    pub counters: Vec<Counter>,
+}
+
+/// The seats' piles that lie together, as in a trick, in the order in which they came.
+#[derive(Clone, Debug)]
+pub struct Gathering {
+    pub label: String,
+    pub piles: Vec<(Badge, Pile)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pile {
+    pub label: String,
+    pub size: usize,
+    pub contents: Contents,
+}
+
+/// Pieces that are alike, and how many.
+pub type Run = (Face, usize);
+
+#[derive(Clone, Debug)]
+pub enum Contents {
+    /// Only the size is shown.
+    Counted,
+    /// Face up, in no order.
+    Spread(Vec<Run>),
+    Stack(Stack),
+    /// Face down for all. The referee knows the whole of it, and a seat may remember some.
+    FaceDown {
+        known: Vec<Run>,
+        is_whole: bool,
+    },
+    /// Others see these pieces and the viewer does not, but may remember some.
+    Held {
+        known: Vec<Run>,
+    },
+    /// Cells behind another's screen: what has been shown, with the cells that it lies on.
+    Screened {
+        shown: Vec<(Stack, Vec<String>)>,
+        hidden: usize,
+    },
+}
+
+/// Pieces that lie on each other.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Stack {
+    /// From the top, as far as the ruleset has them drawn.
+    pub runs: Vec<Run>,
+    pub height: usize,
+}
+
+impl Stack {
+    pub fn top(&self) -> Option<&Face> {
+        self.runs.first().map(|(face, _)| face)
+    }
+
+    /// How many pieces are not drawn.
+    pub fn undrawn(&self) -> usize {
+        self.height - self.runs.iter().map(|(_, count)| count).sum::<usize>()
+    }
+
+    /// The tile at the bottom, if it lies face up.
+    pub fn ground(&self) -> Option<&Face> {
+        self.runs.last().map(|(face, _)| face).filter(|face| face.tile().is_some() && !face.is_remembered)
+    }
+
+    /// "pawn coin×2", "pawn on 2 more"
+    pub fn words(&self) -> Text {
+        let runs = Text::join(self.runs.iter().map(|(face, count)| face.words().times(*count)), " ");
+        match self.undrawn() {
+            0 => runs,
+            all if runs.is_empty() => all.to_string().into(),
+            more => text![runs, format!(" on {more} more")],
+        }
+    }
+}
+
+/// A var.
+#[derive(Clone, Debug)]
+pub struct Counter {
+    pub label: String,
+    /// None for a flag, which is shown only while it is set.
+    pub value: Option<Text>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Board {
+    pub label: String,
+    /// None too where it holds several seats' cells.
+    pub owner: Option<Badge>,
+    pub arrangement: Arrangement,
+    /// Its cells show only how many pieces they hold.
+    pub is_counted: bool,
+    pub spaces: Vec<Space>,
+}
+
+impl Board {
+    /// "red's sea"
+    pub fn title(&self) -> Text {
+        text![self.owner.as_ref().map(Badge::owning), Text::strong(&self.label)]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Arrangement {
+    Grid(Grid),
+    /// Named cells where the ruleset puts them. Those that it leaves out come below its rows.
+    Layout {
+        rows: usize,
+        columns: usize,
+    },
+    /// Cells that follow each other, with no places of their own.
+    Series {
+        columns: Option<usize>,
+        /// Not slots for cards, but the places of a track or a map.
+        is_named: bool,
+        /// The longest name that may come to lie here.
+        longest: String,
+    },
+}
+
+/// Its spaces come rank by rank, from the first.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub shape: Shape,
+    pub files: Vec<String>,
+    /// Empty where only the files are named.
+    pub ranks: Vec<String>,
+    pub first_rank_on_top: bool,
+    /// It grows with its pieces.
+    pub is_cropped: bool,
+    /// Its pieces may come to need both an owner's mark and a kind's.
+    pub has_long_marks: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Square,
+    Hexagon,
+}
+
+/// The middle of a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Point {
+    /// In half cells from the left, since hexagons are staggered.
+    pub x: u16,
+    /// In rows from the top.
+    pub y: u16,
+}
+
+/// A cell as it is drawn.
+#[derive(Clone, Debug)]
+pub struct Space {
+    /// The word that choosing it adds to a move.
+    pub name: String,
+    /// The seat whose zone it is in.
+    pub owner: Option<Badge>,
+    pub at: Point,
+    pub stack: Stack,
+    pub touch: Option<Touch>,
+}
+
+/// What the last move did to a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Touch {
+    Named,
+    Changed,
+}
+
+/// A ply, as the viewer saw it.
+#[derive(Clone, Debug)]
+pub struct Story {
+    /// None for the setup and for an edit.
+    pub number: Option<usize>,
+    /// `SEAT: MOVE`, `setup`, or the edit.
+    pub act: Text,
+    pub effects: Vec<Text>,
+    pub rolls: Vec<Roll>,
+    /// A record's comments, which only the referee reads.
+    pub comments: Vec<String>,
+}
+
+impl Story {
+    /// "12. "
+    pub fn numbering(&self) -> String {
+        self.number.map(|number| format!("{number}. ")).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Roll {
+    pub die: String,
+    /// None if the viewer did not see it.
+    pub value: Option<String>,
+}
