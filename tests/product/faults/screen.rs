@@ -62,7 +62,11 @@ fn a_cell_left_out_of_a_layout_is_drawn_below_it() {
 #[test]
 fn a_layout_of_several_seats_tells_whose_each_cell_is() {
     let keys = "per_seat: true, cells: [pit, store], draw: { layout: [ann.pit bob.pit] }";
-    assert_shows(&board("[seed]", keys), "", &["ann.pit", "bob.pit", "ann.store", "bob's board\nstore"]);
+    assert_shows(
+        &board("[seed]", keys),
+        "",
+        &["ann.pit", "bob.pit", "ann.store", "bob's board\n ann.pit bob.pit   store"],
+    );
 }
 
 #[test]
@@ -82,7 +86,7 @@ fn kinds_and_seats_with_one_mark_are_told_apart() {
 #[test]
 fn state_names_the_board_that_it_is_on() {
     let game = board("[man]", "per_seat: true, grid: 2, start: { man: a1 }");
-    assert_shows(&game, "! set tired bob.a1 true", &["bob's a1[tired]"]);
+    assert_shows(&game, "! set tired bob.board.a1 true", &["bob's a1[tired]"]);
 }
 
 #[test]
@@ -104,7 +108,7 @@ fn showing_holds_for_every_form() {
 
 #[test]
 fn a_tile_tells_what_its_picture_cannot() {
-    let game = "kinds: { road: { edges: [way, no, no, no], symbol: R }, cart: {}, monk: {} }
+    let game = "kinds: { road: { edges: [way, grass, grass, grass], symbol: R }, cart: {}, monk: {} }
 piece_state: { rotation: [0, 1, 2, 3] }
 zones: { map: { grid: 2, many: true, seen_by: all, start: { road: [a1, b1], bob: { monk: b1 } } } }";
     assert_shows(game, "! set rotation a1 1", &["a1[rotation=1]", "b1: bob's monk road"]);
