@@ -179,7 +179,7 @@ fn default_name(game: &Game) -> PathBuf {
 
 /// Whether the record `new` is `old`, or goes on from it. A game that was given up does not go on.
 fn is_stage_of(old: &str, new: &str) -> bool {
-    fn lines<'a>(text: &'a str, keep: impl Fn(&str) -> bool) -> Vec<&'a str> {
+    fn lines(text: &str, keep: impl Fn(&str) -> bool) -> Vec<&str> {
         text.lines().map(str::trim).filter(|line| !line.is_empty() && keep(line)).collect()
     }
     let is_ending = |line: &str| line.starts_with("[Result ") || line.starts_with("[Termination ");

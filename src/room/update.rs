@@ -14,7 +14,6 @@ use crate::spec::{Seat, Seats, Spec};
 use crate::state::{Event, Move, Recall, View, Viewer};
 
 /// All that a front end learns of a game. Each part is worked out only when it is asked for.
-#[derive(Clone, Copy)]
 pub struct Update<'a> {
     pub(super) game: &'a Game,
     pub(super) seating: &'a Seating,
