@@ -99,10 +99,11 @@ impl Board {
         let (laid, below) = (spots.len(), zone.drawing.layout.len());
         let rest: Vec<Cell> = zone.cells().filter(|cell| spots.iter().all(|(laid, _)| laid != cell)).collect();
         for (at, cell) in rest.into_iter().enumerate() {
+            let place = &spec.geometry.cells[cell.index()];
             let (x, y) = match zone.form {
-                Form::Grid { files, ranks, .. } if laid == 0 => {
-                    let (x, rank) = in_rows(at, files);
-                    (if hex { x + rank } else { x }, if zone.from_top { rank } else { ranks - 1 - rank })
+                _ if laid == 0 && (zone.is_grid() || zone.chart.is_some()) => {
+                    let (x, rank) = (2 * usize::from(place.file - 1), usize::from(place.rank - 1));
+                    (if hex { x + rank } else { x }, if zone.from_top { rank } else { zone.size().1 - 1 - rank })
                 }
                 _ => in_rows(at, zone.drawing.columns.unwrap_or(COLUMNS).max(1)),
             };

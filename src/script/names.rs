@@ -53,7 +53,7 @@ impl Constants {
             let bits = context.pack(Ty::One(set), &[]);
             add(context, name, Value::one(set, bits), None, Vec::new());
         }
-        for (index, way) in spec.geometry.ways.iter().enumerate() {
+        for (index, way) in spec.geometry.named_ways().iter().enumerate() {
             let origin = Direction::at(index).opposite().is_none().then_some(("a link", "zones"));
             add(context, &way.name, Value::one(Atom::Direction, index as i64), origin, Vec::new());
         }

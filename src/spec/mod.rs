@@ -31,7 +31,7 @@ use std::ops::RangeInclusive;
 pub use actions::{ActionSpec, ArgSpec, LotSpec};
 pub use files::Files;
 pub use fingerprint::stable_hash;
-pub use geometry::{Geometry, Shifts, Way};
+pub use geometry::{Geometry, Hop, Shifts, Way};
 pub use home::{Home, built_in_names};
 pub use ids::{Action, Cell, Direction, Kind, Lot, Seat, Seats, Word, Words, Zone};
 pub use kinds::{Attribute, KindSpec};
@@ -41,7 +41,7 @@ pub use reader::is_name;
 pub use schema::json_schema;
 pub use types::{Atom, Domain, NONE, Ty, Value};
 pub use vars::{StateSpec, VarSpec};
-pub use zones::{DrawAs, Form, SeenBy, ZoneSpec};
+pub use zones::{DrawAs, Form, Pattern, SeenBy, ZoneSpec};
 
 /// The components of a game, for one number of players and one choice of options.
 #[derive(Clone, Debug)]

@@ -112,7 +112,11 @@ impl Spec {
     pub fn find_cell_in(&self, zone: Zone, text: &str) -> Result<Cell, Diagnostic> {
         let name = text.to_lowercase();
         let cell = self.zone(zone).cells().find(|&cell| !name.is_empty() && self.cell_name(cell) == name);
-        cell.ok_or_else(|| Diagnostic::error(format!("there is no cell `{text}`: {}", self.extent(zone))).lacking(text))
+        let why = || match self.zone(zone).spot_named(text).filter(|_| self.zone(zone).chart.is_some()) {
+            Some(_) => format!("the {} has a gap there", self.zone(zone).name),
+            None => self.extent(zone),
+        };
+        cell.ok_or_else(|| Diagnostic::error(format!("there is no cell `{text}`: {}", why())).lacking(text))
     }
 
     /// A cell as `ZONE.CELL`, or by its name alone if only one zone has it.

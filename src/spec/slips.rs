@@ -180,6 +180,7 @@ impl Slips {
             (draw, "files", is_grid, "a `grid` or `hex`"),
             (draw, "crop", is_grid, "a `grid` or `hex`"),
             (draw, "columns", zone.has_cells() && !is_grid, "`slots` or `cells`"),
+            (draw, "look", zone.has_cells(), "cells"),
             (draw, "together", zone.seat.is_some(), "`per_seat: true`"),
         ] {
             let given =

@@ -23,6 +23,12 @@ struct Filling {
     taken: Vec<bool>,
 }
 
+/// The places that a list names on a grid, where a list of numbers is itself one: `[file, rank]`.
+pub(super) fn places(node: &Node) -> &[Node] {
+    let is_pair = node.is_list() && !node.items().is_empty() && node.items().iter().all(|it| it.number().is_some());
+    if is_pair { std::slice::from_ref(node) } else { node.items() }
+}
+
 impl Reader {
     pub fn start(&mut self, node: &Node, zone: Zone) -> Result<(), Diagnostic> {
         let placed: usize = self.spec.zones.iter().flat_map(|zone| &zone.start).map(|start| start.count).sum();
@@ -122,11 +128,9 @@ impl Reader {
         for (text, entry) in node.entries() {
             places.push((Node { value: Yaml::Text(text.into()), origin: entry.key.clone() }, count(&entry.node)?));
         }
-        let is_pair = matches!(zone.form, Form::Grid { .. }) && node.items().iter().all(|item| item.number().is_some());
-        match node.value {
-            Yaml::Map(_) => {}
-            Yaml::List(ref items) if is_pair && !items.is_empty() => places.push((node.clone(), 1)),
-            _ => places.extend(node.items().iter().map(|item| (item.clone(), 1))),
+        if !node.is_map() {
+            let listed = if zone.is_grid() { self::places(node) } else { node.items() };
+            places.extend(listed.iter().map(|item| (item.clone(), 1)));
         }
         for (place, count) in places {
             for cell in self.cells_at(filling.zone, &place)? {
@@ -136,7 +140,17 @@ impl Reader {
         Ok(())
     }
 
-    /// A cell's name, `[file, rank]`, or the rectangle `a1..h2`.
+    /// The cells at one place or at a list of them, each once.
+    pub(super) fn cells_in(&self, id: Zone, node: &Node) -> Result<Vec<Cell>, Diagnostic> {
+        reader::check_count(node, "cells", limits::CELLS)?;
+        let mut cells = std::collections::BTreeSet::new();
+        for place in if self.spec.zone(id).is_grid() { places(node) } else { node.items() } {
+            cells.extend(self.cells_at(id, place)?);
+        }
+        Ok(cells.into_iter().collect())
+    }
+
+    /// A cell's name, a region's, `[file, rank]`, or the rectangle `a1..h2`.
     fn cells_at(&self, id: Zone, node: &Node) -> Result<Vec<Cell>, Diagnostic> {
         let zone = self.spec.zone(id);
         if node.is_list() {
@@ -149,15 +163,29 @@ impl Reader {
             return Ok(vec![cell.ok_or_else(outside)?]);
         }
         let text = node.to_string();
+        let mut regions = zone.regions.iter().filter(|it| it.name == text && it.seat == zone.seat);
+        if let Some(region) = regions.next().filter(|_| self.spec.find_cell_in(id, &text).is_err()) {
+            return Ok(region.cells.clone());
+        }
         let (first, last) = text.split_once("..").unwrap_or((&text, &text));
-        let corner = |name: &str| match self.spec.find_cell_in(id, name.trim()) {
-            Ok(cell) => Ok(&self.spec.geometry.cells[cell.index()]),
-            Err(fault) => Err(fault.at(node.origin.place()).help("name one of its cells, or make the zone larger")),
+        let corner = |name: &str| {
+            let placed = |fault: Diagnostic| fault.at(node.origin.place());
+            let help = "name one of its cells, or make the zone larger";
+            self.spec.find_cell_in(id, name.trim()).map_err(|fault| placed(fault).help(help))
         };
-        let (first, last) = (corner(first)?, corner(last)?);
-        let between = |a: u16, b: u16| i64::from(a.min(b))..=i64::from(a.max(b));
-        let row = |rank| between(first.file, last.file).filter_map(move |file| zone.cell_at(file, rank));
-        Ok(between(first.rank, last.rank).flat_map(row).collect())
+        if zone.form == Form::Named {
+            let (first, last) = (corner(first)?, corner(last)?);
+            return Ok((first.min(last).0..=first.max(last).0).map(Cell).collect());
+        }
+        // A rectangle may have a hole at its corner.
+        let spot = |name: &str| match corner(name).map(|cell| &self.spec.geometry.cells[cell.index()]) {
+            Ok(cell) => Ok((i64::from(cell.file), i64::from(cell.rank))),
+            Err(fault) => zone.spot_named(name.trim()).filter(|_| first != last).ok_or(fault),
+        };
+        let (first, last) = (spot(first)?, spot(last)?);
+        let between = |a: i64, b: i64| a.min(b)..=a.max(b);
+        let row = |rank| between(first.0, last.0).filter_map(move |file| zone.cell_at(file, rank));
+        Ok(between(first.1, last.1).flat_map(row).collect())
     }
 
     fn add(&self, filling: &mut Filling, piece: Start, at: &Node) -> Result<(), Diagnostic> {

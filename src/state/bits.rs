@@ -200,7 +200,7 @@ impl Scratch {
             let mut group = u64::from(inside) << start;
             let mut frontier = group;
             while frontier != 0 {
-                let near = geometry.adjacent[frontier.trailing_zeros() as usize].first().map_or(0, |word| word.1);
+                let near = geometry.adjacent[frontier.trailing_zeros() as usize].0.first().map_or(0, |word| word.1);
                 let found = near & within & !group;
                 frontier = (frontier & (frontier - 1)) | found;
                 group |= found;
@@ -214,7 +214,7 @@ impl Scratch {
         pending.extend(inside.then_some(start as u16));
         while let Some(cell) = pending.pop() {
             size += 1;
-            for &(word, near) in &geometry.adjacent[usize::from(cell)] {
+            for &(word, near) in &geometry.adjacent[usize::from(cell)].0 {
                 let found = near & within[usize::from(word)] & !new[usize::from(word)];
                 new[usize::from(word)] |= found;
                 ones(found).for_each(|bit| pending.push(word * 64 + bit as u16));

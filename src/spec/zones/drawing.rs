@@ -1,0 +1,125 @@
+//! A zone's `draw`: how it looks, which is no part of the rules.
+
+use std::ops::Range;
+
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::spec::reader::{self, Reader};
+use crate::spec::yaml::Node;
+use crate::spec::{Cell, Zone};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DrawAs {
+    #[default]
+    Pieces,
+    Count,
+    Top,
+    Nothing,
+}
+
+/// What a board's cells look like.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Look {
+    #[default]
+    Plain,
+    Chequered,
+    /// Pieces stand where lines meet.
+    Points,
+    /// Pieces are stacked along long points, from the top and bottom edges.
+    Triangles,
+}
+
+/// How a zone is drawn.
+#[derive(Clone, Debug, Default)]
+pub struct Drawing {
+    pub how: DrawAs,
+    pub look: Look,
+    pub label: String,
+    pub columns: Option<usize>,
+    pub numbered_files: bool,
+    pub crop: bool,
+    pub together: bool,
+    /// The name of the zone that hides this one while it holds anything.
+    pub until: Option<String>,
+    /// The name of an attribute to give beside each kind.
+    pub showing: Option<String>,
+    /// Rows of cells and gaps. It may hold other seats' cells of the same zone.
+    pub layout: Vec<Vec<Option<Cell>>>,
+    /// Cells that bear a dot, to guide the eye.
+    pub dots: Vec<Cell>,
+}
+
+impl Drawing {
+    pub(super) fn read(name: &str, node: &Node) -> Result<Self, Diagnostic> {
+        let word = |key| node.text_of(key).unwrap_or_default().to_lowercase();
+        let columns = node.get("columns").map(|columns| reader::count(columns, "`columns`", 1..=100));
+        Ok(Self {
+            how: match word("as").as_str() {
+                "count" => DrawAs::Count,
+                "top" => DrawAs::Top,
+                "nothing" => DrawAs::Nothing,
+                _ => DrawAs::Pieces,
+            },
+            look: match word("look").as_str() {
+                "chequered" => Look::Chequered,
+                "points" => Look::Points,
+                "triangles" => Look::Triangles,
+                _ => Look::Plain,
+            },
+            label: node.prose_of("label").unwrap_or_else(|| name.replace('_', " ")),
+            columns: columns.transpose()?,
+            numbered_files: word("files") == "numbers",
+            crop: node.is_on("crop"),
+            together: node.is_on("together"),
+            until: node.text_of("until").map(|zone| zone.to_lowercase()),
+            showing: node.text_of("showing").map(|attribute| attribute.to_lowercase()),
+            ..Self::default()
+        })
+    }
+}
+
+impl Reader {
+    /// Checks the names that `draw` keys give, once all are known.
+    pub fn check_drawings(&mut self, tree: &Node) {
+        let zones: Vec<String> = tree.section("zones").map(|(name, _)| name.to_lowercase()).collect();
+        let attributes = self.spec.attributes.iter().map(|it| it.name.to_lowercase()).collect();
+        for (key, what, names) in [("until", "zone", zones), ("showing", "attribute", attributes)] {
+            for node in tree.section("zones").filter_map(|(_, zone)| zone.node.get("draw")?.get(key)) {
+                let name = node.to_string().to_lowercase();
+                if !names.contains(&name) {
+                    self.faults
+                        .add(node.error(format!("there is no {what} `{name}`")).lacking(&name).suggest(&name, &names));
+                }
+            }
+        }
+    }
+
+    /// Reads the keys that name cells and regions.
+    pub(super) fn place_drawing(&mut self, node: &Node, id: Zone, copies: &Range<usize>) -> Result<(), Diagnostic> {
+        let Some(draw) = node.get("draw") else { return Ok(()) };
+        let layout = self.layout(node, id, copies)?;
+        let dots = draw.get("dots").map_or(Ok(Vec::new()), |dots| self.cells_in(id, dots))?;
+        let zone = &mut self.spec.zones[id.index()];
+        (zone.drawing.layout, zone.drawing.dots) = (layout, dots);
+        for (name, entry) in draw.section("colours").filter(|(_, entry)| !entry.node.is_null()) {
+            if node.section("regions").all(|(region, _)| region != name) {
+                let fault = entry.key.error(format!("`{}` has no region `{name}`", zone.name)).lacking(name);
+                return Err(fault.suggest(name, node.section("regions").map(|(region, _)| region)));
+            }
+            let colour = entry.node.to_string().to_lowercase();
+            zone.regions.iter_mut().filter(|it| it.name == name).for_each(|it| it.colour = Some(colour.clone()));
+        }
+        Ok(())
+    }
+
+    fn layout(&self, node: &Node, zone: Zone, copies: &Range<usize>) -> Result<Vec<Vec<Option<Cell>>>, Diagnostic> {
+        let rows = node.get("draw").and_then(|draw| draw.get("layout")).map_or(&[][..], Node::items);
+        if let Some(row) = rows.iter().enumerate().find(|(at, row)| *at >= 100 || row.to_string().len() > 1000) {
+            return Err(row.1.error("a layout has at most 100 rows of 1000 characters").because(Cause::Limit));
+        }
+        let row = |row: &Node| {
+            let cell = |text| if text == "." { Ok(None) } else { self.own_cell(text, row, zone, copies) };
+            row.to_string().split_whitespace().map(cell).collect()
+        };
+        rows.iter().map(row).collect()
+    }
+}
