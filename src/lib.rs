@@ -19,24 +19,34 @@
 //! assert_eq!(replayed.outcome(), game.outcome());
 //! # Ok::<(), rulebox::Error>(())
 //! ```
+//!
+//! The default feature `cli` builds the `rulebox` command. A program that needs only the library can turn it off.
 
 #![deny(missing_docs)]
+// Much of the lower layers serves only the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
 mod bots;
+#[cfg(feature = "cli")]
 mod check;
+#[cfg(feature = "cli")]
 mod cli;
 mod diagnostic;
 mod disk;
 mod game;
 mod lab;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod manual;
 mod notation;
 mod record;
+#[cfg(feature = "cli")]
 mod repl;
+#[cfg(feature = "cli")]
 mod report;
+#[cfg(feature = "cli")]
 mod room;
+#[cfg(feature = "cli")]
 mod scenario;
 mod scene;
 mod script;
@@ -46,6 +56,7 @@ mod vocabulary;
 
 pub use api::{Bot, Game, Move, Outcome, Record, Ruleset, Sample, Settings, View};
 /// For this package's own binary, and no part of the library's promise.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use diagnostic::Error;

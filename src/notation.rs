@@ -9,9 +9,6 @@ use crate::game::Game;
 use crate::spec::{Atom, Spec};
 use crate::state::Move;
 
-/// Bytes in a line of tags. Unlike moves, a tag cannot be split, and `Options` holds all that was set.
-const TAG_LINE_BYTES: usize = 1_000_000;
-
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/moves.pest"]
 struct Grammar;
@@ -186,7 +183,7 @@ pub fn written(line: &str) -> Result<(Written<'_>, Option<&str>), Unreadable> {
 
 fn parse<'a>(rule: Rule, line: &'a str, help: &'static str) -> Result<Vec<Pair<'a, Rule>>, Unreadable> {
     let is_tag = rule == Rule::written && line.trim_start().starts_with('[');
-    let limit = if is_tag { TAG_LINE_BYTES } else { limits::LINE_BYTES };
+    let limit = if is_tag { limits::TAG_LINE_BYTES } else { limits::LINE_BYTES };
     if line.len() > limit {
         let message = format!("this line is longer than the limit of {limit} bytes");
         return Err(Unreadable { start: 0, cause: Cause::Limit, message, help: "split it over several lines" });

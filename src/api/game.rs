@@ -72,7 +72,7 @@ pub struct Outcome {
     pub winners: Vec<String>,
     /// All seats have lost, as in a co-operative game.
     pub lost_by_all: bool,
-    /// Each seat's score, in seat order; empty if the game keeps none.
+    /// Each seat's score, in seat order; empty if the game keeps none. Under `scores: halves` it counts half points.
     pub scores: Vec<i64>,
     /// As the ruleset words it; or, from a record, how the players stopped early.
     pub reason: String,

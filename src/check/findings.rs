@@ -8,6 +8,9 @@ use crate::diagnostic::{Diagnostic, Severity, limits};
 use crate::game::{Act, Game, Ply};
 use crate::record;
 
+/// A word for the sort of fault, and the fault.
+pub type Found = (&'static str, Diagnostic);
+
 #[derive(Clone)]
 pub struct Finding {
     pub fault: Diagnostic,
@@ -54,6 +57,7 @@ impl<'a> Findings<'a> {
                 drawn,
                 events: Vec::new(),
                 reveals: false,
+                customary: None,
                 comments: Vec::new(),
             };
             record::write_ply(&mut text, game.spec(), &ply);

@@ -4,13 +4,14 @@ mod choices;
 mod findings;
 mod playouts;
 mod secrets;
+mod telling;
 
 pub use findings::Finding;
 
-use crate::diagnostic::{Diagnostic, Error, Severity, prose};
+use crate::diagnostic::{Diagnostic, Error, Severity, limits, prose};
 use crate::game::Rules;
 use crate::script::Obstacle;
-use crate::spec::{Files, Settings};
+use crate::spec::{Ability, Files, Settings};
 use findings::Findings;
 use playouts::Playouts;
 
@@ -135,5 +136,15 @@ fn unused(rules: &Rules, playouts: &Playouts) -> Vec<Diagnostic> {
             prose::nearest(first, spec.kinds.iter().map(|it| &it.name).filter(|it| playouts.used.contains(*it))),
         )
     });
-    actions.chain(kinds).collect()
+    let is_idle = |it: &Ability| {
+        let (kind, event) = (spec.kind_name(it.kind(spec)), spec.words.text(it.event(spec)));
+        playouts.used.contains(kind) && !playouts.fired.contains(&(kind.into(), event.into()))
+    };
+    let abilities = spec.all_abilities().filter(is_idle).take(limits::FAULTS).map(|it| {
+        let (kind, event) = (spec.kind_name(it.kind(spec)), spec.words.text(it.event(spec)));
+        Diagnostic::warning(format!("{kind}'s ability at `{event}` never fired in {games}"))
+            .at(rules.place_of_ability(it))
+            .help(format!("check that `g.raise(\"{event}\", ...)` reaches this card, and that it can come into play"))
+    });
+    actions.chain(kinds).chain(abilities).collect()
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::findings::Findings;
 use super::secrets::{Prober, offering_place};
+use super::telling::{self, Twins};
 use crate::diagnostic::{Diagnostic, Severity, prose};
 use crate::game::{Act, Detail, Game, Rules};
 use crate::script::Hook;
@@ -35,6 +36,8 @@ pub struct Playouts<'a> {
     /// By name, since options may add and remove actions and kinds.
     pub offered: HashSet<String>,
     pub used: HashSet<String>,
+    /// Each ability that was carried out, as its kind and event.
+    pub fired: HashSet<(String, String)>,
     rng: Rng,
     /// The work that may still be done, if that is limited.
     effort: Option<u64>,
@@ -45,6 +48,7 @@ pub struct Playouts<'a> {
 /// What is kept between the games of one choice of options.
 struct Watch {
     prober: Prober,
+    twins: Twins,
     /// How often each question was put with each set of actions.
     met: HashMap<(Option<Word>, Vec<Action>), usize>,
     first_probes: usize,
@@ -56,8 +60,8 @@ struct Watch {
 
 impl<'a> Playouts<'a> {
     pub fn new(seed: u64, findings: Findings<'a>, effort: Option<u64>) -> Self {
-        let (offered, used) = Default::default();
-        Self { findings, games: 0, moves: 0, offered, used, rng: Rng::new(seed, 0), effort, slips: 0 }
+        let (offered, used, fired) = Default::default();
+        Self { findings, games: 0, moves: 0, offered, used, fired, rng: Rng::new(seed, 0), effort, slips: 0 }
     }
 
     /// Plays until either limit is reached. False if time ran out first.
@@ -66,7 +70,8 @@ impl<'a> Playouts<'a> {
         let (prober, unseen) = (Prober::new(rules, self.rng.next_u64()), spec.kind_ids().collect());
         let first_probes = if self.games == 0 { FIRST_PROBES.0 } else { FIRST_PROBES.1 };
         let (met, moved, unfinished) = Default::default();
-        let mut watch = Watch { prober, first_probes, met, unseen, moved, ended: 0, unfinished };
+        let twins = Twins::new(rules, self.rng.clone().next_u64());
+        let mut watch = Watch { prober, twins, first_probes, met, unseen, moved, ended: 0, unfinished };
         let (before, mut played) = (self.moves, 0);
         while played < games && self.moves - before < moves && self.has_time() {
             self.play(rules, played, &mut watch);
@@ -95,7 +100,7 @@ impl<'a> Playouts<'a> {
 
     /// Takes the work of this game and its probes off what is left. `paid` is how much of it already was.
     fn pay(&mut self, game: &Game, watch: &Watch, paid: &mut u64) {
-        let done = game.effort() + watch.prober.effort();
+        let done = game.effort() + watch.effort();
         let due = done - std::mem::replace(paid, done);
         self.effort = self.effort.map(|left| left.saturating_sub(due));
     }
@@ -106,6 +111,10 @@ impl<'a> Playouts<'a> {
             game.set_strict(is_strict);
             let done = if let Act::Move(_, made) = act { game.play(made, None) } else { game.set_up(None) };
             game.set_strict(false);
+            let (fired, spec) = (game.take_fired(), game.spec());
+            self.fired.extend(
+                fired.iter().map(|it| (spec.kind_name(it.kind(spec)).into(), spec.words.text(it.event(spec)).into())),
+            );
             let Err(fault) = done.map_err(Diagnostic::from) else { return true };
             if fault.severity != Severity::Warning {
                 self.findings.add_played("error", fault, game, Some(act));
@@ -121,7 +130,8 @@ impl<'a> Playouts<'a> {
         // Narration is worked out only where someone reads it, and can fail too.
         let detail = if (self.games + number).is_multiple_of(8) { Detail::Story } else { Detail::Quiet };
         let mut game = Game::unstarted(rules, Chance::seeded(self.rng.next_u64(), rules.spec()), detail);
-        let mut paid = game.effort() + watch.prober.effort();
+        let mut paid = game.effort() + watch.effort();
+        game.take_fired();
         if !self.attempt(&mut game, Act::Setup) {
             self.moves += 1;
             return self.pay(&game, watch, &mut paid);
@@ -144,7 +154,14 @@ impl<'a> Playouts<'a> {
             *met += 1;
             let is_ambiguous = game.check_spelling(made).is_err();
             if is_ambiguous || *met <= watch.first_probes || self.rng.below(PROBE_RATE) == 0 {
-                for (sort, fault) in watch.prober.probe(&mut game, seat) {
+                let mut found = watch.prober.probe(&mut game, seat);
+                found.extend(
+                    [seat, rules.spec().everyone().after(seat).unwrap_or(seat)]
+                        .into_iter()
+                        .find_map(|seat| telling::values(&game, seat)),
+                );
+                found.extend(watch.twins.probe(&game, made));
+                for (sort, fault) in found {
                     self.findings.add_played(sort, fault, &game, None);
                 }
             }
@@ -196,6 +213,9 @@ impl<'a> Playouts<'a> {
 }
 
 impl Watch {
+    fn effort(&self) -> u64 {
+        self.prober.effort() + self.twins.effort()
+    }
     /// A kind is in use once it lies anywhere, or a move can name it.
     fn note_kinds(&mut self, game: &Game) {
         let spec = game.spec();

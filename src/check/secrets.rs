@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::findings::Found;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::game::{Detail, Explanations, Game, Rules, Runner};
 use crate::script::Hook;
@@ -15,9 +16,6 @@ const LOOKAHEAD: usize = 12;
 
 /// A bot imagines anew when a position leads nowhere, so only so many failures in a row are a fault.
 const RETRIES: usize = 16;
-
-/// A word for the sort of fault, and the fault.
-type Found = (&'static str, Diagnostic);
 
 pub struct Prober {
     imagined: Game,
@@ -60,10 +58,10 @@ impl Prober {
     }
 
     pub fn probe(&mut self, game: &mut Game, mover: Seat) -> Vec<Found> {
-        let view = game.view(Viewer::Seat(mover), Recall::All);
+        let view = game.bare_view(Viewer::Seat(mover), Recall::All);
         let mut found = Vec::from_iter(spelt_alike(game));
         match self.leak(game, &view, mover) {
-            Ok(leak) => found.extend(leak.into_iter().chain(self.think(game, &view, mover).err())),
+            Ok(leak) => found.extend(leak.into_iter().chain(self.think(game, &view, mover))),
             Err(fault) => {
                 found.push(("imagine", fault.note("a bot would fail here, as it imagines what it cannot see")))
             }
@@ -88,11 +86,11 @@ impl Prober {
     }
 
     /// Does what a bot would: values the position, and plays on from an imagined one.
-    fn think(&mut self, game: &Game, view: &View, mover: Seat) -> Result<(), Found> {
+    fn think(&mut self, game: &Game, view: &View, mover: Seat) -> Option<Found> {
         let bot = &mut self.bot;
         bot.load(game.position());
-        for seat in game.spec().everyone().iter() {
-            bot.evaluate(seat).map_err(|error| ("evaluate", Diagnostic::from(error).note("a bot would fail here")))?;
+        if let Some(error) = game.spec().everyone().iter().find_map(|seat| bot.evaluate(seat).err()) {
+            return Some(("evaluate", Diagnostic::from(error).note("a bot would fail here")));
         }
         let mut look_ahead = || {
             bot.resample(view)?;
@@ -103,7 +101,7 @@ impl Prober {
                 bot.playout(LOOKAHEAD).and_then(|_| bot.evaluate(mover)).map(drop)
             }
         };
-        (1..RETRIES).fold(look_ahead(), |played, _| played.or_else(|_| look_ahead())).map_err(|error| {
+        (1..RETRIES).fold(look_ahead(), |played, _| played.or_else(|_| look_ahead())).err().map(|error| {
             let fault = Diagnostic::from(error);
             let warning = Diagnostic::warning(format!("in the positions that a bot imagines, {}", fault.message));
             let help = "let the script cope with any deal of the unseen pieces, or turn such deals down in `imagine`";

@@ -25,8 +25,12 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::limits::STACK_BYTES;
 use shared::Failure;
+
+/// The status of any Rust program that panics, which no refusal has.
+const PANICKED: u8 = 101;
 
 /// Play, vary and playtest tabletop games whose rules are data.
 #[derive(Parser)]
@@ -96,11 +100,16 @@ impl Command {
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run());
-    let result = worker.map_err(Failure::from).and_then(|worker| worker.join().unwrap_or(Err(Failure::Reported)));
+    let Ok(result) = worker.map_or_else(|error| Ok(Err(error.into())), |worker| worker.join()) else {
+        let fault = Diagnostic::error("rulebox has stopped on a fault of its own")
+            .help("please report the lines above, with the ruleset");
+        _ = writeln!(anstream::stderr(), "{}", fault.styled());
+        return ExitCode::from(PANICKED);
+    };
     let message = match result {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-        Err(Failure::Output(error)) => crate::diagnostic::Diagnostic::error(format!("cannot write: {error}")).styled(),
+        Err(Failure::Output(error)) => Diagnostic::error(format!("cannot write: {error}")).styled(),
         Err(Failure::Refused(error)) => error.styled(),
         Err(Failure::Reported) => return ExitCode::FAILURE,
     };

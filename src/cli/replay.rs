@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use super::output::{Output, check_output};
+use super::output::{Output, check_outputs};
 use super::shared::{Failure, report};
 use crate::diagnostic::{Diagnostic, Error, printable};
 use crate::game::{Detail, Game};
@@ -51,7 +51,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
-        self.html.iter().try_for_each(|path| check_output(path, Output::Page))?;
+        self.html.iter().try_for_each(|path| check_outputs(&[(path, Output::Page)], &self.files))?;
         let mut out = BufWriter::with_capacity(1 << 16, anstream::stdout().lock());
         let (mut cache, mut failed, mut shown) = (RulesCache::default(), false, 0);
         let mut refuse = |out: &mut dyn Write, error: Error| {

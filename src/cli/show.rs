@@ -9,7 +9,7 @@ use crate::diagnostic::{printable, prose};
 use crate::game::{Detail, Game, Rules};
 use crate::scene;
 use crate::spec::yaml::Node;
-use crate::spec::{Domain, Form, Kind, SeenBy, Spec, Ty, ZoneSpec};
+use crate::spec::{Domain, Form, Kind, LotSpec, SeenBy, Spec, Ty, ZoneSpec};
 use crate::state::{Recall, Viewer};
 
 const COLUMNS: u16 = 110;
@@ -35,6 +35,13 @@ impl Args {
             ("Kinds".into(), kinds(spec)),
             ("Zones".into(), zones(spec)),
             ("Vars".into(), vars(spec)),
+            (
+                "Values".into(),
+                table(
+                    ["value", "of each", ""],
+                    spec.values.iter().map(|it| [it.name.clone(), it.of.name().into(), it.help.clone()]),
+                ),
+            ),
             ("Dice and lots".into(), lots(spec)),
             (
                 "Actions".into(),
@@ -112,10 +119,11 @@ fn kinds(spec: &Spec) -> String {
             own.symbol.clone().unwrap_or_default(),
             starts.map(|start| start.count).sum::<usize>().to_string(),
             spec.traits(kind).join(", "),
+            own.caption(),
             own.help.clone(),
         ]
     };
-    table(["kind", "symbol", "at setup", "attributes", ""], spec.kind_ids().map(row))
+    table(["kind", "symbol", "at setup", "attributes", "text", ""], spec.kind_ids().map(row))
 }
 
 fn seen_by(who: SeenBy) -> String {
@@ -172,25 +180,26 @@ fn vars(spec: &Spec) -> String {
         ]
     });
     let states = spec.states.iter().map(|state| {
-        let allowed = spec.describe_domain(state.atom, &Domain::Listed(state.values.clone()));
-        let start = spec.spell(state.atom, state.get(0));
+        let allowed = spec.describe_domain(state.atom, &state.domain);
+        let start = spec.spell(state.atom, state.start);
         [
             format!("{} (each piece)", state.name),
             state.atom.name().into(),
             allowed,
             start,
             seen_by(SeenBy::All),
-            String::new(),
+            state.help.clone(),
         ]
     });
     table(["var", "type", "may be", "at setup", "seen by", ""], rows.chain(states))
 }
 
 fn lots(spec: &Spec) -> String {
-    table(
-        ["name", "outcomes"],
-        spec.lots.iter().map(|lot| [lot.name.clone(), spec.spell_all(Ty::One(lot.atom), &lot.faces)]),
-    )
+    let outcomes = |lot: &LotSpec| match lot.is_open() {
+        true => format!("one of the {}s that the script gives it", lot.atom.name()),
+        false => spec.spell_all(Ty::One(lot.atom), &lot.faces),
+    };
+    table(["name", "outcomes"], spec.lots.iter().map(|lot| [lot.name.clone(), outcomes(lot)]))
 }
 
 fn captures(rules: &Rules) -> String {

@@ -49,7 +49,7 @@ impl Args {
                 .into());
         };
         let mut bot = self.bot.build(&rules, Rng::new(self.seed, 0));
-        let view = game.view(Viewer::Seat(seat), bot.recall());
+        let view = game.bare_view(Viewer::Seat(seat), bot.recall());
         let made = bot.choose(&view, game.legal(), &AtomicBool::new(false))?.spelt(rules.spec());
         let (seat, mut out) = (rules.spec().seat_name(seat), anstream::stdout());
         Ok(if self.json { writeln!(out, "{}", json!({ "move": made })) } else { writeln!(out, "{seat}: {made}") }?)

@@ -26,6 +26,17 @@ pub const CELLS: usize = 4096;
 pub const PIECES: usize = 100_000;
 /// Combinations of a piece's declared state.
 pub const PIECE_STATES: usize = 256;
+/// Pieces in play, in a ruleset that tells them apart.
+pub const IN_PLAY: usize = 255;
+/// Effects of one ability, and parameters of one effect.
+pub const EFFECTS: usize = 16;
+pub const EFFECT_PARAMS: usize = 4;
+/// Abilities that are carried out in one move, or wait at once.
+pub const ABILITIES: usize = 1000;
+/// Trials and other calls back into the script, one inside another.
+pub const CALLBACK_DEPTH: usize = 6;
+/// Moves that a trial looks ahead.
+pub const MOVES_IN_A_ROW: usize = 32;
 /// Items in a var that holds a list.
 pub const VAR_ITEMS: usize = 32;
 pub const ACTION_ARGS: usize = 4;
@@ -59,6 +70,16 @@ pub const CAPTURES_STEPS: i64 = 20_000_000;
 pub const OFFERS: usize = 10_000;
 pub const OFFERED_MOVES: usize = 100_000;
 pub const GAME_MOVES: usize = 100_000;
+/// Lines of titles and comments before the first move.
+pub const HEADING_LINES: usize = 2_000_000;
+/// Words and comments in one record. It bounds the memory of a transcript.
+pub const RECORD_WORDS: usize = 2_000_000;
+/// Bytes in a line of tags. Unlike moves, a tag cannot be split, and `Options` holds all that was set.
+pub const TAG_LINE_BYTES: usize = 1_000_000;
+/// Bytes in a pack.
+pub const PACK_BYTES: usize = 4 * RULES_BYTES;
+/// The entries that `--watch` looks at below a ruleset's own folder, nearest first.
+pub const WATCHED_ENTRIES: usize = 2000;
 /// Faults reported at once.
 pub const FAULTS: usize = 30;
 /// Games in one playtest.

@@ -90,7 +90,7 @@ impl Edit {
             Change::State(field, cell, value) => table.set_state(cell, field, value),
             Change::Turn(seat) => {
                 let position = &mut table.position;
-                position.agenda.clear();
+                position.drop_steps();
                 (position.turn, position.playing) = (seat, position.playing | crate::spec::Seats::only(seat));
                 Ok(())
             }
@@ -144,6 +144,7 @@ impl Runner {
             table.position.end_glimpses();
             (table.position.ending, table.position.scores) = (None, Vec::new());
             edit.apply(table).map_err(|fault| *fault.0)?;
+            table.position.renumber(&table.spec);
             if runner.gather(path).is_err() {
                 runner.context.offering.offers.clear();
                 // Only rhai can tell a position that has no moves from one that compiled code cannot handle.

@@ -32,6 +32,8 @@ pub struct Ply {
     pub events: Vec<Event>,
     /// It used chance, or let a seat see a piece.
     pub reveals: bool,
+    /// The move as it is customarily written, if the story is kept and the ruleset says how. It may be secret.
+    pub customary: Option<String>,
     /// Comments that a record had after it.
     pub comments: Vec<String>,
 }
@@ -89,7 +91,19 @@ impl Game {
 
     /// Takes a random position that fits `view`, to ask what a seat would be told there. It has no history.
     pub fn resample(&mut self, view: &View) -> Result<(), PlayError> {
+        self.forget();
         self.runner.resample_tracked(view).map(|()| self.list())
+    }
+
+    /// Takes the position of another game of the same rules, likewise.
+    pub fn take_position(&mut self, other: &Self) -> Result<(), PlayError> {
+        self.forget();
+        self.runner.context.table.position.clone_from(other.position());
+        self.runner.offer().map(|()| self.list())
+    }
+
+    fn forget(&mut self) {
+        (self.plies, self.outcomes, self.story_bytes) = Default::default();
     }
 
     /// The chance that a move had used when its script failed.
@@ -111,6 +125,11 @@ impl Game {
     }
 
     pub fn view(&self, viewer: Viewer, recall: Recall) -> View {
+        self.rules().with_values(self.bare_view(viewer, recall))
+    }
+
+    /// Without the ruleset's values, which a bot works out for itself.
+    pub fn bare_view(&self, viewer: Viewer, recall: Recall) -> View {
         View::of(self.spec(), self.position(), viewer, recall)
     }
 
@@ -166,6 +185,11 @@ impl Game {
         self.runner.context.is_strict = is_strict;
     }
 
+    /// The abilities that have been carried out since this was last asked. None are noted before it first is.
+    pub fn take_fired(&mut self) -> std::collections::BTreeSet<crate::spec::Ability> {
+        self.runner.context.reports.fired.replace(Default::default()).unwrap_or_default()
+    }
+
     /// The work done so far, in steps of compiled code.
     pub fn effort(&self) -> u64 {
         self.runner.effort()
@@ -211,6 +235,12 @@ impl Game {
             let message = format!("this game has reached the limit of {limit} {what}");
             return Err(PlayError::Script(Box::new(Diagnostic::past_limit(message))));
         }
+        let customary = match act {
+            Act::Move(_, made) if self.runner.context.table.log.is_some() => {
+                self.customary(made).map_err(|it| PlayError::Script(Box::new(it)))?
+            }
+            _ => None,
+        };
         run(&mut self.runner, &act, given)?;
         let (drawn, events) = (std::mem::take(&mut self.runner.drawn), self.runner.take_events());
         let number = self.plies.last().map_or(0, |ply| ply.number) + usize::from(matches!(act, Act::Move(..)));
@@ -220,6 +250,7 @@ impl Game {
             drawn,
             events,
             reveals: self.runner.context.table.disclosed,
+            customary,
             comments: Vec::new(),
         });
         self.count_last_ply();

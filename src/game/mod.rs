@@ -1,5 +1,7 @@
 //! A loaded ruleset at work: legal moves, play, views and resampling.
 
+mod agenda;
+mod customary;
 mod edit;
 mod history;
 mod refusal;
@@ -9,6 +11,7 @@ mod runner;
 mod secret_moves;
 #[cfg(test)]
 mod tests;
+mod values;
 
 pub use edit::{EDITS, Edit};
 pub use history::{Act, Detail, Game, Ply, Stopped, Termination};

@@ -21,9 +21,16 @@ impl Game {
         if self.to_move().is_none() {
             return Err(super::game_over());
         }
+        if let [word] = words
+            && self.spec().find_action(word).is_none()
+            && let Some(made) = self.recognise(word)?
+        {
+            return Ok(made);
+        }
         let words: Vec<String> = words.iter().map(|word| word.to_lowercase()).collect();
         let (verb, args) = words.split_first().map_or(("", &[][..]), |(verb, args)| (verb.as_str(), args));
         let Some(action) = self.spec().find_action(verb) else { return Err(self.unknown_action(verb)) };
+        let args = &in_order(self.spec(), action, args);
         match self.legal().iter().copied().find(|made| is_spelt(self.spec(), made, action, args)) {
             Some(made) => self.check_spelling(made).map(|()| made),
             None => Err(self.refusal(action, args).or_because(Cause::IllegalMove)),
@@ -38,15 +45,18 @@ impl Game {
             let mut args = spec.action(made.action).args.iter().zip(made.args.into_iter().zip(other.args));
             (other.action, other.arity) == (made.action, made.arity)
                 && *other != made
-                && args.all(|(arg, (a, b))| a == b || (arg.atom == Atom::Cell && is_twin(cell(a), cell(b))))
+                && args.all(|(arg, (a, b))| {
+                    a == b || (arg.atom == Atom::Cell && !arg.is_qualified && is_twin(cell(a), cell(b)))
+                })
         };
         if !self.legal().iter().any(is_alike) {
             return Ok(());
         }
         let fault =
             Diagnostic::error(format!("two legal moves are spelt `{}`, so nobody can type either", made.spelt(spec)));
-        Err(fault
-            .help("cells of two zones have the same names: give each zone its own action, or name the cells apart"))
+        Err(fault.help(
+            "cells of two zones have the same names: declare the argument as `any cell`, which is spelt with its zone",
+        ))
     }
 
     /// What the script tells the seat to move, with `g.prompt`.
@@ -88,8 +98,12 @@ impl Game {
     }
 
     fn unknown_action(&self, verb: &str) -> Diagnostic {
+        let has_notation = self.legal().iter().any(|made| self.spec().action(made.action).notation.is_some());
         let help = match prose::nearest(verb, self.spec().actions.iter().map(|action| &action.name)) {
             Some(name) => format!("did you mean `{name}`?"),
+            None if has_notation => {
+                format!("no legal move is written so; to hear why, give it plainly: {}", self.choices())
+            }
             None => self.choices(),
         };
         Diagnostic::error(format!("there is no move `{verb}`")).lacking(verb).help(help)
@@ -119,7 +133,7 @@ impl Game {
                 .find(|made| if struck.only_last { has_last(made) } else { is_spelt(spec, made, id, args) })
         };
         if let Some((made, struck)) = struck.iter().find_map(|struck| Some((matching(struck)?, struck))) {
-            let view = self.view(Viewer::Seat(mover), Recall::Nothing);
+            let view = self.bare_view(Viewer::Seat(mover), Recall::Nothing);
             return Diagnostic::error(self.fill(struck, made, &view));
         }
         // With no reason from the script, name the first word that leaves the legal moves.
@@ -144,20 +158,40 @@ impl Game {
         let (spec, action) = (self.spec(), self.spec().action(made.action));
         let value = |name: &str, at: Option<usize>| match at {
             None => spec.seat_name(self.to_move().unwrap_or_default()).to_owned(),
+            Some(at)
+                if name != "piece" && action.choice.is_some_and(|first| at >= first && first < made.arity.into()) =>
+            {
+                prose::all_of(&made.words(spec)[1 + action.choice.unwrap_or_default()..])
+            }
             Some(at) if at >= made.arity.into() => "none".into(),
             Some(at) if name == "piece" && action.args[at].name != name => {
-                let top = view.position.top(Cell::at(made.args[at] as usize));
+                let Some(cell) = spec.target_cell(made.args[at].into()) else {
+                    return spec.spell(Atom::Target, made.args[at].into());
+                };
+                let top = view.position.top(cell);
                 top.map_or("nothing", |piece| piece.kind().map_or("a hidden piece", |kind| spec.kind_name(kind))).into()
             }
             Some(at) if *only_last && at + 1 != usize::from(made.arity) => {
                 format!("that {}", action.args[at].atom.name())
             }
-            Some(at) => spec.spell(action.args[at].atom, made.args[at].into()),
+            Some(at) => spec.spell_arg(&action.args[at], made.args[at].into()),
         };
         placeholders(action)
             .into_iter()
             .fold(reason.to_string(), |text, (name, at)| text.replace(&format!("{{{name}}}"), &value(name, at)))
     }
+}
+
+/// The words of a choice of several, in the order in which legal moves have them.
+fn in_order(spec: &Spec, action: Action, args: &[String]) -> Vec<String> {
+    let (action, mut args) = (spec.action(action), args.to_vec());
+    if let Some((first, chosen)) = action.choice.and_then(|first| Some((first, args.get_mut(first..)?))) {
+        let atom = action.args[first].atom;
+        // Cells of one zone that are typed without it are in the same order in each zone that has them.
+        let anywhere = |word: &str| spec.zone_ids().find_map(|zone| Some(spec.find_cell_in(zone, word).ok()?.0.into()));
+        chosen.sort_by_cached_key(|word| spec.read(atom, word).ok().or_else(|| anywhere(word)).unwrap_or(i64::MAX));
+    }
+    args
 }
 
 /// `args` are in lower case.
@@ -168,7 +202,12 @@ fn is_spelt(spec: &Spec, made: &Move, action: Action, args: &[String]) -> bool {
 }
 
 fn is_argument(spec: &Spec, made: &Move, at: usize, word: &str) -> bool {
-    match (spec.action(made.action).args[at].atom, made.args[at]) {
+    let arg = &spec.action(made.action).args[at];
+    match (arg.atom, made.args[at]) {
+        (atom, bits) if atom == Atom::Target || arg.is_qualified => {
+            spec.spell_arg(arg, bits.into()) == word
+                || spec.read(atom, word).is_ok_and(|value| value == i64::from(bits))
+        }
         (Atom::Cell, cell) => spec.cell_name(Cell::at(cell as usize)) == word,
         (atom @ (Atom::Number | Atom::Boolean), bits) => {
             spec.read(atom, word).is_ok_and(|value| value == i64::from(bits))
@@ -191,6 +230,7 @@ fn check_words(spec: &Spec, action: &ActionSpec, args: &[String], example: Move)
                 }
             }
             (Atom::Word, _) => {}
+            (Atom::Cell, _) if arg.is_qualified => _ = spec.find_cell(word)?,
             (Atom::Cell, _) if at < example.arity.into() => {
                 let found = spec.find_cell_in(spec.zone_of(Cell::at(example.args[at] as usize)), word);
                 let elsewhere = || spec.zone_ids().any(|zone| spec.find_cell_in(zone, word).is_ok());

@@ -35,7 +35,7 @@ impl Runner {
                 Some(run) if !run.is_over && attempt < REPLAYS => {
                     self.replay(run)? && View::of(self.spec(), self.position(), view.viewer, view.recall) == *view
                 }
-                Some(run) if attempt < 2 * REPLAYS && view.position.agenda.iter().any(Step::is_sealed) => {
+                Some(run) if attempt < 2 * REPLAYS && view.position.steps().any(Step::is_sealed) => {
                     self.deal_with_steps(view, run, tracked)?
                 }
                 _ => self.deal(view, tracked)?,
@@ -72,6 +72,7 @@ impl Runner {
             if accepted == 0 {
                 return Ok(false);
             }
+            self.context.table.position.renumber(self.rules.spec());
         }
         if tracked {
             let table = &mut self.context.table;
@@ -106,13 +107,15 @@ impl Runner {
         if !self.replay(run)? {
             return Ok(false);
         }
-        let mut replayed = self.position().agenda.clone();
+        let mut replayed: Vec<Step> = self.position().steps().cloned().collect();
         let fits = self.deal(view, tracked)?;
-        for (step, seen) in self.context.table.position.agenda.iter_mut().zip(&view.position.agenda) {
-            let is_same = |it: &Step| Step { args: seen.args, ..*it } == *seen;
-            let Some(at) = replayed.iter().position(is_same) else { continue };
-            let args = replayed.remove(at).args;
-            (0..args.len()).filter(|&at| seen.args[at] == NONE).for_each(|at| step.args[at] = args[at]);
+        for (step, seen) in self.context.table.position.steps_mut().zip(view.position.steps()) {
+            let is_same =
+                |it: &Step| (it.name, it.seat, it.secret, it.types) == (seen.name, seen.seat, seen.secret, seen.types);
+            let Some(twin) = replayed.iter().position(is_same).map(|at| replayed.remove(at)) else { continue };
+            for at in (0..step.arity.into()).filter(|&at| seen.values(at).contains(&NONE)) {
+                step.values_mut(at).iter_mut().zip(twin.values(at)).for_each(|(value, twin)| *value = *twin);
+            }
         }
         Ok(fits)
     }

@@ -25,7 +25,7 @@ impl std::fmt::Debug for Rules {
 struct Loaded {
     files: Files,
     fingerprint: String,
-    script: Script,
+    script: Arc<Script>,
     /// The constants, and the pieces before `setup`.
     fresh: Box<Context>,
 }
@@ -52,7 +52,7 @@ impl Rules {
         if script.has(Hook::Captures) {
             fresh.prey = prey(&script, &mut fresh)?;
         }
-        let loaded = Loaded { fingerprint: files.fingerprint(), files, script, fresh };
+        let loaded = Loaded { fingerprint: files.fingerprint(), files, script: Arc::new(script), fresh };
         Ok(Self { loaded: Arc::new(loaded), path: Path::Compiled })
     }
 
@@ -73,7 +73,7 @@ impl Rules {
     }
 
     #[inline]
-    pub fn script(&self) -> &Script {
+    pub fn script(&self) -> &Arc<Script> {
         &self.loaded.script
     }
 
@@ -90,6 +90,13 @@ impl Rules {
         &self.loaded.fresh
     }
 
+    /// A context to play in, with the pieces as they are before `setup`.
+    pub(super) fn context(&self) -> Box<Context> {
+        let mut context = self.loaded.fresh.clone();
+        context.script = Some(self.loaded.script.callback());
+        context
+    }
+
     /// None if the script has no `captures`.
     pub fn captures(&self, attacker: Kind, defender: Kind) -> Option<bool> {
         let fresh = self.fresh();
@@ -99,7 +106,7 @@ impl Rules {
 }
 
 /// Asks `captures` once for each pair of kinds.
-fn prey(script: &Script, context: &mut Box<Context>) -> Result<Arc<[u64]>, Diagnostic> {
+fn prey(script: &Script, context: &mut Context) -> Result<Arc<[u64]>, Diagnostic> {
     let kinds = context.spec().kinds.len() as i64;
     // Compiled steps are charged many times over, and cost far less.
     let (mut compiled, mut interpreted) = (200 * limits::SCRIPT_STEPS, limits::CAPTURES_STEPS);

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::Rules;
-use super::secret_moves::{begin_tracked_move, keep_secret, sealed};
+use super::secret_moves::{begin_tracked_move, keep_secret};
 use crate::diagnostic::{Cause, Diagnostic, Source, limits};
 use crate::script::{Failure, Hook, Path};
 use crate::spec::{Atom, Seat, Seats, Spec, Value, Word};
-use crate::state::{Chance, Drawn, Event, Mismatch, Move, Position, Rng, Table};
-use crate::vocabulary::{Acting, Context, Ranking};
+use crate::state::{Chance, Drawn, Event, Mismatch, Move, Position, Rng, Step, Table};
+use crate::vocabulary::{Context, Ranking};
 
 /// Why an offered move could not be made.
 #[derive(Debug)]
@@ -56,7 +56,7 @@ impl Runner {
     /// A runner for playouts, whose chance comes from `rng`. It has no game until [`Self::start`],
     /// [`Self::load`] or [`Self::resample`].
     pub fn new(rules: &Rules, rng: Rng) -> Self {
-        let mut context = Box::new(rules.fresh().clone());
+        let mut context = rules.context();
         context.table.chance = Chance::quick(rng);
         let (backup, floor) = (context.table.position.clone(), context.scratch.len());
         Self { rules: rules.clone(), context, backup, floor, skips_rollback: false, bail_outs: 0, drawn: Vec::new() }
@@ -277,6 +277,7 @@ impl Runner {
         let context = &mut *self.context;
         context.scratch.truncate(self.floor);
         context.acting.queued.clear();
+        context.acting.triggered.clear();
         context.effort += (limits::SCRIPT_STEPS - context.fuel) as u64;
         (context.fuel, context.table.disclosed) = (limits::SCRIPT_STEPS, false);
         context.set_me(me);
@@ -298,11 +299,17 @@ impl Runner {
         let position = &mut self.context.table.position;
         let Some(mover) = position.to_move() else { return Err(super::game_over().into()) };
         let action = self.rules.spec().action(made.action);
-        let (secret, arity) = (action.secret, action.args.len());
+        let (secret, arity, is_plain) =
+            (action.secret, action.args.len(), action.choice.is_none() && action.extra == 0);
         let secret_moves = position.is_tracked().then(|| begin_tracked_move(position, secret)).flatten();
-        position.agenda.pop();
+        position.remember(self.rules.spec());
+        let question = position.agenda.pop();
         self.begin(mover);
-        self.call(Hook::Action(made.action), &made.values(self.rules.spec())[..arity], path)?;
+        if is_plain {
+            self.call(Hook::Action(made.action), &made.values(self.rules.spec())[..arity], path)?;
+        } else {
+            self.call_handler(made, question, path)?;
+        }
         self.settle(mover, secret.then_some(made), path)?;
         if let Some(secret_moves) = secret_moves {
             keep_secret(&mut self.context.table, *secret_moves, mover, made);
@@ -310,10 +317,19 @@ impl Runner {
         Ok(())
     }
 
+    #[inline(never)]
+    fn call_handler(&mut self, made: Move, question: Option<Step>, path: Path) -> Result<i64, Failure> {
+        let (hook, args) = self.context.handler(made, question.as_ref());
+        self.call(hook, &args, path)
+    }
+
     /// Runs the agenda up to its next question, then judges the outcome.
     #[inline(always)]
     pub(super) fn settle(&mut self, mover: Seat, secret: Option<Move>, path: Path) -> Result<(), Failure> {
-        if !self.context.acting.queued.is_empty() || !self.position().agenda.is_empty() {
+        if !self.context.acting.queued.is_empty()
+            || !self.position().agenda.is_empty()
+            || self.position().tells_pieces_apart()
+        {
             self.run_agenda(mover, secret, path)?;
         }
         if self.position().ending.is_none() && self.rules.script().has(Hook::Outcome) {
@@ -331,23 +347,8 @@ impl Runner {
     }
 
     #[inline(never)]
-    fn run_agenda(&mut self, mover: Seat, secret: Option<Move>, path: Path) -> Result<(), Failure> {
-        loop {
-            let Context { acting: Acting { queued }, table: Table { position, spec, .. }, .. } = &mut *self.context;
-            while let Some(step) = queued.pop() {
-                position.agenda.push(secret.map_or(step, |made| sealed(step, made, mover, spec)));
-            }
-            let over = position.ending.is_some();
-            let Some(step) = position.agenda.pop_if(|step| !step.asks && !over) else { return Ok(()) };
-            self.context.set_me(step.seat);
-            self.context.fuel -= 100;
-            self.call(Hook::Step(step.name), &step.values()[..step.arity.into()], path)?;
-        }
-    }
-
-    #[inline(never)]
     fn conclude(&mut self, path: Path) -> Result<(), Failure> {
-        self.context.table.position.agenda.clear();
+        self.context.table.position.drop_steps();
         let seats = self.spec().everyone();
         if self.rules.script().has(Hook::Score) {
             for seat in seats.iter() {
@@ -416,7 +417,11 @@ impl Runner {
         match self.position().agenda.last() {
             None if !self.rules.script().has(Hook::Moves) => 0,
             None => self.call(Hook::Moves, &[], path)?,
-            Some(&step) => self.call(Hook::Question(step.name), &step.values()[..step.arity.into()], path)?,
+            Some(step) => {
+                let step = step.clone();
+                let args = self.context.arguments(&step);
+                self.call(Hook::Question(step.name), &args[..step.arity.into()], path)?
+            }
         };
         let Context { offering, table, scratch, .. } = &mut *self.context;
         offering.offers.close(&table.spec, scratch).map_err(|fault| fault.0.at(self.offering_place()).into())

@@ -1,6 +1,6 @@
 //! Keeping the secret moves that a bot must imagine: it makes them again, from what would have been offered.
 
-use crate::spec::{Atom, Seat, Spec};
+use crate::spec::{Seat, Spec};
 use crate::state::{Move, Position, SecretMoves, Step, Table};
 
 /// How many secret moves in a row are made again when a position is resampled.
@@ -9,8 +9,8 @@ const MOST_SECRET_MOVES: usize = 64;
 /// Marks the arguments of a step that could repeat those of a secret move. It goes by type, since going
 /// by value would itself tell.
 pub fn sealed(step: Step, made: Move, mover: Seat, spec: &Spec) -> Step {
-    let secret = |atom: Option<Atom>| spec.action(made.action).args.iter().any(|arg| Some(arg.atom) == atom);
-    match step.types.iter().enumerate().fold(0, |bits, (at, &atom)| bits | u8::from(secret(atom)) << at) {
+    let places = spec.action(made.action).args.iter().flat_map(|arg| step.places_of(arg.atom));
+    match places.fold(0, |bits, at| bits | 1 << at) {
         0 => step,
         bits => Step { secret: (bits, mover), ..step },
     }
@@ -36,7 +36,7 @@ pub fn keep_secret(table: &mut Table, mut run: SecretMoves, mover: Seat, made: M
         let comes_back = next != mover && run.moves.iter().any(|&(seat, _)| seat == next);
         run.is_over = table.disclosed || comes_back || run.moves.len() > MOST_SECRET_MOVES;
     }
-    if !run.is_over || table.position.agenda.iter().any(Step::is_sealed) {
+    if !run.is_over || table.position.steps().any(Step::is_sealed) {
         table.position.set_secret_moves(run);
     }
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 
-use super::figures::unit;
 use super::result::{FAILED, OTHERS, STARTER, UNFINISHED, WON};
 use super::stats::{self, ALPHA, Sums};
 use super::tally::Ledger;
@@ -82,6 +81,10 @@ impl<'a> Pairing<'a> {
     fn figures(&self) -> Vec<(Topic, &'a str)> {
         let mut figures = Vec::new();
         for topic in Topic::ALL.into_iter().filter(|&topic| self.ledger.count(topic) > 0) {
+            // Whole points cannot be taken from half points.
+            if self.base.unit(topic, "") != self.side.unit(topic, "") {
+                continue;
+            }
             let (ours, theirs) = (self.base.names(topic), self.side.names(topic));
             let needs_both = matches!(topic, Topic::Seats | Topic::Scores | Topic::FirstTurn);
             let is_shared = |name: &str| !needs_both || ours.contains(&name) && theirs.contains(&name);
@@ -110,7 +113,8 @@ impl<'a> Pairing<'a> {
     fn contrast(&self, topic: Topic, name: &str, alpha: f64) -> Contrast {
         let (sums, count) = (self.ledger.sums(topic, name), self.ledger.count(topic));
         let estimate = if topic.is_rate() { Sums::paired_rates } else { Sums::mean };
-        let [difference, alone] = [alpha, ALPHA].map(|alpha| estimate(&sums, count, alpha).scaled(unit(topic, name)));
+        let [difference, alone] =
+            [alpha, ALPHA].map(|alpha| estimate(&sums, count, alpha).scaled(self.base.unit(topic, name)));
         let verdict = match difference.excludes_zero() && count >= FEWEST {
             _ if sums.squares == 0 => Verdict::Same,
             false => Verdict::Unclear,

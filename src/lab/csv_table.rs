@@ -81,7 +81,13 @@ fn cells(result: &GameResult, ruleset: &RulesetInfo, side: Option<&String>) -> V
     cells.extend(ruleset.seats.iter().zip(&result.bots).map(|(seat, bot)| (format!("bot {seat}"), text(bot))));
     cells
         .extend(ruleset.actions.iter().zip(&result.actions).map(|(name, n)| (format!("action {name}"), n.to_string())));
-    cells.extend(ruleset.seats.iter().zip(&result.scores).map(|(seat, n)| (format!("score {seat}"), n.to_string())));
+    cells.extend(
+        ruleset
+            .seats
+            .iter()
+            .zip(&result.scores)
+            .map(|(seat, &n)| (format!("score {seat}"), crate::spec::spell_score(n, ruleset.has_half_points))),
+    );
     cells
 }
 

@@ -89,11 +89,20 @@ impl<'a> Summary<'a> {
         let hits = topic.is_rate().then(|| ledger.hits(topic, name));
         let estimate = match hits {
             Some(hits) => stats::rate(hits, ledger.games),
-            None => ledger.sums(topic, name).mean(ledger.count(topic), ALPHA).scaled(unit(topic, name)),
+            None => ledger.sums(topic, name).mean(ledger.count(topic), ALPHA).scaled(self.unit(topic, name)),
         };
         let is_count = matches!(topic, Topic::Length | Topic::Actions | Topic::Kinds);
         let estimate = if is_count { Estimate { low: estimate.low.max(0.0), ..estimate } } else { estimate };
         Figure { name: name.into(), hits, estimate }
+    }
+
+    /// What one of a figure's whole numbers stands for.
+    pub(super) fn unit(&self, topic: Topic, name: &str) -> f64 {
+        match (topic, name) {
+            (Topic::Length, CHOICES) => 1.0 / CHOICE_PARTS as f64,
+            (Topic::Scores, _) if self.ruleset.has_half_points => 0.5,
+            _ => 1.0,
+        }
     }
 
     /// Whether the seats have only ever won and lost together.
@@ -117,11 +126,6 @@ impl<'a> Summary<'a> {
     pub fn errors(&self) -> u64 {
         self.tally.ledger.hits(Topic::Results, FAILED)
     }
-}
-
-/// What one of a figure's whole numbers stands for.
-pub(super) fn unit(topic: Topic, name: &str) -> f64 {
-    if (topic, name) == (Topic::Length, CHOICES) { 1.0 / CHOICE_PARTS as f64 } else { 1.0 }
 }
 
 impl Topic {

@@ -85,7 +85,7 @@ impl Side {
             let (bot, name) = (&mut bots[seat.index()], spec.seat_name(seat));
             let made = match bot.blind_choice(game.legal()) {
                 Some(made) => made,
-                None => bot.choose(&game.view(Viewer::Seat(seat), bot.recall()), game.legal(), stop).inspect_err(
+                None => bot.choose(&game.bare_view(Viewer::Seat(seat), bot.recall()), game.legal(), stop).inspect_err(
                     |fault| {
                         game.comment(&format!("Here {name}'s bot looked ahead, and met an error: {}", fault.brief()));
                     },

@@ -11,6 +11,11 @@ pub struct RulesetInfo {
     pub name: String,
     pub title: String,
     pub fingerprint: String,
+    /// As the first release worked it out, which is all that its shards hold.
+    #[serde(default)]
+    pub first_fingerprint: String,
+    #[serde(default)]
+    pub has_half_points: bool,
     /// `NAME=VALUE` for all that is not as the YAML has it.
     pub settings: Vec<String>,
     /// Whether the script has an `evaluate`.
@@ -52,6 +57,8 @@ impl RulesetInfo {
             name: spec.name.clone(),
             title: spec.title.clone(),
             fingerprint: rules.fingerprint().into(),
+            first_fingerprint: rules.files().first_fingerprint(),
+            has_half_points: spec.has_half_points,
             settings,
             evaluates: rules.script().has(Hook::Evaluate),
             seats: spec.seats.iter().map(|seat| seat.name.clone()).collect(),
@@ -62,6 +69,13 @@ impl RulesetInfo {
             },
             boards: Board::all(spec),
         }
+    }
+
+    /// Whether the two are the same rules, whichever version of rulebox described them.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.fingerprint == other.fingerprint
+            || self.first_fingerprint == other.fingerprint
+            || self.fingerprint == other.first_fingerprint
     }
 
     /// "Hex, size=9"

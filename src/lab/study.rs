@@ -50,7 +50,7 @@ impl Plan {
         let checks = [
             (self.version != other.version, "version of rulebox"),
             (settings(self) != settings(other), "choice of sides, options or players"),
-            (self.sides != other.sides, "ruleset"),
+            (self.sides.iter().zip(&other.sides).any(|(a, b)| a.0 != b.0 || !a.1.is_same(&b.1)), "ruleset"),
             (self.bots != other.bots, "`--bots`"),
             (self.rotate != other.rotate, "`--rotate`"),
             (self.games != other.games, "`--games`"),

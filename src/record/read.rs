@@ -6,12 +6,10 @@ use std::sync::Arc;
 
 use super::is_own_tag;
 use super::line::Line;
+use crate::diagnostic::limits::HEADING_LINES;
 use crate::diagnostic::{Cause, Diagnostic, Place, Source, limits};
 use crate::disk;
 use crate::notation::{Token, Written};
-
-/// Lines of titles and comments before the first move.
-const HEADING_LINES: usize = 2_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Tag {

@@ -5,9 +5,6 @@ use super::line::Line;
 use crate::diagnostic::{Cause, Diagnostic, limits};
 use crate::notation::{Phrase, Token, Written};
 
-/// Words and comments in one record. It bounds the memory of a transcript.
-const WORDS: usize = 2_000_000;
-
 #[derive(Default)]
 pub struct Transcript<'a> {
     pub setup: Sequel<'a>,
@@ -102,7 +99,7 @@ impl Size {
         };
         let (what, limit) = match (self.moves, self.words + words) {
             (before, _) if moves > 0 && before > limits::GAME_MOVES => ("moves", limits::GAME_MOVES),
-            (_, words) if words > WORDS => ("words", WORDS),
+            (_, words) if words > limits::RECORD_WORDS => ("words", limits::RECORD_WORDS),
             (before, words) => {
                 (self.moves, self.words) = (before + moves, words);
                 return Ok(());

@@ -9,7 +9,7 @@ use super::markdown;
 use crate::diagnostic::Diagnostic;
 use crate::game::{EDITS, Rules};
 use crate::scene::text::{BOLD, Block, PLAIN, WIDTH, paint};
-use crate::spec::{Kind, Spec};
+use crate::spec::{Kind, KindSpec, Spec};
 use crate::state::Move;
 
 /// More kinds than this are left to `help pieces`, so that `help` fits a screen.
@@ -18,29 +18,50 @@ const TOPICS: [&str; 3] = ["commands", "pieces", "edits"];
 const TYPING: &str = "Tab completes a move, `;` chains several, and more arguments repeat one. \
     Enter alone plays the only legal move.";
 
+const CUSTOMARY: &str = "A move may also be typed in this game's customary notation. ";
+
 fn actions(spec: &Spec) -> Vec<Entry> {
     spec.actions.iter().map(|action| (action.usage(), action.help.clone())).collect()
 }
 
-/// The kinds that have a line of help.
+/// What a kind's card and its line of help say.
+fn explanation(kind: &KindSpec) -> String {
+    format!("{} {}", kind.caption(), kind.help).trim().into()
+}
+
+/// The kinds that have an explanation.
 fn kinds(spec: &Spec) -> Vec<Entry> {
-    spec.kinds.iter().filter(|kind| !kind.help.is_empty()).map(|kind| (kind.name.clone(), kind.help.clone())).collect()
+    spec.kinds.iter().map(|kind| (kind.name.clone(), explanation(kind))).filter(|(_, it)| !it.is_empty()).collect()
 }
 
 /// Every kind, with its attributes where it has no help.
 fn all_kinds(spec: &Spec) -> Vec<Entry> {
     let row = |kind| {
-        let own = &spec.kinds[Kind::index(kind)];
-        (own.name.clone(), if own.help.is_empty() { spec.traits(kind).join(", ") } else { own.help.clone() })
+        let (own, traits) = (&spec.kinds[Kind::index(kind)], spec.traits(kind).join(", "));
+        let told = match explanation(own) {
+            told if told.is_empty() => traits,
+            told if own.help.is_empty() && !traits.is_empty() => format!("{told} ({traits})"),
+            told => told,
+        };
+        (own.name.clone(), told)
     };
     spec.kind_ids().map(row).collect()
 }
 
-/// The zones and vars that have a line of help.
+/// The zones, vars, values and marks of pieces that have a line of help.
 fn places(spec: &Spec) -> Vec<Entry> {
     let zones = spec.zones.iter().map(|zone| (zone.drawing.label.clone(), zone.help.clone()));
     let vars = spec.vars.iter().filter(|var| var.show).map(|var| (var.label.clone(), var.help.clone()));
-    zones.chain(vars).filter(|(_, help)| !help.is_empty()).collect::<IndexMap<_, _>>().into_iter().collect()
+    let values = spec.values.iter().map(|value| (value.label.clone(), value.help.clone()));
+    let states = spec.states.iter().filter(|state| state.show).map(|state| (state.label.clone(), state.help.clone()));
+    zones
+        .chain(vars)
+        .chain(values)
+        .chain(states)
+        .filter(|(_, help)| !help.is_empty())
+        .collect::<IndexMap<_, _>>()
+        .into_iter()
+        .collect()
 }
 
 fn command_rows(spec: &Spec) -> Vec<Entry> {
@@ -88,7 +109,15 @@ fn overview(spec: &Spec) -> Block {
     let names: Vec<&str> = commands.iter().map(first_word).collect();
     let commands =
         format!("Commands: {}. `help commands` explains them, and `rules` gives the rules in full.", names.join(", "));
-    [about(spec), table("Moves", &actions(spec)), pieces, wrap(TYPING, WIDTH), wrap(&commands, WIDTH)].concat()
+    let customary = if spec.actions.iter().any(|it| it.notation.is_some()) { CUSTOMARY } else { "" };
+    [
+        about(spec),
+        table("Moves", &actions(spec)),
+        pieces,
+        wrap(&format!("{customary}{TYPING}"), WIDTH),
+        wrap(&commands, WIDTH),
+    ]
+    .concat()
 }
 
 /// The READMEs from the base game to the variant; without any, what the YAML says.

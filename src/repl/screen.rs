@@ -6,8 +6,8 @@ use super::layout::wrap;
 use super::sitting::Sitting;
 use crate::diagnostic::prose;
 use crate::room::Update;
-use crate::scene;
 use crate::scene::text::{self, BOLD, Block, DIM, PLAIN, WIDTH, paint};
+use crate::scene::{self, Scene, terminal};
 use crate::spec::Spec;
 use crate::state::{Move, Viewer};
 
@@ -30,12 +30,14 @@ pub fn first_told(update: &Update) -> usize {
 pub fn compose(sitting: &mut Sitting, rows: usize, fresh: Option<usize>, status: Block) -> String {
     let mut foot: Block = sitting.messages.notices.drain(..).flat_map(|it| wrap(&paint(BOLD, &it), WIDTH)).collect();
     let (update, spec) = (sitting.update(), sitting.update().spec());
-    let position = scene::position(spec, &if fresh.is_some() { update.view() } else { update.settled_view() });
+    let scene = Scene::of(spec, &if fresh.is_some() { update.view() } else { update.settled_view() });
     foot.extend(update.save_fault().map(|_| paint(BOLD, "The game is not being saved; try `save FILE`.")));
     foot.extend(status);
     let fresh = fresh.unwrap_or(usize::MAX);
     let mut stories = update.story(first_told(&update).min(fresh).max(update.first_eventful()), fresh);
-    // The title and the prompt take a line each.
+    // The title and the prompt take a line each. Cards' texts give way to the story of the last two plies.
+    let latest = stories.iter().rev().take(2).map(Vec::len).sum::<usize>();
+    let position = terminal::position_within(&scene, rows.saturating_sub(foot.len() + 2 + latest));
     let room = rows.saturating_sub(position.lines().count() + foot.len() + 2);
     let height = |stories: &[Block]| stories.iter().map(Vec::len).sum::<usize>();
     // The two blank lines give way only to the last two plies, which are often the seat's own and the reply.

@@ -20,7 +20,7 @@ type Choice = Result<Option<Move>, Diagnostic>;
 
 impl Problem {
     pub fn new(bot: Box<dyn Bot>, game: &Game, seat: Seat) -> Self {
-        Self { view: game.view(Viewer::Seat(seat), bot.recall()), legal: game.legal().to_vec(), bot }
+        Self { view: game.bare_view(Viewer::Seat(seat), bot.recall()), legal: game.legal().to_vec(), bot }
     }
 
     fn solve(&mut self, stop: &AtomicBool) -> Choice {

@@ -83,7 +83,7 @@ impl<'a> Update<'a> {
     pub fn settled_view(&self) -> View {
         let mut position = self.game.position().clone();
         position.end_glimpses();
-        View::of(self.spec(), &position, self.viewer, self.recall)
+        self.rules().with_values(View::of(self.spec(), &position, self.viewer, self.recall))
     }
 
     pub fn json(&self) -> serde_json::Value {
@@ -137,7 +137,8 @@ impl<'a> Update<'a> {
             Event::TurnedBack { cell } => shown.contains(&cell),
             _ => false,
         });
-        went_back || (!plies.is_empty() && self.game.view(self.viewer, Recall::Nothing).glimpsed().next().is_some())
+        went_back
+            || (!plies.is_empty() && self.game.bare_view(self.viewer, Recall::Nothing).glimpsed().next().is_some())
     }
 
     /// Whether seats have secrets from each other, and not only from all.

@@ -11,8 +11,6 @@ use crate::diagnostic::{Diagnostic, Error, Source, limits};
 use crate::game::Rules;
 use crate::spec::Home;
 
-/// The entries that are looked at below a ruleset's own folder, nearest first.
-const MOST_ENTRIES: usize = 2000;
 const TEXTS: [&str; 4] = ["yaml", "yml", "rhai", "md"];
 const SHEETS_AND_PICTURES: [&str; 11] =
     ["csv", "tsv", "xlsx", "ods", "png", "jpg", "jpeg", "gif", "webp", "avif", "svg"];
@@ -97,7 +95,7 @@ fn companions(yaml: &Path, text: &str) -> Vec<PathBuf> {
     let entries = |folder: &Path| {
         let names = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten().map(|it| it.file_name());
         let is_shown = |name: &std::ffi::OsString| !name.to_string_lossy().starts_with(['.', '~', '#']);
-        names.filter(is_shown).take(MOST_ENTRIES).map(|name| folder.join(name)).collect::<BTreeSet<_>>()
+        names.filter(is_shown).take(limits::WATCHED_ENTRIES).map(|name| folder.join(name)).collect::<BTreeSet<_>>()
     };
     let is_named = |path: &Path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -120,7 +118,7 @@ fn companions(yaml: &Path, text: &str) -> Vec<PathBuf> {
             found.push(path);
         }
     }
-    let mut budget = MOST_ENTRIES;
+    let mut budget = limits::WATCHED_ENTRIES;
     while let Some(folder) = folders.pop_front().filter(|_| budget > 0) {
         for path in entries(&folder) {
             budget = budget.saturating_sub(1);

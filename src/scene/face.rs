@@ -41,10 +41,11 @@ pub struct Face {
     pub is_remembered: bool,
     /// Quarter turns, or sixths on hexagons.
     pub rotation: i64,
-    /// The state that it does not start with.
+    /// Its own values, and the state that it does not start with.
     pub state: Vec<Status>,
-    /// The attribute that its zone shows: its name and value.
-    pub showing: Option<(String, String)>,
+    /// The attribute that its zone shows, and the values of its kind there.
+    pub showing: Vec<Status>,
+    pub attached: Vec<Rc<Front>>,
 }
 
 /// What all pieces of a kind show.
@@ -57,6 +58,12 @@ pub struct Front {
     /// The ruleset chose the mark.
     pub has_symbol: bool,
     pub colour: Option<Colour>,
+    /// Its name for people.
+    pub label: Option<String>,
+    /// What its card says.
+    pub text: String,
+    /// That on one line, after the label if the name does not tell it.
+    pub caption: String,
     pub help: String,
     /// It is the only kind without a symbol, so an owner's mark alone stands for it.
     pub is_plain: bool,
@@ -71,12 +78,23 @@ impl Front {
     }
 }
 
-/// `tapped`, `damage=2`
+/// A flag that is set, or a number or other value under its label.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Status {
-    pub words: String,
+    pub label: String,
+    /// None for a flag.
+    pub value: Option<String>,
+    /// The script works it out.
+    pub is_computed: bool,
     /// A tile's picture tells it already.
     pub is_pictured: bool,
+}
+
+impl Status {
+    /// `tapped`, `damage=2`
+    pub fn words(&self, between: &str) -> String {
+        self.value.as_ref().map_or_else(|| self.label.clone(), |value| format!("{}{between}{value}", self.label))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -138,22 +156,38 @@ impl Face {
         })
     }
 
+    /// "red's pawn"
+    pub fn name(&self) -> Text {
+        self.bracketed(self.owned_name())
+    }
+
+    fn owned_name(&self) -> Text {
+        text![self.owner.as_ref().map(Badge::owning), self.front.as_ref().map_or("?".into(), |front| front.named())]
+    }
+
     /// "red's pawn[tired]"
     pub fn words(&self) -> Text {
-        let name = self.front.as_ref().map_or("?".into(), |front| front.named());
-        let whole = text![self.owner.as_ref().map(Badge::owning), name, self.told_state(|_| true)];
+        let whole = text![self.owned_name(), self.told_state(|_| true)];
         text![self.bracketed(whole), self.told_attribute()]
     }
 
-    /// `[tapped,damage=2]`, or nothing.
+    /// `[tapped,damage=2,+helmet]`, or nothing.
     pub fn told_state(&self, is_wanted: impl Fn(&Status) -> bool) -> Text {
-        let told: Vec<&str> = self.state.iter().filter(|it| is_wanted(it)).map(|it| it.words.as_str()).collect();
+        let told = self.state.iter().filter(|it| is_wanted(it)).map(|it| it.words("="));
+        let told: Vec<String> = told.chain(self.attached.iter().map(|it| format!("+{}", it.name))).collect();
         (!told.is_empty()).then(|| Text::quiet(&format!("[{}]", told.join(",")))).into()
     }
 
     /// " (cost 3)", or nothing.
     pub fn told_attribute(&self) -> Text {
-        self.showing.as_ref().map(|(name, value)| text![" ", Text::quiet(&format!("({name} {value})"))]).into()
+        let told: Vec<String> = self.showing.iter().map(|it| it.words(" ")).collect();
+        (!told.is_empty()).then(|| text![" ", Text::quiet(&format!("({})", told.join(", ")))]).into()
+    }
+
+    /// Whether there is more to read on it than a name and a note can hold.
+    pub fn is_card(&self) -> bool {
+        let has_text = self.front.as_ref().is_some_and(|it| !it.caption.is_empty());
+        has_text || !self.attached.is_empty() || self.showing.iter().chain(&self.state).any(|it| it.is_computed)
     }
 
     fn bracketed(&self, text: Text) -> Text {

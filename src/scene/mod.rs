@@ -6,6 +6,7 @@
 mod build;
 mod choices;
 mod face;
+#[cfg(feature = "cli")]
 pub mod html;
 mod json;
 mod legend;

@@ -44,6 +44,8 @@ pub struct Gathering {
 pub struct Pile {
     pub label: String,
     pub size: usize,
+    /// It is a hand: some seat cannot see into it.
+    pub is_private: bool,
     pub contents: Contents,
 }
 
@@ -107,7 +109,7 @@ impl Stack {
     }
 }
 
-/// A var.
+/// A var, or a value of a seat.
 #[derive(Clone, Debug)]
 pub struct Counter {
     pub label: String,

@@ -18,19 +18,26 @@ use crate::vocabulary::{self, Context, Mark, Vocabulary};
 
 thread_local! {
     /// rhai's functions must be `'static`, so the context waits here while a script runs.
-    static LENT: RefCell<Option<Box<Context>>> = const { RefCell::new(None) };
+    static LENT: Cell<Option<Box<Context>>> = const { Cell::new(None) };
+    /// Something to leave in its place meanwhile.
+    #[expect(clippy::vec_box, reason = "each is large, and moves to `LENT` whole")]
+    static SPARE: RefCell<Vec<Box<Context>>> = const { RefCell::new(Vec::new()) };
     /// rhai's steps since they were last charged.
     static UNCHARGED: Cell<usize> = const { Cell::new(0) };
 }
 
-pub fn lend(context: &mut Box<Context>, run: impl FnOnce() -> Outcome) -> Outcome {
-    let swap = |context: &mut Box<Context>| {
-        LENT.with_borrow_mut(|spare| std::mem::swap(spare.get_or_insert_with(|| context.clone()), context));
-    };
-    context.texts.clear();
-    swap(context);
+/// A builtin may call the script again, and then lends the context anew.
+pub fn lend(context: &mut Context, run: impl FnOnce() -> Outcome) -> Outcome {
+    let mut lent = SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(|| Box::new(context.clone()));
+    let was_interpreting = std::mem::replace(&mut context.machine.is_interpreting, true);
+    std::mem::swap(&mut *lent, context);
+    LENT.set(Some(lent));
     let outcome = run();
-    swap(context);
+    if let Some(mut lent) = LENT.take() {
+        std::mem::swap(&mut *lent, context);
+        SPARE.with_borrow_mut(|spare| spare.push(lent));
+    }
+    context.machine.is_interpreting = was_interpreting;
     context.fuel -= UNCHARGED.take() as i64;
     match outcome {
         Ok(_) if context.fuel < 0 => Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into()),
@@ -61,8 +68,9 @@ pub fn print(text: &str) {
 }
 
 fn with_context<T>(work: impl FnOnce(&mut Context) -> Result<T, Fault>) -> Result<T, Box<EvalAltResult>> {
-    let result =
-        LENT.with_borrow_mut(|lent| lent.as_deref_mut().map_or_else(|| Err(Fault::new("no game is running")), work));
+    let mut lent = LENT.take();
+    let result = lent.as_deref_mut().map_or_else(|| Err(Fault::new("no game is running")), work);
+    LENT.set(lent);
     result.map_err(|fault| thrown(*fault.0))
 }
 
@@ -243,7 +251,8 @@ fn dispatch(
     let builtin = &vocabulary.builtins[builtin];
     let result = builtin.invoke(context, &mut values)?;
     // rhai's empty lists have no type, so neither has the empty set that is made from them.
-    if result.ty.is_collection() && builtin.mark == Mark::Fixed && types.iter().all(|&ty| ty == Ty::EmptyList) {
+    let is_untyped = |ty: &Ty| *ty == Ty::EmptyList || (*ty == Ty::WORD && builtin.names.is_some());
+    if result.ty.is_collection() && types.iter().all(is_untyped) {
         return Ok(Array::new().into());
     }
     let dynamic = to_dynamic(context, result);

@@ -5,7 +5,7 @@ use std::any::TypeId;
 use rhai::Position;
 
 use super::bridge::type_id;
-use super::infer::Checker;
+use super::infer::{Checker, Typing};
 use super::parse::shown;
 use super::sandbox::NATIVES;
 use super::syntax::{Construct, INDEX, Link, Syntax};
@@ -55,8 +55,21 @@ impl Checker<'_> {
             return Term::never();
         }
         let Some(index) = self.instance(function, &types, self.frame.role) else {
-            return self.obstacle(at, "a function that calls itself is not compiled");
+            return self.obstacle(at, "its calls go too deep");
         };
+        let first_waits = matches!(args.first(), Some(Term { expr: Expr::Local(_), .. }))
+            && args.iter().any(|arg| arg.impact == Impact::Change);
+        if let Some(outward) = self.open.iter().rev().position(|&(open, _)| open == index) {
+            if self.typing == Typing::Format1 {
+                return self.obstacle(at, "a function that calls itself is not compiled here");
+            }
+            let at = self.open.len() - 1 - outward;
+            self.open[at].1 = true;
+            let call = |checker: &mut Self, args| {
+                Term::new(checker.instances[index].result, Expr::Recur(index, outward + 1, args))
+            };
+            return if first_waits { self.apply_after_rest(args, call) } else { call(self, args) };
+        }
         let callee = &self.instances[index];
         let (ty, impact) = (callee.result, callee.body.impact);
         self.frame.obstacle = self.frame.obstacle.take().or(callee.obstacle.clone());
@@ -65,14 +78,10 @@ impl Checker<'_> {
             let term = Term::new(ty, Expr::Call(index, args));
             Term { impact: term.impact.max(impact), ..term }
         };
-        let first_waits = matches!(args.first(), Some(Term { expr: Expr::Local(_), .. }));
-        if first_waits && args.iter().any(|arg| arg.impact == Impact::Change) {
-            return self.apply_after_rest(args, call);
-        }
-        call(self, args)
+        if first_waits { self.apply_after_rest(args, call) } else { call(self, args) }
     }
 
-    fn equal(&mut self, wanted: bool, args: Vec<Term>, at: Position) -> Term {
+    pub fn equal(&mut self, wanted: bool, args: Vec<Term>, at: Position) -> Term {
         let Ok([a, b]) = <[Term; 2]>::try_from(args) else { return Term::never() };
         let is_set = |ty: Ty| matches!(ty, Ty::One(atom) if atom.member().is_some());
         match a.ty.join(b.ty) {
@@ -109,7 +118,7 @@ impl Checker<'_> {
     }
 
     /// Calls one of the table's builtins, or failing that one of rhai's own functions.
-    fn apply(&mut self, name: &str, args: Vec<Term>, at: Position) -> Term {
+    pub fn apply(&mut self, name: &str, args: Vec<Term>, at: Position) -> Term {
         let types: Vec<Ty> = args.iter().map(|arg| arg.ty).collect();
         if types.contains(&Ty::Never) || (name == INDEX && types[0] == Ty::EmptyList) {
             return Term::never();

@@ -205,6 +205,14 @@ pub fn at_run(mut error: EvalAltResult, lines: &Lines, constants: &Constants) ->
         }
         other => Diagnostic::error(lowered(&plain(&other.to_string()))),
     };
+    // A builtin that called the script again brings the place of the fault itself.
+    let place = match (fault.place.take(), place) {
+        (Some(inner), Some(outer)) => {
+            fault = fault.note(format!("reached from {outer}"));
+            Some(inner)
+        }
+        (inner, outer) => inner.or(outer),
+    };
     let callers = calls.iter().rev().filter_map(|(name, place)| Some((shown(name), place.as_ref()?)));
     for (name, place) in callers.take(8) {
         let name = if name.starts_with("anon$") { "a closure".into() } else { format!("`{name}`") };

@@ -2,19 +2,27 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexMap;
 use rhai::Position;
 
 use super::names::Constants;
 use super::parse::Program;
 use super::syntax::{Construct, Syntax};
-use super::tree::{Expr, Instance, Note, StepUse, Term};
+use super::tree::{Actions, Call, Expr, Instance, Note, Term};
 use super::type_errors;
 use crate::diagnostic::{Diagnostic, Severity, limits};
-use crate::spec::{NONE, Ty};
-use crate::vocabulary::{Context, Role, Vocabulary};
+use crate::spec::{Action, Atom, NONE, Ty};
+use crate::vocabulary::{Coercion, Context, Role, Vocabulary};
 
 /// Syntax terms to look at in all, since each function is checked once for each list of types.
 const BUDGET: usize = 2_000_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Typing {
+    Full,
+    /// Nothing is known of what a `switch` gives, or a function that calls itself.
+    Format1,
+}
 
 pub struct Checker<'a> {
     pub program: &'a Program,
@@ -22,9 +30,11 @@ pub struct Checker<'a> {
     pub constants: &'a Constants,
     pub context: &'a mut Context,
     pub instances: Vec<Instance>,
-    /// None while an instance is being checked. A function that no hook reaches has no role.
-    known: HashMap<(usize, Vec<Ty>, Option<Role>), Option<usize>>,
-    depth: usize,
+    pub typing: Typing,
+    /// A function that no hook reaches has no role.
+    known: IndexMap<(usize, Vec<Ty>, Option<Role>), usize>,
+    /// The instances being checked, outermost first, each with whether it has called itself.
+    pub open: Vec<(usize, bool)>,
     work: usize,
     pub frame: Frame,
 }
@@ -56,7 +66,8 @@ pub struct Frame {
     pub doomed: Vec<Diagnostic>,
     slips: Vec<Diagnostic>,
     pub callees: Vec<usize>,
-    pub agenda: Vec<StepUse>,
+    pub later: Vec<Call>,
+    pub actions: Actions,
 }
 
 impl<'a> Checker<'a> {
@@ -65,29 +76,39 @@ impl<'a> Checker<'a> {
         vocabulary: &'a Vocabulary,
         constants: &'a Constants,
         context: &'a mut Context,
+        typing: Typing,
     ) -> Self {
-        let (instances, known, frame) = (Vec::new(), HashMap::new(), Frame::default());
-        Self { program, vocabulary, constants, context, instances, known, depth: 0, work: 0, frame }
+        let (instances, known, frame) = Default::default();
+        Self { program, vocabulary, constants, context, instances, typing, known, open: Vec::new(), work: 0, frame }
     }
 
-    /// None for a function that calls itself, or lies too deep to follow.
+    /// None for a function that lies too deep to follow. One that calls itself is first taken to give nothing there,
+    /// and is checked again until what it gives stays the same.
     pub fn instance(&mut self, function: usize, args: &[Ty], role: Option<Role>) -> Option<usize> {
         let key = (function, args.to_vec(), role);
         if let Some(&known) = self.known.get(&key) {
-            return known;
+            return Some(known);
         }
-        if self.depth >= limits::CALL_DEPTH || self.work > BUDGET {
+        if self.open.len() >= limits::CALL_DEPTH || self.work > BUDGET {
             return None;
         }
-        self.known.insert(key.clone(), None);
-        self.depth += 1;
-        let outer = std::mem::take(&mut self.frame);
-        let instance = self.function(function, args, role);
+        let (index, outer) = (self.instances.len(), std::mem::take(&mut self.frame));
+        self.instances.push(Instance::open(function));
+        self.known.insert(key, index);
+        let known = self.known.len();
+        self.instances[index] = loop {
+            self.open.push((index, false));
+            let instance = self.function(function, args, role);
+            let (assumed, calls_itself) = (self.instances[index].result, self.open.pop().is_some_and(|it| it.1));
+            if !calls_itself || assumed.join(instance.result) == assumed {
+                break Instance { result: assumed.join(instance.result), ..instance };
+            }
+            self.instances[index].result = assumed.join(instance.result);
+            self.instances.truncate(index + 1);
+            self.known.truncate(known);
+        };
         self.frame = outer;
-        self.depth -= 1;
-        self.instances.push(instance);
-        self.known.insert(key, Some(self.instances.len() - 1));
-        Some(self.instances.len() - 1)
+        Some(index)
     }
 
     /// The faults in the value of a top-level `const` that working it out does not show.
@@ -122,7 +143,7 @@ impl<'a> Checker<'a> {
         if depth >= limits::CALL_DEPTH {
             self.obstacle(function.body.at, "its calls go too deep");
         }
-        let Frame { variables, returns, obstacle, faults, doomed, slips, callees, agenda, .. } =
+        let Frame { variables, returns, obstacle, faults, doomed, slips, callees, later, actions, .. } =
             std::mem::take(&mut self.frame);
         let (result, steps) = (returns.unwrap_or(Ty::Never).join(body.ty), function.body.steps());
         let (variables, takes_game) = (variables.len(), args.first() == Some(&Ty::GAME));
@@ -139,7 +160,8 @@ impl<'a> Checker<'a> {
             doomed,
             slips,
             callees,
-            agenda,
+            later,
+            actions,
         }
     }
 
@@ -237,11 +259,11 @@ impl<'a> Checker<'a> {
         parts.iter().map(|part| self.value(part)).collect()
     }
 
-    fn condition(&mut self, syntax: &Syntax) -> Term {
+    pub fn condition(&mut self, syntax: &Syntax) -> Term {
         let term = self.value(syntax);
         let help = match term.ty {
             Ty::BOOLEAN | Ty::Any | Ty::Never => return term,
-            Ty::Optional(crate::spec::Atom::Boolean) => return self.convert(term, Ty::BOOLEAN),
+            Ty::Optional(Atom::Boolean) => return self.convert(term, Ty::BOOLEAN),
             Ty::Optional(_) => "compare it, as in `!= none`",
             ty if ty.is_collection() || ty == Ty::ZONE => "ask `.is_empty`, or compare `.count`",
             _ => "compare it with `==`, `<` or the like",
@@ -251,7 +273,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks a part that runs only when `condition` is `wanted`.
-    fn guarded(&mut self, condition: &Term, wanted: bool, check: impl FnOnce(&mut Self) -> Term) -> Term {
+    pub fn guarded(&mut self, condition: &Term, wanted: bool, check: impl FnOnce(&mut Self) -> Term) -> Term {
         let was_dead = self.frame.dead;
         self.frame.dead |= condition.bits() == Some((!wanted).into());
         let term = check(self);
@@ -259,7 +281,7 @@ impl<'a> Checker<'a> {
         term
     }
 
-    fn branch(condition: Term, then: Term, otherwise: Term) -> Term {
+    pub fn branch(condition: Term, then: Term, otherwise: Term) -> Term {
         let ty = then.ty.join(otherwise.ty);
         match condition.bits() {
             Some(0) => Term { ty, ..otherwise },
@@ -294,7 +316,11 @@ impl<'a> Checker<'a> {
             Construct::Number(number) => Term::constant(Ty::NUMBER, *number),
             Construct::Boolean(flag) => Term::constant(Ty::BOOLEAN, (*flag).into()),
             Construct::Word(text) => match self.context.spec().words.find(text) {
-                Some(word) => Term::constant(Ty::WORD, word.0.into()),
+                Some(word) => {
+                    let is_action = word.index() < self.context.spec().actions.len();
+                    self.frame.actions.quoted.extend(is_action.then(|| Action::at(word.index())));
+                    Term::constant(Ty::WORD, word.0.into())
+                }
                 None => Term::constant(Ty::Text, NONE),
             },
             Construct::Interpolation(parts) => {
@@ -379,14 +405,7 @@ impl<'a> Checker<'a> {
                 self.term(value);
                 Term::never()
             }
-            Construct::Switch(parts) => {
-                let types: Vec<Ty> = parts.iter().map(|part| self.term(part).ty).collect();
-                if super::bridge::type_id(types[0]) == super::bridge::type_id(Ty::KIND) {
-                    let message = format!("`switch` cannot match {}", types[0].described());
-                    return self.fault(at, Diagnostic::error(message).help("use `if` and `else if` with `==`"));
-                }
-                self.obstacle(at, "`switch` is not compiled; `if` is")
-            }
+            Construct::Switch(switch) => self.switch(switch, at),
             Construct::Foreign(what, parts) => {
                 self.frame.breaks = true;
                 parts.iter().for_each(|part| _ = self.term(part));
@@ -453,6 +472,10 @@ impl<'a> Checker<'a> {
         body: &Syntax,
     ) -> Term {
         let mut collection = self.value(over);
+        if collection.ty == Ty::One(Atom::Pieces) {
+            collection =
+                Term::new(Ty::List(Atom::Piece), Expr::Convert(Coercion::Listed(Atom::Pieces), Box::new(collection)));
+        }
         let ty = match (collection.ty, collection.ty.item()) {
             (Ty::EmptyList | Ty::Never, _) => Ty::Never,
             (Ty::Any, _) => Ty::Any,

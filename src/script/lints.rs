@@ -16,7 +16,9 @@ pub fn warnings(program: &Program, spec: &Spec) -> Vec<Diagnostic> {
                 Construct::Chain(_, links) => {
                     read.extend(links.iter().map(|it| it.name.trim_start_matches("get$").to_owned()))
                 }
-                Construct::Call(name, _) => _ = read.insert(name.clone()),
+                Construct::Call(name, _) => _ = read.insert(identifier(name)),
+                // As in `cards.total("cost")`.
+                Construct::Word(name) if spec.find_action(name).is_none() => _ = read.insert(identifier(name)),
                 _ => {}
             }
             if warnings.len() < limits::FAULTS {
@@ -28,7 +30,10 @@ pub fn warnings(program: &Program, spec: &Spec) -> Vec<Diagnostic> {
         let lost = super::copies::lost_changes(function).into_iter().take(limits::FAULTS);
         warnings.extend(lost.map(|(at, warning)| warning.at(program.lines.place(at))));
     }
-    let is_read = |name: &str| read.contains(&identifier(name));
+    let odd = spec.odd_words().into_iter().filter(|(word, _)| !program.quotes(spec.words.text(*word)));
+    warnings.extend(odd.map(|(_, warning)| warning));
+    let is_event = |name: &str| spec.abilities.events.iter().any(|&event| spec.words.text(event) == name);
+    let is_read = |name: &str| read.contains(&identifier(name)) || is_event(name);
     warnings.extend(unread_attributes(spec, is_read).chain(unread_vars(spec, is_read)).take(limits::FAULTS));
     if !is_read("colour") {
         warnings.extend(odd_colour(spec));
@@ -40,10 +45,18 @@ pub fn warnings(program: &Program, spec: &Spec) -> Vec<Diagnostic> {
 fn unread_attributes(spec: &Spec, is_read: impl Fn(&str) -> bool + Copy) -> impl Iterator<Item = Diagnostic> {
     let zones = spec.tree.get("zones").map(ToString::to_string).unwrap_or_default();
     let in_zones: HashSet<String> = zones.split([' ', ',', '}']).map(str::to_owned).collect();
-    let is_used = move |name: &str| is_read(name) || in_zones.contains(name) || ["colour", "edges"].contains(&name);
+    let is_used = move |name: &str| {
+        is_read(name) || in_zones.contains(name) || ["colour", "edges", "label", "text"].contains(&name)
+    };
     spec.attributes.iter().filter(move |it| !is_used(&it.name)).filter_map(move |attribute| {
         let own = spec.attributes.iter().map(|it| it.name.as_str()).filter(|name| is_read(name));
-        unread("attribute", &attribute.name, attribute.origin.place(), own.chain(KIND.iter().map(|key| key.name)))
+        let own = own.chain(spec.abilities.events.iter().map(|&event| spec.words.text(event)));
+        unread(
+            "attribute",
+            &attribute.name,
+            attribute.origin.place(),
+            own.chain(KIND.iter().filter(|key| !key.gives_way()).map(|key| key.name)),
+        )
     })
 }
 

@@ -1,10 +1,10 @@
 //! The compiled path: the typed tree as closures over the function table.
 //!
-//! Every value is an `i64` and no function calls itself, so each variable has a fixed register, above
-//! those of all that its function calls.
+//! Every value is an `i64`, and each variable has a fixed register, above those of all that its function calls.
+//! Where a function is entered again while it runs, those registers are saved around the call.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock, Weak};
 
 use smallvec::SmallVec;
 
@@ -22,6 +22,7 @@ pub struct Compiled {
     /// The register of the first argument that the engine passes.
     passed: usize,
     steps: i64,
+    result: Ty,
 }
 
 impl Compiled {
@@ -33,6 +34,25 @@ impl Compiled {
         let value = self.enter(context)?;
         // rhai makes a few more sets than this did, so near the limit it must decide.
         if context.scratch.len() > limits::SCRATCH_WORDS / 2 { Err(context.bail(())) } else { Ok(value) }
+    }
+
+    /// Runs it while other compiled code waits.
+    pub fn run_within(&self, context: &mut Context, args: &[Value]) -> Result<Value, Stop> {
+        self.keeping_registers(context, |context| self.run(context, args)).map(|bits| Value { ty: self.result, bits })
+    }
+
+    #[inline]
+    fn keeping_registers(
+        &self,
+        context: &mut Context,
+        work: impl FnOnce(&mut Context) -> Result<i64, Stop>,
+    ) -> Result<i64, Stop> {
+        let (used, start) = (Operand::FIRST_FREE..self.end, context.machine.saved.len());
+        context.machine.saved.extend_from_slice(&context.machine.registers[used.clone()]);
+        let value = work(context);
+        context.machine.registers[used].copy_from_slice(&context.machine.saved[start..]);
+        context.machine.saved.truncate(start);
+        value
     }
 
     #[inline(always)]
@@ -75,13 +95,22 @@ pub struct Lowering<'a> {
     instances: &'a [Instance],
     spec: &'a Spec,
     done: HashMap<usize, Option<Arc<Compiled>>>,
+    /// For each instance, the way back to it from a call that it leads to.
+    links: Vec<Arc<OnceLock<Weak<Compiled>>>>,
     /// The first register of the function being lowered.
     first: usize,
 }
 
 impl<'a> Lowering<'a> {
     pub fn new(vocabulary: &'a Vocabulary, instances: &'a [Instance], spec: &'a Spec) -> Self {
-        Self { vocabulary, instances, spec, done: HashMap::new(), first: 0 }
+        Self {
+            vocabulary,
+            instances,
+            spec,
+            done: HashMap::new(),
+            links: instances.iter().map(|_| Arc::default()).collect(),
+            first: 0,
+        }
     }
 
     /// None if the registers do not suffice.
@@ -90,6 +119,7 @@ impl<'a> Lowering<'a> {
             return done.clone();
         }
         let compiled = self.lower(&self.instances[index]).map(Arc::new);
+        compiled.iter().for_each(|it| _ = self.links[index].set(Arc::downgrade(it)));
         self.done.insert(index, compiled.clone());
         compiled
     }
@@ -102,7 +132,14 @@ impl<'a> Lowering<'a> {
         let end = Some(first + instance.variables).filter(|&end| end <= REGISTERS)?;
         self.first = first;
         let body = self.tail(&instance.body)?;
-        Some(Compiled { body, first, end, passed: first + usize::from(instance.takes_game), steps: instance.steps })
+        Some(Compiled {
+            body,
+            first,
+            end,
+            passed: first + usize::from(instance.takes_game),
+            steps: instance.steps,
+            result: instance.result,
+        })
     }
 
     /// A term whose value is the function's: here `return` needs no unwinding.
@@ -156,6 +193,7 @@ impl<'a> Lowering<'a> {
             Expr::Builtin(builtin, args) => self.vocabulary.builtins[*builtin].compile(self.terms(args)?)?.typed(ty),
             Expr::Convert(coercion, value) => self.convert(ty, *coercion, self.term(value)?),
             Expr::Call(callee, args) => self.call(ty, *callee, args)?,
+            Expr::Recur(callee, frames, args) => self.recur(ty, *callee, *frames, args)?,
             Expr::Equal(wanted, parts) => self.equal(*wanted, self.term(&parts[0])?, self.term(&parts[1])?),
             Expr::If(parts) => branch(ty, self.term(&parts[0])?, self.term(&parts[1])?, self.term(&parts[2])?),
             Expr::Coalesce(parts) => {
@@ -198,6 +236,12 @@ impl<'a> Lowering<'a> {
     }
 
     fn convert(&self, ty: Ty, coercion: Coercion, value: Operand) -> Operand {
+        // A set's bits may look like none.
+        if value.ty.is_collection() {
+            return Operand::code(ty, move |c| {
+                value.run(c).and_then(|bits| coercion.apply(c, bits).map_err(|it| c.bail(it)))
+            });
+        }
         let present =
             move |c: &mut Context| value.run(c).and_then(|bits| if bits == NONE { Err(c.bail(())) } else { Ok(bits) });
         match coercion {
@@ -237,6 +281,24 @@ impl<'a> Lowering<'a> {
                 function.enter(c)
             }),
         })
+    }
+
+    fn recur(&self, ty: Ty, callee: usize, frames: usize, args: &[Term]) -> Option<Operand> {
+        let (link, args) = (self.links[callee].clone(), self.terms(args)?);
+        // It must give up no later than rhai, which also counts the calls that lead here and away.
+        let room = limits::CALL_DEPTH.saturating_sub(self.instances.iter().map(|it| it.depth).max().unwrap_or(0));
+        Some(Operand::code(ty, move |c| {
+            let values = args.iter().map(|arg| arg.run(c)).collect::<Result<SmallVec<[i64; 8]>, _>>()?;
+            let function = link.get().and_then(Weak::upgrade).filter(|_| c.machine.depth + frames <= room);
+            let function = function.ok_or_else(|| c.bail(()))?;
+            c.machine.depth += frames;
+            let value = function.keeping_registers(c, |c| {
+                c.machine.registers[function.first..][..values.len()].copy_from_slice(&values);
+                function.enter(c)
+            });
+            c.machine.depth -= frames;
+            value
+        }))
     }
 
     fn equal(&self, wanted: bool, a: Operand, b: Operand) -> Operand {

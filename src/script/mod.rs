@@ -13,23 +13,29 @@ mod lints;
 mod lower;
 mod names;
 mod parse;
+mod roots;
 mod sandbox;
+mod switch;
 mod syntax;
 mod tree;
 mod type_errors;
+mod unused;
 mod words;
 
 use std::sync::Arc;
 
+pub use crate::vocabulary::Hook;
+pub use hooks::Obstacle;
 #[cfg(test)]
-pub use hooks::FIXED as FIXED_HOOKS;
-pub use hooks::{Hook, Obstacle};
+pub use roots::FIXED as FIXED_HOOKS;
 pub use words::placeholders;
 
-use crate::diagnostic::{Cause, Diagnostic, Error, Faults, Source, limits};
+use crate::diagnostic::{Cause, Diagnostic, Error, Faults, Severity, Source, limits};
 use crate::spec::{Files, Spec, Value};
-use crate::vocabulary::{Context, Role, Vocabulary};
+use crate::state::Fault;
+use crate::vocabulary::{Callback, Context, Role, Vocabulary};
 use hooks::Hooks;
+use infer::{Checker, Typing};
 use names::Constants;
 use parse::Program;
 use sandbox::Sandbox;
@@ -69,6 +75,23 @@ pub struct Script {
     pub slips: Vec<Diagnostic>,
 }
 
+struct Handle(Arc<Script>);
+
+impl std::fmt::Debug for Handle {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Script")
+    }
+}
+
+impl Callback for Handle {
+    fn call(&self, context: &mut Context, hook: Hook, args: &[Value]) -> Result<Value, Fault> {
+        match self.0.hooks.compiled(hook, args).filter(|_| !context.machine.is_interpreting) {
+            Some(function) => function.run_within(context, args).map_err(|_| Fault::new("the script failed")),
+            None => Ok(self.0.interpret(context, hook, args)?),
+        }
+    }
+}
+
 impl Script {
     /// Gives the script, and a context that holds its constants and the pieces as the YAML lays them out.
     pub fn load(files: &Files, mut spec: Spec) -> Result<(Self, Box<Context>), Error> {
@@ -90,7 +113,21 @@ impl Script {
                 Err(fault) => faults.add(fault),
             }
         }
-        let (hooks, mut warnings) = Hooks::build(files, &program, &vocabulary, &constants, &mut context, &mut faults);
+        let mut build = |typing, faults: &mut Faults| {
+            let checker = Checker::new(&program, &vocabulary, &constants, &mut context, typing);
+            Hooks::build(files, checker, faults)
+        };
+        let is_sound = faults.len() == 0;
+        let (mut hooks, mut warnings) = build(Typing::Full, &mut faults);
+        // Format 1 did not look through `switch` or recursion, and what it loaded must still load.
+        if is_sound && faults.len() > 0 && program.may_need_format_1_typing() {
+            let mut others = Faults::default();
+            (hooks, warnings) = build(Typing::Format1, &mut others);
+            if others.len() == 0 {
+                let found = std::mem::take(&mut faults).finish().err().into_iter().flat_map(|error| error.faults);
+                warnings.extend(found.map(|fault| Diagnostic { severity: Severity::Warning, ..fault }));
+            }
+        }
         faults.finish()?;
         warnings.extend(lints::warnings(&program, context.spec()));
         Ok((Self { program, constants, sandbox, hooks, vocabulary, slips: warnings }, context))
@@ -108,26 +145,34 @@ impl Script {
 
     /// Runs a hook with `g` and these arguments, and gives its result if that is a number or a boolean.
     #[inline(always)]
-    pub fn call(&self, context: &mut Box<Context>, hook: Hook, args: &[Value], path: Path) -> Result<i64, Failure> {
+    pub fn call(&self, context: &mut Context, hook: Hook, args: &[Value], path: Path) -> Result<i64, Failure> {
         match self.hooks.compiled(hook, args).filter(|_| path == Path::Compiled) {
             Some(function) => function.run(context, args).map_err(|_| Failure::Bailed),
-            None => self.interpret(context, hook, args),
+            None => {
+                context.texts.clear();
+                Ok(self.interpret(context, hook, args)?.bits)
+            }
         }
     }
 
+    /// For a context to keep, so that its builtins can call this script.
+    pub fn callback(self: &Arc<Self>) -> Arc<dyn Callback> {
+        Arc::new(Handle(self.clone()))
+    }
+
     #[inline(never)]
-    fn interpret(&self, context: &mut Box<Context>, hook: Hook, args: &[Value]) -> Result<i64, Failure> {
+    fn interpret(&self, context: &mut Context, hook: Hook, args: &[Value]) -> Result<Value, Diagnostic> {
         let name = hook.name(context.spec());
         let game = (hook != Hook::Captures).then_some(Value::one(crate::spec::Atom::Game, 0));
         let args: Vec<_> = game.iter().chain(args).map(|&value| bridge::to_dynamic(context, value)).collect();
         let place = || self.program.place_of(&name);
         if self.program.find(&name, args.len()).is_none() {
             let message = format!("there is no function `{name}` that takes `g` and {} more", args.len() - 1);
-            return Err(Diagnostic::error(message).at(place()).help("check the `ask` or `then` that names it").into());
+            return Err(Diagnostic::error(message).at(place()).help("check the `ask` or `then` that names it"));
         }
-        context.role = hook.role();
-        let fuel = context.fuel;
+        let (role, fuel) = (std::mem::replace(&mut context.role, hook.role()), context.fuel);
         let result = self.sandbox.call(context, &self.program.ast, &name, args);
+        context.role = role;
         context.effort += INTERPRETER_COST * (fuel - context.fuel).unsigned_abs();
         let result = result.map_err(|error| {
             let fault = errors::at_run(*error, &self.program.lines, &self.constants);
@@ -136,15 +181,18 @@ impl Script {
             let fault = fault.or_because(Cause::Script);
             if fault.place.is_some() { fault } else { fault.at(endless().or_else(place)) }
         })?;
-        let Some(wanted) = hook.result() else { return Ok(0) };
-        match bridge::to_value(context, &result) {
-            Ok(value) if value.ty.join(wanted) == wanted => Ok(value.bits),
-            _ => Err(hooks::wrong_result(&name, wanted, &bridge::describe(context, &result)).at(place()).into()),
+        match (hook, roots::result(hook)) {
+            (Hook::Query(_), _) => bridge::to_value(context, &result).map_err(|fault| fault.0.at(place())),
+            (_, []) => Ok(Value::NOTHING),
+            (_, wanted) => match bridge::to_value(context, &result) {
+                Ok(value) if wanted.contains(&value.ty) => Ok(value),
+                _ => Err(roots::wrong_result(&name, wanted, &bridge::describe(context, &result)).at(place())),
+            },
         }
     }
 
     /// Runs a snippet with `g` and every function of the script, and shows its value.
-    pub fn evaluate(&self, context: &mut Box<Context>, source: &Arc<Source>) -> Result<String, Diagnostic> {
+    pub fn evaluate(&self, context: &mut Context, source: &Arc<Source>) -> Result<String, Diagnostic> {
         let mut lines = self.program.lines.clone();
         let snippet = parse::snippet(source, &mut lines)?;
         // Its words in quotes must count as fixed, as the script's own do.

@@ -49,7 +49,13 @@ impl Constants {
             let bits = context.scratch.list((first..8).step_by(stride)) as i64;
             add(context, name, Value { ty: Ty::List(Atom::Direction), bits }, None, Vec::new());
         }
-        for (name, set) in [("no_cells", Atom::Cells), ("no_kinds", Atom::Kinds), ("no_seats", Atom::Seats)] {
+        for (name, set) in [
+            ("no_cells", Atom::Cells),
+            ("no_kinds", Atom::Kinds),
+            ("no_seats", Atom::Seats),
+            ("no_pieces", Atom::Pieces),
+            ("no_targets", Atom::Targets),
+        ] {
             let bits = context.pack(Ty::One(set), &[]);
             add(context, name, Value::one(set, bits), None, Vec::new());
         }
@@ -89,7 +95,7 @@ impl Constants {
         constant: &Constant,
         program: &Program,
         sandbox: &Sandbox,
-        context: &mut Box<Context>,
+        context: &mut Context,
     ) -> Result<(), Diagnostic> {
         let (name, place) = (&constant.name, || program.lines.place(constant.at));
         if let Some(fault) = self.shadowing(name) {

@@ -1,7 +1,7 @@
 //! Parses each layer's script and merges them: a variant's function replaces the base's, which it can
 //! still call as `base_NAME`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rhai::{AST, Module, Position, ScriptFuncDef, Stmt, Token};
@@ -9,7 +9,7 @@ use rhai::{AST, Module, Position, ScriptFuncDef, Stmt, Token};
 use super::syntax::{self, Construct, Syntax};
 use super::{errors, sandbox};
 use crate::diagnostic::{Diagnostic, Error, Faults, Place, Source, limits};
-use crate::spec::{Files, Spec, identifier};
+use crate::spec::{Effect, Files, Spec, identifier};
 
 /// The scripts' lines, numbered in one run so that a position also names its file.
 #[derive(Clone, Debug, Default)]
@@ -94,6 +94,8 @@ pub struct Program {
     pub constants: Vec<Constant>,
     pub lines: Lines,
     pub has_maps: bool,
+    /// The cases of each `switch`, by their hashes.
+    pub literals: HashMap<u64, Construct>,
     by_name: HashMap<String, Vec<usize>>,
 }
 
@@ -149,7 +151,57 @@ impl Program {
         }
         program.ast = AST::new_from_module(module);
         program.has_maps = program.has(|part| matches!(part.construct, Construct::Foreign(syntax::MAP, _)));
+        program.find_cases(files);
         Ok(program)
+    }
+
+    fn find_cases(&mut self, files: &Files) {
+        let mut hashes = HashSet::new();
+        for body in self.bodies() {
+            body.walk(&mut |part| {
+                if let Construct::Switch(switch) = &part.construct {
+                    hashes.extend(switch.arms.iter().flat_map(|arm| arm.values.iter().copied()));
+                }
+            });
+        }
+        let engine = sandbox::bare_engine();
+        for script in files.layers().filter_map(|layer| layer.script.as_ref()).filter(|_| !hashes.is_empty()) {
+            let text = [script.text.as_str()];
+            let (tokens, control) = engine.lex(&text);
+            // The lexer must be told where each `${...}` ends, as the parser would tell it.
+            let tokens = tokens.map(|(token, _)| token).take_while(|token| *token != Token::EOF);
+            let mut depths = Vec::new();
+            for token in tokens {
+                match (&token, depths.last_mut()) {
+                    (Token::InterpolatedString(_), _) => depths.push(0),
+                    (Token::LeftBrace | Token::MapStart, Some(depth)) => *depth += 1,
+                    (Token::RightBrace, Some(1)) => control.borrow_mut().is_within_text = depths.pop().is_some(),
+                    (Token::RightBrace, Some(depth)) => *depth -= 1,
+                    _ => self.literals.extend(syntax::literal(&token).into_iter().filter(|it| hashes.contains(&it.0))),
+                }
+            }
+        }
+    }
+
+    /// Whether any part of it was beyond the type checker of format 1.
+    pub fn may_need_format_1_typing(&self) -> bool {
+        let called = |function: &Function| {
+            let mut called = Vec::new();
+            function.body.walk(&mut |part| {
+                if let Construct::Call(name, args) = &part.construct {
+                    called.extend(self.find(name, args.len()));
+                }
+            });
+            called
+        };
+        // Functions that call no other that is left are taken away, until only circles remain.
+        let mut left: HashMap<usize, Vec<usize>> = self.functions.iter().map(called).enumerate().collect();
+        while let Some(&leaf) =
+            left.iter().find(|(_, called)| called.iter().all(|it| !left.contains_key(it))).map(|it| it.0)
+        {
+            left.remove(&leaf);
+        }
+        !left.is_empty() || self.has(|part| matches!(part.construct, Construct::Switch(_)))
     }
 
     /// A variant's constant takes the place of the base's, so that those built on it follow.
@@ -232,10 +284,43 @@ impl Program {
             });
         }
         self.functions.iter().for_each(|function| _ = spec.words.intern(&function.name));
+        let cases =
+            self.literals.values().filter_map(|it| if let Construct::Word(text) = it { Some(text) } else { None });
+        cases.collect::<std::collections::BTreeSet<_>>().into_iter().for_each(|text| _ = spec.words.intern(text));
+        self.bind_abilities(spec);
+        let asks = self.calls("ask");
+        for action in spec.actions.iter_mut().filter(|_| asks) {
+            action.extra = self.spare_params(
+                &format!("on_{}", identifier(&action.written)),
+                1 + action.params().count(),
+                limits::STEP_ARGS,
+            );
+        }
         for kind in &mut spec.kinds {
             let name = format!("effect_{}", identifier(&kind.written));
             kind.effect = self.by_name.contains_key(&name).then(|| spec.words.intern(&name));
         }
+    }
+
+    /// Adds each `fn KIND_EVENT` to that kind's ability, and sees how many of the event's arguments each effect takes.
+    fn bind_abilities(&self, spec: &mut Spec) {
+        let events = spec.abilities.events.iter().map(|&event| identifier(spec.words.text(event)));
+        let names = events
+            .flat_map(|event| spec.kinds.iter().map(move |kind| format!("{}_{event}", identifier(&kind.written))));
+        let own: Vec<_> =
+            names.map(|name| spec.words.find(&name).filter(|_| self.by_name.contains_key(&name))).collect();
+        for (effects, own) in spec.abilities.effects.iter_mut().zip(own) {
+            effects.extend(own.map(|function| Effect { function, params: Vec::new(), takes: 0, origin: None }));
+            for effect in effects {
+                effect.takes =
+                    self.spare_params(spec.words.text(effect.function), 2 + effect.params.len(), limits::STEP_ARGS - 1);
+            }
+        }
+    }
+
+    /// How many more than `given` the function of this name takes, up to `most`. None, if one takes just so many.
+    fn spare_params(&self, name: &str, given: usize, most: usize) -> usize {
+        (0..=most).find(|more| self.find(name, given + more).is_some()).unwrap_or(0)
     }
 
     pub fn named(&self, name: &str) -> impl Iterator<Item = &Function> + use<'_> {

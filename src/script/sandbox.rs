@@ -100,12 +100,12 @@ impl Sandbox {
         Self { engine, functions: self.functions.clone() }
     }
 
-    pub fn call(&self, context: &mut Box<Context>, ast: &AST, name: &str, args: Vec<Dynamic>) -> Outcome {
+    pub fn call(&self, context: &mut Context, ast: &AST, name: &str, args: Vec<Dynamic>) -> Outcome {
         let options = CallFnOptions::new().eval_ast(false);
         bridge::lend(context, || self.engine.call_fn_with_options(options, &mut Scope::new(), ast, name, args))
     }
 
-    pub fn run(&self, context: &mut Box<Context>, ast: &AST, variables: Vec<(&str, Dynamic)>) -> Outcome {
+    pub fn run(&self, context: &mut Context, ast: &AST, variables: Vec<(&str, Dynamic)>) -> Outcome {
         let mut scope = Scope::new();
         variables.into_iter().for_each(|(name, value)| _ = scope.push_dynamic(name, value));
         bridge::lend(context, || self.engine.eval_ast_with_scope(&mut scope, ast))

@@ -1,8 +1,11 @@
 //! rhai's syntax tree, read into one of our own. No other module depends on its unstable shape.
 
+use std::hash::{BuildHasher, BuildHasherDefault};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rhai::{AST, ASTFlags, ASTNode, BinaryExpr, Expr, FlowControl, Module, Position, ScriptFuncDef, Stmt};
+use rhai::{Dynamic, RangeCase, Token};
 
 #[derive(Clone, Debug)]
 pub struct Syntax {
@@ -50,10 +53,65 @@ pub enum Construct {
     Continue,
     Return(Box<Syntax>),
     Throw(Box<Syntax>),
-    /// The subject, then each arm's condition and value.
-    Switch(Vec<Syntax>),
+    Switch(Box<Switch>),
     /// What only rhai runs, with the parts that can still be checked.
     Foreign(&'static str, Vec<Syntax>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Switch {
+    pub subject: Syntax,
+    pub arms: Vec<Arm>,
+    pub otherwise: Option<Syntax>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Arm {
+    /// rhai keeps only the hash of each: see [`literal`].
+    pub values: Vec<u64>,
+    pub ranges: Vec<RangeInclusive<i64>>,
+    pub guard: Syntax,
+    pub value: Syntax,
+}
+
+impl Switch {
+    fn read(subject: &Expr, cases: &rhai::SwitchCasesCollection) -> Self {
+        let arm = |(index, BinaryExpr { lhs, rhs }): (usize, &BinaryExpr)| {
+            let mut values: Vec<u64> =
+                cases.cases.iter().filter(|(_, case)| case.blocks.contains(&index)).map(|(hash, _)| *hash).collect();
+            values.sort_unstable();
+            let ranges = cases.ranges.iter().filter(|range| range.index() == index).map(|range| match range {
+                RangeCase::ExclusiveInt(range, _) => {
+                    range.start.max(-i64::MAX)..=range.end.saturating_sub(1).max(-i64::MAX)
+                }
+                RangeCase::InclusiveInt(range, _) => *range.start().max(&-i64::MAX)..=*range.end(),
+            });
+            Arm { values, ranges: ranges.collect(), guard: expression(lhs), value: expression(rhs) }
+        };
+        let arms = cases.expressions.iter().enumerate().filter(|(index, _)| Some(*index) != cases.def_case);
+        let otherwise = cases.def_case.map(|index| expression(&cases.expressions[index].rhs));
+        Self { subject: expression(subject), arms: arms.map(arm).collect(), otherwise }
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Syntax> {
+        let arms = self.arms.iter().flat_map(|arm| [&arm.guard, &arm.value]);
+        std::iter::once(&self.subject).chain(arms).chain(&self.otherwise)
+    }
+}
+
+/// What a token could be as a case of a `switch`, under the hash by which rhai would know it.
+pub fn literal(token: &Token) -> Vec<(u64, Construct)> {
+    let values: Vec<(Dynamic, _)> = match token {
+        Token::IntegerConstant(number) if *number != crate::spec::NONE => {
+            [*number, -number].map(|it| (it.into(), Construct::Number(it))).into()
+        }
+        Token::StringConstant(text) => vec![(text.as_str().into(), Construct::Word(text.to_string()))],
+        Token::True | Token::False => vec![((*token == Token::True).into(), Construct::Boolean(*token == Token::True))],
+        Token::Unit => vec![(Dynamic::UNIT, Construct::Nothing)],
+        _ => Vec::new(),
+    };
+    let hash = |value: &Dynamic| BuildHasherDefault::<ahash::AHasher>::default().hash_one(value);
+    values.into_iter().map(|(value, construct)| (hash(&value), construct)).collect()
 }
 
 /// One `.property`, `.method(...)` or `[index]`.
@@ -83,9 +141,9 @@ impl Syntax {
             | Construct::Or(parts)
             | Construct::Coalesce(parts)
             | Construct::Block(parts)
-            | Construct::Switch(parts)
             | Construct::Foreign(_, parts) => Box::new(parts.iter()),
             Construct::If(parts) => Box::new(parts.iter()),
+            Construct::Switch(switch) => Box::new(switch.parts()),
             Construct::Chain(root, links) => Box::new(links.iter().flat_map(|link| &link.args).chain([&**root])),
             Construct::While(condition, body) => Box::new(condition.as_deref().into_iter().chain([&**body])),
             Construct::For { over: a, body: b, .. } | Construct::Assign { target: a, value: b, .. } => {
@@ -179,10 +237,7 @@ pub fn statement(stmt: &Stmt) -> Syntax {
         Stmt::BreakLoop(..) => Construct::Continue,
         Stmt::Return(value, flags, _) if flags.contains(ASTFlags::BREAK) => Construct::Throw(or_nothing(value)),
         Stmt::Return(value, ..) => Construct::Return(or_nothing(value)),
-        Stmt::Switch(parts, _) => {
-            let arms = parts.1.expressions.iter().flat_map(|arm| [&arm.lhs, &arm.rhs]);
-            Construct::Switch([&parts.0].into_iter().chain(arms).map(expression).collect())
-        }
+        Stmt::Switch(parts, _) => Construct::Switch(Box::new(Switch::read(&parts.0, &parts.1))),
         _ => Construct::Foreign("this statement", Vec::new()),
     };
     Syntax { at, construct }

@@ -4,7 +4,7 @@ use rhai::Position;
 
 use crate::diagnostic::Diagnostic;
 use crate::spec::{Action, NONE, Ty, Word, Zone};
-use crate::vocabulary::Coercion;
+use crate::vocabulary::{Coercion, Hook};
 
 #[derive(Clone, Debug)]
 pub struct Term {
@@ -23,6 +23,8 @@ pub enum Expr {
     Convert(Coercion, Box<Term>),
     /// Calls an [`Instance`].
     Call(usize, Vec<Term>),
+    /// Calls one that is still running, so many calls further out.
+    Recur(usize, usize, Vec<Term>),
     /// True if the two are equal, or with `false`, if they differ.
     Equal(bool, Box<[Term; 2]>),
     If(Box<[Term; 3]>),
@@ -78,7 +80,7 @@ impl Term {
         let most = |terms: &[Self]| terms.iter().map(|term| term.impact).max().unwrap_or(Impact::None);
         let impact = match &expr {
             Expr::Constant(_) | Expr::Local(_) | Expr::Bail => Impact::None,
-            Expr::Store(..) | Expr::While { .. } | Expr::For { .. } => Impact::Change,
+            Expr::Store(..) | Expr::Recur(..) | Expr::While { .. } | Expr::For { .. } => Impact::Change,
             Expr::Break | Expr::Continue => Impact::Output,
             Expr::Return(value) => value.impact.max(Impact::Output),
             Expr::Convert(_, value) => value.impact,
@@ -134,12 +136,23 @@ impl Term {
     }
 }
 
-/// A step that a function puts on the agenda.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct StepUse {
-    pub name: Word,
-    pub asks: bool,
-    pub args: Vec<Ty>,
+/// A call of a hook that the engine will make.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Call {
+    pub hook: Hook,
+    /// With that of `g`.
+    pub types: Vec<Ty>,
+    /// What it may give; anything, if this is empty.
+    pub result: &'static [Ty],
+}
+
+/// The actions that a function names.
+#[derive(Clone, Debug, Default)]
+pub struct Actions {
+    pub offered: Vec<Action>,
+    pub quoted: Vec<Action>,
+    /// It offers one whose name is worked out in play.
+    pub has_unknown: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -163,5 +176,31 @@ pub struct Instance {
     /// Warnings of lines that can hardly be meant.
     pub slips: Vec<Diagnostic>,
     pub callees: Vec<usize>,
-    pub agenda: Vec<StepUse>,
+    /// The steps, questions and queries that it has the engine call.
+    pub later: Vec<Call>,
+    pub actions: Actions,
+}
+
+impl Instance {
+    /// One that is still being checked, and that has not been seen to give anything yet.
+    pub fn open(function: usize) -> Self {
+        let (faults, doomed, slips, callees, later, actions) = Default::default();
+        let (body, result) = (Term::never(), Ty::Never);
+        Self {
+            function,
+            variables: 0,
+            takes_game: false,
+            body,
+            result,
+            steps: 0,
+            depth: 0,
+            obstacle: None,
+            faults,
+            doomed,
+            slips,
+            callees,
+            later,
+            actions,
+        }
+    }
 }

@@ -3,10 +3,10 @@
 use rhai::Position;
 
 use super::infer::Checker;
-use super::tree::{Note, StepUse, Term};
+use super::tree::{Call, Note, Term};
 use crate::diagnostic::{Diagnostic, prose};
 use crate::spec::{Action, ActionSpec, Atom, Domain, Ty, Value, Word, Zone};
-use crate::vocabulary::Builtin;
+use crate::vocabulary::{Builtin, Hook, Named, member_of, narrowed_argument, stands_for};
 
 /// The names that a refusal's reason may put in braces, each with the argument that it stands for.
 /// Where two arguments have one name or type, it means the later.
@@ -14,7 +14,10 @@ pub fn placeholders(action: &ActionSpec) -> Vec<(&str, Option<usize>)> {
     let args = || action.args.iter().enumerate().rev();
     let named = args().map(|(at, arg)| (arg.name.as_str(), Some(at)));
     let typed = args().map(|(at, arg)| (arg.atom.name(), Some(at)));
-    let piece = args().filter(|(_, arg)| arg.atom == Atom::Cell).map(|(at, _)| ("piece", Some(at))).take(1);
+    let piece = args()
+        .filter(|(_, arg)| [Atom::Cell, Atom::Target].contains(&arg.atom))
+        .map(|(at, _)| ("piece", Some(at)))
+        .take(1);
     let mut names: Vec<_> = named.chain(typed).chain(piece).chain([("me", None)]).collect();
     let mut seen = std::collections::HashSet::new();
     names.retain(|(name, _)| seen.insert(*name));
@@ -29,8 +32,12 @@ impl Checker<'_> {
     /// Checks a call's quoted arguments, and gives what is known of its result.
     pub fn check_words(&mut self, builtin: &Builtin, args: &[Term], at: Position) -> Note {
         let quoted = |index: usize| args.get(index).and_then(Term::word);
+        if let Some((names, first)) = builtin.names.zip(builtin.params.iter().position(|&ty| ty == Ty::WORD)) {
+            quoted(first).into_iter().for_each(|name| self.check_named(names, name, args, first, at));
+        }
         match (builtin.declared.is_some(), builtin.name.as_str()) {
             (false, "offer") => {
+                self.frame.actions.has_unknown |= quoted(1).is_none();
                 return quoted(1).map_or(Note::None, |name| self.check_offer(name, Some(&args[2..]), at));
             }
             (false, "offer_steps") => return quoted(1).map_or(Note::None, |name| self.check_offer(name, None, at)),
@@ -45,9 +52,11 @@ impl Checker<'_> {
                 }
                 return args[0].note.clone();
             }
-            (false, name @ ("ask" | "then" | "then_always" | "then_for")) => {
-                let first = if builtin.params[1] == Ty::WORD { 1 } else { 2 };
-                quoted(first).into_iter().for_each(|step| self.check_step(step, name == "ask", &args[first + 1..], at));
+            (false, "only_if_after" | "only_longest" | "choosing") => {
+                if let Note::Offers(action) = args[0].note {
+                    self.check_narrowing(action, &Term::nothing(), quoted(args.len() - 1), at);
+                }
+                return args[0].note.clone();
             }
             (false, "highest_wins" | "lowest_wins") if self.program.named("score").next().is_none() => {
                 let fault = Diagnostic::error("the scores are to decide the game, and the script has no `score`");
@@ -58,8 +67,10 @@ impl Checker<'_> {
                 self.fault(at, fault.help("add `fn captures(attacker, defender)` to the script"));
             }
             (false, "cancel") => {
-                let name =
-                    quoted(1).map(|step| self.text(step)).filter(|name| self.program.named(name).next().is_none());
+                let name = quoted(1)
+                    .filter(|&it| self.context.spec().event(it).is_none())
+                    .map(|step| self.text(step))
+                    .filter(|name| self.program.named(name).next().is_none());
                 name.into_iter().for_each(|name| self.unknown_step(&name, at));
             }
             (false, "draw" | "draw_for") if builtin.result == Ty::WORD => {
@@ -87,17 +98,20 @@ impl Checker<'_> {
             None if builtin.topic == "Tiles" => ("attributes", "edges"),
             None => return Note::None,
         };
+        let listed = |domain: &Domain| if let Domain::Listed(words) = domain { Some(words.clone()) } else { None };
         let words = match section {
             "vars" => spec
                 .vars
                 .iter()
                 .find(|var| var.name == name && var.ty.item() == Some(Atom::Word))
-                .and_then(|var| if let Domain::Listed(words) = &var.domain { Some(words.clone()) } else { None }),
+                .and_then(|var| listed(&var.domain)),
             "attributes" => {
                 let attribute = spec.attributes.iter().find(|it| it.name == name && it.ty.item() == Some(Atom::Word));
                 attribute.map(|attribute| attribute.values.concat())
             }
-            _ => spec.states.iter().find(|it| it.name == name && it.atom == Atom::Word).map(|it| it.values.clone()),
+            _ => {
+                spec.states.iter().find(|it| it.name == name && it.atom == Atom::Word).and_then(|it| listed(&it.domain))
+            }
         };
         words.map_or(Note::None, Note::Words)
     }
@@ -135,6 +149,10 @@ impl Checker<'_> {
         let Note::Offers(id) = self.check_action(name, at) else { return Note::None };
         let action = spec.action(id);
         let usage = action.usage();
+        self.frame.actions.offered.push(id);
+        let counts = action.choice.map_or(action.required..=action.args.len(), |first| {
+            first + usize::from(action.required > first)..=first + 1
+        });
         match args {
             None if action.required <= 2
                 && action.args.iter().take(2).filter(|arg| arg.atom == Atom::Cell).count() == 2 => {}
@@ -142,7 +160,7 @@ impl Checker<'_> {
                 let fault = Diagnostic::error(format!("`{usage}` is not a step from one cell to another"));
                 self.fault(at, fault.help("declare it with `args: [cell, cell]`"));
             }
-            Some(args) if !(action.required..=action.args.len()).contains(&args.len()) => {
+            Some(args) if !counts.contains(&args.len()) => {
                 let message = format!("this offers `{usage}` with {}", prose::counted(args.len(), "argument"));
                 self.fault(
                     at,
@@ -161,7 +179,11 @@ impl Checker<'_> {
                         ));
                         self.doom(at, fault.help("declare it as `optional TYPE`, or as `{ optional: [WORDS] }`"));
                     }
-                    if arg.ty.item() != Some(wanted.atom) && !matches!(arg.ty, Ty::Any | Ty::EmptyList | Ty::Nothing) {
+                    let is_choice = action.choice == Some(index) && arg.ty == Ty::ZONE && wanted.atom == Atom::Kind;
+                    if !is_choice
+                        && !arg.ty.item().is_some_and(|it| it == wanted.atom || stands_for(it, wanted.atom))
+                        && !matches!(arg.ty, Ty::Any | Ty::EmptyList | Ty::Nothing)
+                    {
                         let (name, wanted) = (wanted.name.to_uppercase(), wanted.atom.name());
                         let message =
                             format!("{name} in `{usage}` is a {wanted}, and this offers {}", arg.ty.described());
@@ -180,7 +202,7 @@ impl Checker<'_> {
     fn check_narrowing(&mut self, action: Action, allowed: &Term, reason: Option<Word>, at: Position) {
         let spec = self.context.table.spec.clone();
         let action = spec.action(action);
-        let narrows = action.args.iter().any(|arg| Some(arg.atom) == allowed.ty.item());
+        let narrows = narrowed_argument(action, action.args.len(), allowed.ty).is_some();
         if !narrows
             && !matches!(allowed.ty, Ty::BOOLEAN | Ty::Any | Ty::EmptyList | Ty::Nothing | Ty::Optional(Atom::Boolean))
         {
@@ -209,12 +231,104 @@ impl Checker<'_> {
         self.fault(at, Diagnostic::error(format!("there is no function `{name}` for this step")).help(help));
     }
 
-    fn check_step(&mut self, step: Word, asks: bool, args: &[Term], at: Position) {
-        let name = self.text(step);
-        let storable = |ty: Ty| match ty {
-            Ty::One(atom) | Ty::Optional(atom) => atom.is_storable(),
-            _ => matches!(ty, Ty::Nothing | Ty::Any),
+    /// `first` is the place of the name among the arguments.
+    fn check_named(&mut self, names: Named, name: Word, args: &[Term], first: usize, at: Position) {
+        const NUMBERS: &[Ty] = &[Ty::NUMBER, Ty::BOOLEAN, Ty::Optional(Atom::Number), Ty::Optional(Atom::Boolean)];
+        let (spec, rest) =
+            (self.context.table.spec.clone(), args[first + 1..].iter().map(|arg| arg.ty).collect::<Vec<_>>());
+        let unknown = |what, among: Vec<Word>, help| {
+            let (name, among) = (spec.words.text(name), among.into_iter().map(|it| spec.words.text(it)));
+            Diagnostic::error(format!("there is no {what} `{name}`")).lacking(name).help(help).suggest(name, among)
         };
+        match names {
+            Named::Step => self.check_step(Hook::Step(name), &rest, at),
+            Named::Question => self.check_step(Hook::Question(name), &rest, at),
+            Named::Offering => self.check_query(Hook::Question(name), None, &[], at),
+            Named::Test => self.check_query(Hook::Query(name), None, &[Ty::BOOLEAN], at),
+            Named::Gauge => {
+                if let Some(member) = member_of(args[0].ty).filter(|&member| self.context.is_function(name, member)) {
+                    self.check_query(Hook::Query(name), Some(member), NUMBERS, at);
+                }
+            }
+            Named::Event => match spec.event(name) {
+                Some(event) => self.check_event(event, &rest, at),
+                None => _ = self.fault(at, unknown("event", spec.abilities.events.clone(), "list it under `events`")),
+            },
+            Named::Part if spec.history.iter().any(|part| part.name == name) => {}
+            Named::Part => {
+                let parts = spec.history.iter().map(|part| part.name).collect();
+                self.fault(at, unknown("remembered part", parts, "declare it under `history`"));
+            }
+        }
+    }
+
+    fn call_later(&mut self, hook: Hook, args: impl IntoIterator<Item = Ty>, result: &'static [Ty]) {
+        self.frame.later.push(Call { hook, types: std::iter::once(Ty::GAME).chain(args).collect(), result });
+    }
+
+    fn check_query(&mut self, hook: Hook, member: Option<Atom>, result: &'static [Ty], at: Position) {
+        let spec = self.context.table.spec.clone();
+        let name = hook.name(&spec);
+        if self.program.find(&name, 1 + usize::from(member.is_some())).is_some() {
+            return self.call_later(hook, member.map(Ty::One), result);
+        }
+        let header = format!("fn {name}(g{})", member.map(|it| format!(", {}", it.name())).unwrap_or_default());
+        let declared = spec.attributes.iter().map(|it| &it.name).chain(spec.states.iter().map(|it| &it.name));
+        let names = self.program.names().chain(declared.filter(|_| member.is_some()).cloned()).filter(|it| *it != name);
+        let fault = match (self.program.named(&name).next(), member) {
+            (Some(_), _) => Diagnostic::error(format!("`{name}` does not take what it would be given here"))
+                .help(format!("write `{header}`")),
+            (None, Some(member)) => Diagnostic::error(format!(
+                "{} has no number or flag `{name}`, and there is no such function",
+                Ty::One(member).described()
+            ))
+            .help(format!("add `{header}`"))
+            .suggest(&name, prose::nearest(&name, names)),
+            (None, None) => Diagnostic::error(format!("there is no function `{name}`"))
+                .help(format!("add `{header}`"))
+                .suggest(&name, prose::nearest(&name, names)),
+        };
+        self.fault(at, fault.lacking(&name));
+    }
+
+    /// `args` are what reacts, and then the event's own.
+    fn check_event(&mut self, event: usize, args: &[Ty], at: Position) {
+        let (spec, [source, args @ ..]) = (self.context.table.spec.clone(), args) else { return };
+        let source = if source.item() == Some(Atom::Kind) { Ty::KIND } else { Ty::PIECE };
+        if !self.check_storable(args, at) {
+            return;
+        }
+        for ability in spec.kind_ids().filter_map(|kind| spec.ability(event, kind)) {
+            for effect in ability.effects(&spec) {
+                let Some(taken) = args.get(..effect.takes) else {
+                    let (function, kind) = (spec.words.text(effect.function), spec.kind_name(ability.kind(&spec)));
+                    let wanted = prose::counted(effect.takes, "argument");
+                    let fault = Diagnostic::error(format!(
+                        "{kind} reacts with `{function}`, which needs {wanted} from the event, and this gives {}",
+                        args.len()
+                    ));
+                    self.fault(at, fault.help("give the event more, or give the effect all its parameters"));
+                    return;
+                };
+                let params = effect.params.iter().map(|param| param.ty);
+                self.call_later(
+                    Hook::Step(effect.function),
+                    [source].into_iter().chain(params).chain(taken.iter().copied()),
+                    &[],
+                );
+            }
+        }
+    }
+
+    fn check_storable(&mut self, args: &[Ty], at: Position) -> bool {
+        let Some(ty) = args.iter().find(|ty| !ty.is_storable()) else { return true };
+        let help = "pass single values, sets or lists; `g` is passed for you";
+        self.fault(at, Diagnostic::error(format!("a step cannot keep {}", ty.described())).help(help));
+        false
+    }
+
+    fn check_step(&mut self, hook: Hook, args: &[Ty], at: Position) {
+        let name = hook.name(self.context.spec());
         let Some(function) = self.program.named(&name).next() else { return self.unknown_step(&name, at) };
         if self.program.find(&name, args.len() + 1).is_none() {
             let header = format!("fn {name}({})", function.params.join(", "));
@@ -223,11 +337,8 @@ impl Checker<'_> {
                 at,
                 Diagnostic::error(message).help("a step's function takes `g`, then what follows its name here"),
             );
-        } else if let Some(arg) = args.iter().find(|arg| !storable(arg.ty)) {
-            let help = "pass single values, such as a kind, a cell or a number; `g` is passed for you";
-            self.fault(at, Diagnostic::error(format!("a step cannot keep {}", arg.ty.described())).help(help));
-        } else {
-            self.frame.agenda.push(StepUse { name: step, asks, args: args.iter().map(|arg| arg.ty).collect() });
+        } else if self.check_storable(args, at) {
+            self.call_later(hook, args.iter().copied(), &[]);
         }
     }
 }

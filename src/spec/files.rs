@@ -81,12 +81,16 @@ impl Files {
         fingerprint::of(self.merged(), &self.scripts())
     }
 
+    pub fn first_fingerprint(&self) -> String {
+        released::first_fingerprint(self.merged(), &self.scripts())
+    }
+
     /// Whether a stored fingerprint names these rules, whichever version of rulebox wrote it.
     pub fn has_fingerprint(&self, stored: &str) -> bool {
         let stored = stored.to_ascii_lowercase();
         matches!(&self.top.home, Home::BuiltIn(name) if released::had_fingerprint(name, &stored))
             || stored == self.fingerprint()
-            || stored == released::first_fingerprint(self.merged(), &self.scripts())
+            || stored == self.first_fingerprint()
     }
 
     fn scripts(&self) -> Vec<&str> {

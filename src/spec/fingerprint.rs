@@ -20,9 +20,13 @@ pub(super) fn of(tree: Node, scripts: &[&str]) -> String {
     let says = |part: String| scripts.iter().any(|code| code.contains(&part));
     // A kind's colour is a rule once the script reads it, or a family is named by it.
     let names = || tree.section("kinds").filter_map(|(_, kind)| kind.node.text_of("name"));
-    let is_rule = |key: &str| says(format!(".{key}")) || names().any(|name| name.contains(&format!("{{{key}}}")));
+    let is_rule = |key: &str| {
+        says(format!(".{key}"))
+            || says(format!("(\"{key}\")"))
+            || names().any(|name| name.contains(&format!("{{{key}}}")))
+    };
     let mut writer = Writer {
-        looks: LOOKS.into_iter().filter(|key| !is_rule(key)).collect(),
+        looks: LOOKS.into_iter().chain(["label", "text"]).filter(|key| !is_rule(key)).collect(),
         has_flag_words: ["yes", "no", "on", "off", "true", "false"].iter().any(|word| says(format!("\"{word}\""))),
         path: Vec::new(),
         out: String::new(),
@@ -47,6 +51,9 @@ pub(super) fn is_cosmetic(path: &[&str], looks: &[&str]) -> bool {
         ["kinds", _, "each", _, _, key] | ["kinds", _, key] => looks.contains(key),
         ["seats", _, key] => LOOKS.contains(key),
         ["zones", _, "draw"] | ["vars", _, "label" | "show"] | [_, _, "help"] => true,
+        ["piece_state", _, "label" | "show"]
+        | ["values", _, "label" | "in"]
+        | ["actions", _, "notation" | "mark" | "reveals"] => true,
         _ => false,
     }
 }

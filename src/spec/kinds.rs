@@ -18,9 +18,25 @@ pub struct KindSpec {
     pub written: String,
     pub symbol: Option<String>,
     pub colour: Option<String>,
+    /// Its name for people, if the ruleset gives one.
+    pub label: Option<String>,
+    /// What its card says.
+    pub text: String,
     pub help: String,
     /// The name of the script function that holds its effect, if there is one.
     pub effect: Option<Word>,
+}
+
+impl KindSpec {
+    /// Its label, where that says more than its name, and then its text.
+    pub fn caption(&self) -> String {
+        let letters = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+        match self.label.as_deref().filter(|label| letters(label) != letters(&self.name)) {
+            Some(label) if !self.text.is_empty() => format!("{label}: {}", self.text),
+            Some(label) => label.into(),
+            None => self.text.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -30,6 +46,8 @@ pub struct Attribute {
     /// For each kind: one value, or the items of a list or set.
     pub values: Vec<Vec<i64>>,
     pub origin: Origin,
+    /// It is written as a map of amounts, and holds an item for each unit.
+    pub is_cost: bool,
     /// The values that kinds give it, as written.
     pub(super) given: Vec<Node>,
 }
@@ -77,7 +95,13 @@ impl Reader {
             }
             let (symbol, help) = (reader::symbol(keys)?, keys.text_of("help").unwrap_or_default());
             let (written, colour) = (written.clone(), reader::colour(keys));
-            self.spec.kinds.push(KindSpec { name, written, symbol, colour, help, effect: None });
+            // A number or a flag by these names is no prose, and stays the ruleset's own attribute.
+            let prose = |key| {
+                let node = keys.get(key).filter(|node| node.number().is_none() && node.flag().is_none())?;
+                node.text().map(|text| fill(&text, keys, &node.origin).unwrap_or(text))
+            };
+            let (label, text) = (prose("label"), prose("text").unwrap_or_default());
+            self.spec.kinds.push(KindSpec { name, written, symbol, colour, label, text, help, effect: None });
         }
         let ids =
             |names: Vec<String>| names.iter().filter_map(|name| traits.get_index_of(name)).map(Kind::at).collect();
@@ -132,16 +156,36 @@ impl Reader {
         }
         reader::check_name(&name, &origin)?;
         let given: Vec<&Node> = traits.values().filter_map(|keys| keys.get(&name)).collect();
+        let is_cost = given.iter().any(|node| node.is_map());
         let declared = match declared {
+            Some(Declared { ty, .. }) if ty.item() == Some(Atom::Piece) => {
+                return Err(origin
+                    .error(format!("`{name}` is the same in every game, so it cannot be a piece"))
+                    .help("use a `kind`"));
+            }
             Some(declared) => declared,
-            None => self.inferred(&name, &given, is_factor)?,
+            None if is_cost => self.cost_type(&name, &given)?,
+            // Prose is words, even where some look like numbers.
+            None => self.inferred(&name, &given, is_factor || ["label", "text"].contains(&name.as_str()))?,
         };
         let value = |keys: &Node| match keys.get(&name) {
             Some(node) => self.datum(&name, declared.ty, &declared.domain, node),
             None => Ok(declared.start.clone()),
         };
         let values = traits.values().map(value).collect::<Result<_, _>>()?;
-        Ok(Attribute { name, ty: declared.ty, values, origin, given: given.into_iter().cloned().collect() })
+        Ok(Attribute { is_cost, name, ty: declared.ty, values, origin, given: given.into_iter().cloned().collect() })
+    }
+
+    /// A cost is in kinds, or else in words that name vars.
+    fn cost_type(&self, name: &str, given: &[&Node]) -> Result<Declared, Diagnostic> {
+        if let Some(other) = given.iter().find(|node| node.number().is_some()) {
+            let fault = other.error(format!("`{name}` is a map of amounts for other kinds, and `{other}` here"));
+            return Err(fault.help(format!("write `{{ NAME: {other} }}`, or `{{}}` for nothing")));
+        }
+        let mut names = given.iter().flat_map(|node| node.entries()).map(|(name, _)| name).peekable();
+        let is_kinds = names.peek().is_none() || names.any(|name| self.spec.find_kind(name).is_ok());
+        let ty = Ty::List(if is_kinds { Atom::Kind } else { Atom::Word });
+        Ok(Declared { ty, start: Vec::new(), domain: Domain::Open })
     }
 
     /// An attribute's type, from the values that kinds give it. Only a family's factor, such as a

@@ -9,9 +9,6 @@ use super::home::{Home, real};
 use super::yaml::Node;
 use crate::diagnostic::{Cause, Diagnostic, Severity, Source, limits, printable};
 
-/// Bytes in a pack.
-const PACK_BYTES: usize = 4 * limits::RULES_BYTES;
-
 #[derive(Clone, Debug)]
 pub struct Layer {
     pub name: String,
@@ -58,7 +55,7 @@ impl Layer {
 /// The YAML of a ruleset or a pack. A stranger's record or ruleset may name any file, so one that is neither
 /// is refused without a word of what it holds.
 pub(super) fn read_yaml(path: &Path) -> Result<(Arc<Source>, Node), Diagnostic> {
-    let yaml = Source::read(path, PACK_BYTES).map_err(|fault| match fault.cause {
+    let yaml = Source::read(path, limits::PACK_BYTES).map_err(|fault| match fault.cause {
         Cause::Limit => {
             fault.note(format!("that is for a pack; any other ruleset's file has {} MB", limits::RULES_BYTES >> 20))
         }

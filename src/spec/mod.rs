@@ -1,12 +1,16 @@
 //! From YAML to a validated description of what is in the box.
 
+mod abilities;
 mod actions;
+mod arithmetic;
 mod bundle;
 mod files;
 mod fingerprint;
 pub mod format;
 mod geometry;
+mod history;
 mod home;
+mod identity;
 mod ids;
 mod kinds;
 mod layer;
@@ -22,17 +26,21 @@ mod start;
 #[cfg(test)]
 mod tests;
 mod types;
+mod values;
 mod vars;
 pub mod yaml;
 mod zones;
 
 use std::ops::RangeInclusive;
 
+pub use abilities::{Abilities, Ability, Effect, PieceOrder};
 pub use actions::{ActionSpec, ArgSpec, LotSpec};
 pub use files::Files;
 pub use fingerprint::stable_hash;
 pub use geometry::{Geometry, Hop, Shifts, Way};
+pub use history::PartSpec;
 pub use home::{Home, built_in_names};
+pub use identity::IdentitySpec;
 pub use ids::{Action, Cell, Direction, Kind, Lot, Seat, Seats, Word, Words, Zone};
 pub use kinds::{Attribute, KindSpec};
 pub use names::identifier;
@@ -40,6 +48,7 @@ pub use options::{Choice, OptionSpec, Settings};
 pub use reader::is_name;
 pub use schema::json_schema;
 pub use types::{Atom, Domain, NONE, Ty, Value};
+pub use values::ValueSpec;
 pub use vars::{StateSpec, VarSpec};
 pub use zones::{DrawAs, Form, Pattern, SeenBy, ZoneSpec};
 
@@ -66,12 +75,20 @@ pub struct Spec {
     pub families: Vec<(String, Vec<Kind>)>,
     pub attributes: Vec<Attribute>,
     pub states: Vec<StateSpec>,
-    /// A seat's own zones follow each other in seat order. The last zone is the box.
+    /// A seat's own zones follow each other in seat order. After the declared zones comes the box.
     pub zones: Vec<ZoneSpec>,
+    the_box: Zone,
     pub geometry: Geometry,
     pub vars: Vec<VarSpec>,
     pub lots: Vec<LotSpec>,
     pub actions: Vec<ActionSpec>,
+    /// None unless pieces in play are told apart.
+    pub identity: Option<IdentitySpec>,
+    pub abilities: Abilities,
+    pub values: Vec<ValueSpec>,
+    pub history: Vec<PartSpec>,
+    /// `score` counts half points.
+    pub has_half_points: bool,
     pub words: Words,
     /// Likely slips in the YAML.
     pub warnings: Vec<crate::diagnostic::Diagnostic>,
@@ -105,7 +122,7 @@ impl Spec {
     /// Where removed pieces go. Nobody sees into it.
     #[inline]
     pub fn the_box(&self) -> Zone {
-        Zone::at(self.zones.len() - 1)
+        self.the_box
     }
 
     /// The declared zones.
@@ -122,12 +139,30 @@ impl Spec {
         &self.actions[action.index()]
     }
 
+    #[inline]
+    pub fn target_cell(&self, target: i64) -> Option<Cell> {
+        (0..self.geometry.cells.len() as i64).contains(&target).then(|| Cell::at(target as usize))
+    }
+
+    #[inline]
+    pub fn target_seat(&self, target: i64) -> Option<Seat> {
+        let seat = usize::try_from(target).ok()?.checked_sub(self.geometry.cells.len())?;
+        (seat < self.seats.len()).then(|| Seat::at(seat))
+    }
+
+    /// A score in whole points.
+    pub fn spell_score(&self, score: i64) -> String {
+        spell_score(score, self.has_half_points)
+    }
+
     /// Machine words in a set of this type.
     #[inline]
     pub fn width(&self, set: Atom) -> usize {
         match set {
             Atom::Cells | Atom::Cell => self.geometry.width,
             Atom::Kinds | Atom::Kind => self.kinds.len().div_ceil(64).max(1),
+            Atom::Pieces | Atom::Piece => self.identity.as_ref().map_or(1, |it| it.most / 64 + 1),
+            Atom::Targets | Atom::Target => (self.geometry.cells.len() + self.seats.len()).div_ceil(64),
             _ => 1,
         }
     }
@@ -137,5 +172,14 @@ impl Spec {
         let entry = self.tree.section(section).find(|(key, _)| key.to_lowercase() == name.to_lowercase());
         let origin = entry.map_or(&self.tree.get(section).unwrap_or(&self.tree).origin, |(_, entry)| &entry.key);
         Some(origin.place())
+    }
+}
+
+/// `7`, or where it counts half points, `3.5`.
+pub fn spell_score(score: i64, is_in_halves: bool) -> String {
+    match score {
+        _ if !is_in_halves => score.to_string(),
+        _ if score % 2 == 0 => (score / 2).to_string(),
+        _ => format!("{}{}.5", if score < 0 { "-" } else { "" }, (score / 2).abs()),
     }
 }

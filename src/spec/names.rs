@@ -42,10 +42,51 @@ impl Spec {
             Atom::Seat => self.seat_name(Seat::at(index)).into(),
             Atom::Kind => self.kind_name(Kind::at(index)).into(),
             Atom::Cell => self.cell_name(Cell::at(index)).into(),
+            Atom::Target => match self.target_seat(bits) {
+                Some(seat) => self.seat_name(seat).into(),
+                None => self.qualified_name(Cell::at(index)),
+            },
             Atom::Zone => self.zone(Zone::at(index)).title.clone(),
             Atom::Direction => self.geometry.way(Direction::at(index)).name.clone(),
-            Atom::Die | Atom::SeatLot | Atom::WordLot => self.lots[Lot::at(index).index()].name.clone(),
+            Atom::Die | Atom::SeatLot | Atom::WordLot | Atom::OpenLot => self.lots[Lot::at(index).index()].name.clone(),
             _ => atom.name().into(),
+        }
+    }
+
+    pub fn spell_arg(&self, arg: &super::ArgSpec, bits: i64) -> String {
+        self.spell(if arg.is_qualified { Atom::Target } else { arg.atom }, bits)
+    }
+
+    /// `c3`, `moon.3`, `market.3` or `moon.field.3`: the shortest that means this cell in any position.
+    /// A seat's own cell always has the seat, and so does not change its spelling with the number of players.
+    pub fn qualified_name(&self, cell: Cell) -> String {
+        let (id, name) = (self.zone_of(cell), self.cell_name(cell));
+        let has_twin = |zone: Zone| zone != id && self.zone(zone).cells().any(|other| self.cell_name(other) == name);
+        let own = |seat| self.zone_ids().filter(move |&zone| self.zone(zone).seat == Some(seat));
+        match self.zone(id).seat {
+            Some(seat) if !own(seat).any(has_twin) && self.find_zone(self.seat_name(seat)).is_err() => {
+                format!("{}.{name}", self.seat_name(seat))
+            }
+            None if !self.zone_ids().any(has_twin) && self.seats.iter().all(|seat| seat.name != name) => name.into(),
+            _ => self.full_cell_name(cell),
+        }
+    }
+
+    /// A cost, or any list in which the order does not matter: `red×2 blue`.
+    pub fn spell_amounts(&self, atom: Atom, items: &[i64]) -> String {
+        let mut amounts = indexmap::IndexMap::<i64, usize>::new();
+        items.iter().for_each(|&item| *amounts.entry(item).or_default() += 1);
+        let spelt = |(item, count)| {
+            if count == 1 { self.spell(atom, item) } else { format!("{}×{count}", self.spell(atom, item)) }
+        };
+        amounts.into_iter().map(spelt).collect::<Vec<_>>().join(" ")
+    }
+
+    /// What a kind has for an attribute.
+    pub fn spell_attribute(&self, attribute: &Attribute, kind: Kind) -> String {
+        match (attribute.ty, &attribute.values[kind.index()]) {
+            (Ty::List(atom), items) if attribute.is_cost => self.spell_amounts(atom, items),
+            (ty, items) => self.spell_all(ty, items),
         }
     }
 
@@ -59,9 +100,12 @@ impl Spec {
         let told = |it: &Attribute| match (it.ty, &it.values[kind.index()][..]) {
             (_, [] | [NONE]) | (Ty::BOOLEAN | Ty::NUMBER, [0]) => None,
             (Ty::BOOLEAN, _) => Some(it.name.clone()),
-            (ty, items) => Some(format!("{}: {}", it.name, self.spell_all(ty, items))),
+            _ => Some(format!("{}: {}", it.name, self.spell_attribute(it, kind))),
         };
-        self.attributes.iter().filter_map(told).collect()
+        let own = &self.kinds[kind.index()];
+        let is_prose =
+            |name: &str| (name == "label" && own.label.is_some()) || (name == "text" && !own.text.is_empty());
+        self.attributes.iter().filter(|it| !is_prose(&it.name)).filter_map(told).collect()
     }
 
     /// "blue and red won"
@@ -119,12 +163,17 @@ impl Spec {
         cell.ok_or_else(|| Diagnostic::error(format!("there is no cell `{text}`: {}", why())).lacking(text))
     }
 
-    /// A cell as `ZONE.CELL`, or by its name alone if only one zone has it.
+    /// A cell as `ZONE.CELL` or `SEAT.CELL`, or by its name alone if only one zone has it.
     pub fn find_cell(&self, text: &str) -> Result<Cell, Diagnostic> {
-        if let Some((zone, name)) = text.rsplit_once('.') {
-            return self.find_cell_in(self.find_zone(zone)?, name);
-        }
-        let boards: Vec<Zone> = self.zone_ids().filter(|&zone| self.zone(zone).has_cells()).collect();
+        let (seat, text) = match text.rsplit_once('.') {
+            None => (None, text),
+            Some((holder, name)) => match (self.find_zone(holder), self.find_seat(holder)) {
+                (Err(_), Ok(seat)) => (Some(seat), name),
+                (zone, _) => return self.find_cell_in(zone?, name),
+            },
+        };
+        let is_meant = |zone: &super::ZoneSpec| zone.has_cells() && (seat.is_none() || zone.seat == seat);
+        let boards: Vec<Zone> = self.zone_ids().filter(|&zone| is_meant(self.zone(zone))).collect();
         let found: Vec<Cell> = boards.iter().filter_map(|&zone| self.find_cell_in(zone, text).ok()).collect();
         match (&found[..], boards.first()) {
             ([cell], _) => Ok(*cell),
@@ -162,6 +211,12 @@ impl Spec {
             Atom::Seat => Ok(self.find_seat(text)?.0.into()),
             Atom::Kind => Ok(self.find_kind(text)?.0.into()),
             Atom::Cell => Ok(self.find_cell(text)?.0.into()),
+            Atom::Target => match self.find_seat(text) {
+                Ok(seat) => Ok((self.geometry.cells.len() + seat.index()) as i64),
+                Err(fault) if self.geometry.cells.is_empty() => Err(fault),
+                Err(_) => self.read(Atom::Cell, text),
+            },
+            Atom::Piece => Err(expected("a piece: only a script can name one")),
             _ => {
                 let lower = text.to_lowercase();
                 let mut words = (0..self.words.len()).map(Word::at);

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::format::GAME;
 use super::slips::Slips;
 use super::yaml::{Entry, Node, Yaml, parse_flag};
-use super::{reader, shape};
+use super::{arithmetic, reader, shape};
 use crate::diagnostic::{Diagnostic, Error, Faults, Source, limits, prose};
 
 /// What is chosen for one game: the number of players, and `NAME=VALUE` for options and YAML paths.
@@ -274,11 +274,21 @@ pub(super) fn substitute(node: &mut Node, values: &[(&str, Choice)], faults: &mu
         Yaml::Text(text) if text.contains('$') && !faults.is_full() => {
             let mut ends = Vec::new();
             for end in text.splitn(2, "..") {
+                let is_alone = |name| values.iter().any(|(option, _)| *option == name);
+                match arithmetic::work_out(end, values).filter(|_| !end.strip_prefix('$').is_some_and(is_alone)) {
+                    Some(Ok(number)) => {
+                        ends.push(Choice::Number(number));
+                        continue;
+                    }
+                    Some(Err(why)) => return faults.add(node.origin.error(why)),
+                    None => {}
+                }
                 let Some(name) = end.strip_prefix('$').filter(|name| name.starts_with(char::is_alphabetic)) else {
                     ends.push(Choice::Word(end.into()));
                     continue;
                 };
                 let Some((_, value)) = values.iter().find(|(option, _)| *option == name) else {
+                    let name = name.split([' ', '+', '*', '/']).next().filter(|it| !is_alone(it)).unwrap_or(name);
                     let fault = node.origin.error(format!("there is no option `{name}`")).lacking(name);
                     return faults.add(fault.suggest(name, values.iter().map(|(option, _)| option)));
                 };

@@ -43,6 +43,12 @@ impl Spec {
             vars: Vec::new(),
             lots: Vec::new(),
             actions: Vec::new(),
+            the_box: Default::default(),
+            identity: None,
+            abilities: Default::default(),
+            values: Vec::new(),
+            history: Vec::new(),
+            has_half_points: text("scores").eq_ignore_ascii_case("halves"),
             words: Words::default(),
             warnings: Vec::new(),
         };
@@ -75,6 +81,8 @@ impl Reader {
         self.actions(tree)?;
         self.traits = self.kinds(tree)?;
         self.zones(tree)?;
+        self.spec.the_box = super::Zone::at(self.spec.zones.len() - 1);
+        self.identity(tree)?;
         let traits = std::mem::take(&mut self.traits);
         self.attributes(tree, &traits);
         self.check_drawings(tree);
@@ -82,6 +90,9 @@ impl Reader {
         self.each(tree, "vars", Self::var);
         self.each(tree, "dice", Self::die);
         self.each(tree, "lots", Self::lot);
+        self.abilities(tree, &traits)?;
+        self.each(tree, "values", Self::value);
+        self.each(tree, "history", Self::part);
         let words = self.spec.options.iter().flat_map(|option| option.values.iter().chain([&option.chosen]));
         for word in words.filter(|value| matches!(value, Choice::Word(_))) {
             self.spec.words.intern(&word.to_string());

@@ -234,7 +234,9 @@ fn each_limit_is_met_exactly() {
         (26, &|n| zone(format!("grid: {n}"))),
         (4096, &|n| zone(format!("slots: {n}"))),
         (100_000, &|n| zone(format!("start: {{ k: {n} }}"))),
-        (256, &|n| format!("piece_state: {{ s: {{ min: 1, max: {n} }} }}")),
+        (255, &|n| {
+            format!("identity: true\nkinds: [k]\nzones: {{ z: {{ seen_by: all, slots: 300, start: {{ k: {n} }} }} }}")
+        }),
         (32, &|n| format!("vars: {{ v: {{ start: [{}] }} }}", many(n, "N"))),
     ];
     for (limit, yaml) in cases {

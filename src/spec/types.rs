@@ -14,14 +14,22 @@ pub enum Atom {
     Seat,
     Kind,
     Cell,
+    /// A piece in play, which is still itself after it has moved.
+    Piece,
+    /// A cell or a seat. The seats are numbered after the cells.
+    Target,
     Seats,
     Kinds,
     Cells,
+    Pieces,
+    Targets,
     Zone,
     Direction,
     Die,
     SeatLot,
     WordLot,
+    /// A lot that picks from whatever it is given.
+    OpenLot,
     Offer,
     Game,
 }
@@ -29,6 +37,9 @@ pub enum Atom {
 impl Atom {
     /// The types that a var, a move or a step can hold.
     pub const PLAIN: [Self; 6] = [Self::Number, Self::Boolean, Self::Word, Self::Seat, Self::Kind, Self::Cell];
+
+    /// Those that came after format 1. Where a bare word may be a value, these are one.
+    pub const NEWER: [Self; 2] = [Self::Piece, Self::Target];
 
     pub const fn name(self) -> &'static str {
         match self {
@@ -38,6 +49,11 @@ impl Atom {
             Self::Seat => "seat",
             Self::Kind => "kind",
             Self::Cell => "cell",
+            Self::Piece => "piece",
+            Self::Target => "target",
+            Self::Pieces => "pieces",
+            Self::Targets => "targets",
+            Self::OpenLot => "lot",
             Self::Seats => "seats",
             Self::Kinds => "kinds",
             Self::Cells => "cells",
@@ -51,9 +67,9 @@ impl Atom {
         }
     }
 
-    /// Whether a value means the same in a later move: sets and offers do not outlive theirs.
+    /// Whether a step can keep it.
     pub const fn is_storable(self) -> bool {
-        self.member().is_none() && !matches!(self, Self::Offer | Self::Game)
+        !matches!(self, Self::Offer | Self::Game)
     }
 
     /// The type of a set of these.
@@ -62,6 +78,8 @@ impl Atom {
             Self::Seat => Some(Self::Seats),
             Self::Kind => Some(Self::Kinds),
             Self::Cell => Some(Self::Cells),
+            Self::Piece => Some(Self::Pieces),
+            Self::Target => Some(Self::Targets),
             _ => None,
         }
     }
@@ -72,6 +90,8 @@ impl Atom {
             Self::Seats => Some(Self::Seat),
             Self::Kinds => Some(Self::Kind),
             Self::Cells => Some(Self::Cell),
+            Self::Pieces => Some(Self::Piece),
+            Self::Targets => Some(Self::Target),
             _ => None,
         }
     }
@@ -101,12 +121,13 @@ impl Ty {
     pub const SEAT: Self = Self::One(Atom::Seat);
     pub const KIND: Self = Self::One(Atom::Kind);
     pub const CELL: Self = Self::One(Atom::Cell);
+    pub const PIECE: Self = Self::One(Atom::Piece);
     pub const ZONE: Self = Self::One(Atom::Zone);
     pub const GAME: Self = Self::One(Atom::Game);
 
     /// Reads a type as YAML spells it: `kind`, `optional seat`, `cells`, `list of numbers`.
     pub fn parse(text: &str) -> Option<Self> {
-        let plain = |name: &str| Atom::PLAIN.into_iter().find(|atom| atom.name() == name);
+        let plain = |name: &str| Atom::PLAIN.into_iter().chain(Atom::NEWER).find(|atom| atom.name() == name);
         if let Some(name) = text.strip_prefix("optional ") {
             plain(name).map(Self::Optional)
         } else if let Some(name) = text.strip_prefix("list of ") {
@@ -134,6 +155,21 @@ impl Ty {
             Self::Range => Some(Atom::Number),
             _ => None,
         }
+    }
+
+    /// Whether a step can keep it.
+    pub const fn is_storable(self) -> bool {
+        match self {
+            Self::One(atom) | Self::Optional(atom) => atom.is_storable(),
+            Self::List(atom) => atom.is_storable() && atom.member().is_none(),
+            Self::Nothing | Self::EmptyList | Self::Range | Self::Any => true,
+            Self::Text | Self::Never => false,
+        }
+    }
+
+    /// Whether it is a set or a list, whose value is a handle on its items.
+    pub const fn has_items(self) -> bool {
+        self.is_collection() && !matches!(self, Self::Range)
     }
 
     /// Whether a `for` loop can walk it.

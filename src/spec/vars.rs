@@ -41,28 +41,48 @@ impl VarSpec {
     }
 }
 
-/// One field of a piece's state. All fields share a byte, as digits of a mixed-radix number.
+/// One field of a piece's state. Unless pieces are told apart, all share a byte, as digits of a mixed-radix number.
 #[derive(Clone, Debug)]
 pub struct StateSpec {
     pub name: String,
+    pub ty: Ty,
     pub atom: Atom,
-    /// The first is what a piece starts with.
-    pub values: Vec<i64>,
+    pub domain: Domain,
+    pub start: i64,
+    pub label: String,
+    pub show: bool,
+    pub help: String,
+    /// What each digit stands for, with the start first.
+    digits: Vec<i64>,
     stride: usize,
 }
 
 impl StateSpec {
     fn digit(&self, state: u8) -> usize {
-        usize::from(state) / self.stride % self.values.len()
+        usize::from(state) / self.stride % self.digits.len()
     }
 
-    pub fn get(&self, state: u8) -> i64 {
-        self.values[self.digit(state)]
+    /// The values that it may have, with the start first; of an endless range, the first few.
+    pub fn first_values(&self) -> Vec<i64> {
+        let allowed = match &self.domain {
+            Domain::Listed(values) => values.clone(),
+            domain => (self.start..).take(256).filter(|&value| domain.allows(value)).collect(),
+        };
+        if self.digits.len() > 1 { self.digits.clone() } else { allowed }
     }
 
-    pub fn set(&self, state: u8, value: i64) -> Option<u8> {
-        let digit = self.values.iter().position(|&allowed| allowed == value)?;
+    pub fn unpack(&self, state: u8) -> i64 {
+        self.digits[self.digit(state)]
+    }
+
+    pub fn pack(&self, state: u8, value: i64) -> Option<u8> {
+        let digit = self.digits.iter().position(|&allowed| allowed == value)?;
         u8::try_from(usize::from(state) - self.digit(state) * self.stride + digit * self.stride).ok()
+    }
+
+    #[inline]
+    pub fn allows(&self, value: i64) -> bool {
+        value == NONE || self.domain.allows(value)
     }
 }
 
@@ -97,6 +117,10 @@ impl Reader {
         }
         let bounded = !matches!(domain, Domain::Open) && domain_size(&domain).is_some();
         match (ty, ty.item()) {
+            (_, Some(Atom::Piece)) if seen_by != SeenBy::All => {
+                return fault("holds a piece, which cannot be secret", "keep its cell instead");
+            }
+            (_, Some(Atom::Piece)) => _ = self.need_identity(node)?,
             _ if seen_by == SeenBy::All => {}
             (Ty::One(atom), _) if atom.member().is_some() => {
                 return fault("is a set, which cannot be secret", "use a list, or pieces in a hidden zone");
@@ -137,22 +161,39 @@ impl Reader {
 
     pub fn piece_state(&mut self, name: &str, entry: &Entry) -> Result<(), Diagnostic> {
         let Declared { ty, start, domain } = self.declared(name, entry)?;
-        let (atom, mut values) = match (ty, &domain) {
-            (Ty::BOOLEAN, _) => (Atom::Boolean, vec![0, 1]),
-            (Ty::One(atom), Domain::Listed(values)) if atom.member().is_none() => (atom, values.clone()),
-            (Ty::NUMBER, Domain::Between(low, high)) => (Atom::Number, (*low..=*high).take(1000).collect()),
-            _ => {
-                let help = format!("list them, as in `{name}: [0, 1, 2, 3]`, or write `{name}: false`");
-                return Err(entry.key.error(format!("`{name}` does not say which values it can have")).help(help));
-            }
+        let (node, Some(atom), &[start]) = (&entry.node, ty.item().filter(|_| !ty.is_collection()), &start[..]) else {
+            let help = "a piece's state is single values; attach pieces to it, or give it several";
+            return Err(entry.key.error(format!("`{name}` cannot be {}", ty.described())).help(help));
         };
-        values.sort_by_key(|value| start.first() != Some(value));
-        let stride = self.spec.states.iter().map(|state| state.values.len()).product();
-        if stride * values.len() > limits::PIECE_STATES {
-            let message = format!("a piece's state has more combinations than the limit of {}", limits::PIECE_STATES);
-            return Err(entry.key.error(message).because(Cause::Limit).help("allow fewer values"));
+        if atom == Atom::Piece {
+            return Err(entry
+                .key
+                .error(format!("`{name}` cannot hold a piece"))
+                .help("attach that piece, or keep it in a var"));
         }
-        self.spec.states.push(StateSpec { name: name.into(), atom, values, stride });
+        let mut digits = match (ty, &domain) {
+            (Ty::BOOLEAN, _) => vec![0, 1],
+            (Ty::One(_), Domain::Listed(values)) => values.clone(),
+            (Ty::NUMBER, Domain::Between(low, high)) => (*low..=*high).take(limits::PIECE_STATES + 1).collect(),
+            _ => Vec::new(),
+        };
+        digits.sort_by_key(|&value| value != start);
+        let stride = self.spec.states.iter().fold(1, |stride: usize, state| stride.saturating_mul(state.digits.len()));
+        if !(1..=limits::PIECE_STATES).contains(&stride.saturating_mul(digits.len())) {
+            self.need_identity(node)?;
+        }
+        self.spec.states.push(StateSpec {
+            name: name.into(),
+            ty,
+            atom,
+            domain,
+            start,
+            label: node.prose_of("label").unwrap_or_else(|| name.into()),
+            show: node.get("show").and_then(Node::flag).unwrap_or(true),
+            help: node.text_of("help").unwrap_or_default(),
+            digits,
+            stride,
+        });
         Ok(())
     }
 
@@ -164,7 +205,9 @@ impl Reader {
             Yaml::Map(_) => (node.get("type"), node.get("start"), node.get("values")),
             Yaml::List(_) => (None, None, Some(node)),
             Yaml::Text(text)
-                if spelt(node).is_some() || text.starts_with("optional ") || text.starts_with("list of") =>
+                if spelt(node).and_then(Ty::item).is_some_and(|it| !Atom::NEWER.contains(&it))
+                    || text.starts_with("optional ")
+                    || text.starts_with("list of") =>
             {
                 (Some(node), None, None)
             }
@@ -227,7 +270,14 @@ impl Reader {
         if matches!(ty, Ty::Optional(_)) && atom != Atom::Word && node.to_string() == "none" {
             return Ok(vec![NONE]);
         }
-        let items = if ty.is_collection() { node.items() } else { std::slice::from_ref(node) };
+        let units = if node.is_map() && matches!(ty, Ty::List(_)) { Some(units(node)?) } else { None };
+        let items = if let Some(units) = &units {
+            units
+        } else if ty.is_collection() {
+            node.items()
+        } else {
+            std::slice::from_ref(node)
+        };
         if items.len() > limits::LIST_ITEMS {
             return Err(node
                 .error(format!("this list is longer than the limit of {}", limits::LIST_ITEMS))
@@ -241,6 +291,16 @@ impl Reader {
         };
         items.iter().map(read).collect()
     }
+}
+
+/// `{ red: 2, blue: 1 }` as `[red, red, blue]`.
+fn units(amounts: &Node) -> Result<Vec<Node>, Diagnostic> {
+    let mut units = Vec::new();
+    for (name, Entry { key, node }) in amounts.entries().filter(|(_, entry)| !entry.node.is_null()) {
+        let count = reader::count(node, "an amount", 0..=limits::LIST_ITEMS - units.len())?;
+        units.extend(std::iter::repeat_n(Node { origin: key.clone(), ..node.with(Yaml::Text(name.into())) }, count));
+    }
+    Ok(units)
 }
 
 /// How many values a bounded domain allows, if they can be drawn from.

@@ -38,6 +38,9 @@ impl ChanceSource {
     pub fn read(self, spec: &Spec, text: &str) -> Result<i64, Diagnostic> {
         let Self::Lot(lot) = self else { return spec.read(Atom::Kind, text) };
         let lot = &spec.lots[lot.index()];
+        if lot.is_open() {
+            return spec.read(lot.atom, text);
+        }
         let names = || lot.faces.iter().map(|&face| spec.spell(lot.atom, face));
         let unknown = || Diagnostic::error(format!("`{}` cannot come up {text}", lot.name)).suggest(text, names());
         names().position(|name| name == text.to_lowercase()).map(|at| lot.faces[at]).ok_or_else(unknown)

@@ -1,7 +1,7 @@
 //! What happened in a move, and how much of it each seat saw.
 
 use super::{Piece, Viewer};
-use crate::spec::{Cell, Kind, Lot, Seat, Seats, Spec, Zone};
+use crate::spec::{Ability, Cell, Kind, Lot, Seat, Seats, Spec, Zone};
 
 /// Where a piece comes from or goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +64,16 @@ pub enum Event {
         seat: Seat,
     },
     Back {
+        seat: Seat,
+    },
+    /// A piece is now attached to the one on this cell.
+    Attached {
+        kind: Kind,
+        cell: Cell,
+    },
+    /// An ability is carried out for this seat.
+    Reacted {
+        ability: Ability,
         seat: Seat,
     },
     Said {

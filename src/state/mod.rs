@@ -2,7 +2,10 @@
 
 pub mod bits;
 mod chance;
+mod earlier;
 mod event;
+mod identity;
+mod in_play;
 mod knowledge;
 mod offers;
 mod piece;
@@ -10,7 +13,9 @@ mod position;
 mod random;
 mod sample;
 mod showing;
+mod step;
 mod transfer;
+mod values;
 mod view;
 
 use std::sync::Arc;
@@ -18,13 +23,17 @@ use std::sync::Arc;
 pub use bits::Scratch;
 pub use chance::{Chance, ChanceSource, Drawn, Given, Mismatch};
 pub use event::{Event, Spot};
+pub use identity::{PieceId, Whereabouts};
+pub use in_play::need_identity;
 pub use knowledge::SecretMoves;
 pub use offers::{Move, Offer, Offers};
 pub use piece::Piece;
-pub use position::{Ending, Position, Step};
+pub use position::{Ending, Position};
 pub use random::Rng;
 pub use showing::need_face_down;
+pub use step::Step;
 pub use transfer::Facing;
+pub use values::{Computed, Subject};
 pub use view::{Recall, SecretMovesView, View, Viewer};
 
 use crate::diagnostic::Diagnostic;

@@ -37,7 +37,15 @@ impl Move {
     pub fn words(&self, spec: &Spec) -> Vec<String> {
         let action = spec.action(self.action);
         let args = action.args.iter().zip(self.args).take(self.arity.into());
-        std::iter::once(action.name.clone()).chain(args.map(|(arg, bits)| spec.spell(arg.atom, bits.into()))).collect()
+        std::iter::once(action.name.clone()).chain(args.map(|(arg, bits)| spec.spell_arg(arg, bits.into()))).collect()
+    }
+
+    /// The cells that it names.
+    pub fn cells<'a>(&self, spec: &'a Spec) -> impl Iterator<Item = Cell> + use<'a> {
+        let args = spec.action(self.action).args.iter().zip(self.args).take(self.arity.into());
+        let is_cell =
+            |atom, bits: i32| atom == Atom::Cell || (atom == Atom::Target && spec.target_cell(bits.into()).is_some());
+        args.filter(move |(arg, bits)| is_cell(arg.atom, *bits)).map(|(_, bits)| Cell::at(bits as usize))
     }
 
     pub fn spelt(&self, spec: &Spec) -> String {
@@ -75,7 +83,7 @@ impl Offer {
     }
 
     #[inline(always)]
-    fn with(&self, member: usize, spec: &Spec) -> Move {
+    pub fn with(&self, member: usize, spec: &Spec) -> Move {
         let open = self.open.map_or(usize::MAX, usize::from);
         let mut args = std::array::from_fn(|at| self.base.args[at] + if at == open { member as i32 } else { 0 });
         if let Some(from) = self.back.and_then(|back| spec.geometry.next(Cell::at(member), back)) {

@@ -1,4 +1,4 @@
-//! A piece has no identity: two of a kind, with the same owner and state, are the same.
+//! A piece as it lies. Two of a kind, with the same owner and state, are the same, unless they are in `identity`.
 
 use crate::spec::{Kind, Seat, Seats};
 
@@ -6,6 +6,7 @@ use crate::spec::{Kind, Seat, Seats};
 pub struct Piece {
     kind: u16,
     owner: u8,
+    /// Its declared state; or, where the ruleset tells pieces apart, its `PieceId`.
     pub state: u8,
     /// Who sees it now.
     pub seen: Seats,

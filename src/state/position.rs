@@ -2,53 +2,11 @@
 
 use std::hash::{Hash, Hasher};
 
+use super::earlier::Earlier;
+use super::identity::InPlay;
 use super::knowledge::Knowledge;
-use super::{Piece, bits};
-use crate::diagnostic::limits::STEP_ARGS;
-use crate::spec::{Atom, Cell, Form, Kind, NONE, Seat, Seats, Spec, Ty, Value, VarSpec, Word, Zone};
-
-/// Something pending on the agenda: a question for a seat, or an effect still to come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Step {
-    /// The script function that offers the answers, or has the effect.
-    pub name: Word,
-    pub seat: Seat,
-    pub asks: bool,
-    /// It stays when its seat is put out of the game.
-    pub outlives_seat: bool,
-    pub arity: u8,
-    /// None for an optional that is empty.
-    pub types: [Option<Atom>; STEP_ARGS],
-    pub args: [i64; STEP_ARGS],
-    /// A bit for each argument that may repeat a secret move, and whose move that was.
-    pub secret: (u8, Seat),
-}
-
-impl Step {
-    #[inline]
-    pub const fn bare(name: Word, seat: Seat, asks: bool) -> Self {
-        Self {
-            name,
-            seat,
-            asks,
-            outlives_seat: false,
-            arity: 0,
-            types: [None; STEP_ARGS],
-            args: [0; STEP_ARGS],
-            secret: (0, Seat(0)),
-        }
-    }
-
-    /// Whether some of its arguments are hidden from other seats.
-    pub fn is_sealed(&self) -> bool {
-        self.secret.0 != 0
-    }
-
-    #[inline]
-    pub fn values(&self) -> [Value; STEP_ARGS] {
-        std::array::from_fn(|at| self.types[at].map_or(Value::NOTHING, |atom| Value::one(atom, self.args[at])))
-    }
-}
+use super::{Piece, Step, bits};
+use crate::spec::{Atom, Cell, Form, Kind, NONE, Seat, Seats, Spec, Ty, VarSpec, Word, Zone};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ending {
@@ -75,6 +33,10 @@ pub struct Position {
     pub turns: u32,
     /// None in playouts, where nobody will ask for a view.
     pub(super) knowledge: Option<Box<Knowledge>>,
+    /// None unless the ruleset tells its pieces apart.
+    pub(super) in_play: Option<Box<InPlay>>,
+    /// None unless the ruleset has a `history`.
+    pub(super) earlier: Option<Earlier>,
     /// Each zone's size. Then for each zone and kind the loose pieces: all of a heap's, and elsewhere
     /// those that are shuffled and not yet looked at.
     counts: Vec<u32>,
@@ -111,6 +73,8 @@ impl Position {
             vars: vec![0; spec.vars.last().map_or(0, VarSpec::end)],
             turns: 0,
             knowledge: None,
+            in_play: spec.identity.as_ref().map(|_| Box::new(InPlay::new(spec))),
+            earlier: (!spec.history.is_empty()).then(Earlier::default),
             counts: vec![0; zones * (1 + kinds)],
             sets: vec![0; loose_kinds + zones * kind_width],
             tops: vec![Piece::ABSENT; cells],
@@ -139,6 +103,10 @@ impl Position {
         self.sets.clone_from(&other.sets);
         self.tops.clone_from(&other.tops);
         self.stacks.clone_from(&other.stacks);
+        if other.in_play.is_some() || other.earlier.is_some() {
+            self.in_play.clone_from(&other.in_play);
+            self.earlier.clone_from(&other.earlier);
+        }
     }
 
     /// None once the game has ended.
@@ -310,6 +278,13 @@ impl Position {
         }
     }
 
+    /// Changes the byte of state of each piece on a cell, on which no set depends.
+    pub(super) fn restate(&mut self, spec: &Spec, cell: Cell, mut change: impl FnMut(u8) -> u8) {
+        let under = spec.geometry.cells[cell.index()].stack.map(|stack| &mut self.stacks[usize::from(stack)]);
+        let top = Some(&mut self.tops[cell.index()]).filter(|piece| piece.is_present());
+        under.into_iter().flatten().chain(top).for_each(|piece| piece.state = change(piece.state));
+    }
+
     /// Turns a cell's stack upside down.
     pub(super) fn invert(&mut self, spec: &Spec, cell: Cell) {
         if let Some(under) = spec.geometry.cells[cell.index()].stack.map(|stack| &mut self.stacks[usize::from(stack)])
@@ -348,7 +323,7 @@ impl Position {
 
     fn key(&self) -> impl Eq + Hash {
         let flow = (self.turn, self.playing, self.ending, &self.scores, &self.agenda);
-        (flow, &self.vars, &self.counts, &self.tops, &self.stacks)
+        (flow, &self.vars, &self.counts, &self.tops, &self.stacks, &self.in_play)
     }
 }
 
@@ -359,6 +334,8 @@ impl Clone for Position {
             agenda: self.agenda.clone(),
             vars: self.vars.clone(),
             knowledge: self.knowledge.clone(),
+            in_play: self.in_play.clone(),
+            earlier: self.earlier.clone(),
             counts: self.counts.clone(),
             sets: self.sets.clone(),
             tops: self.tops.clone(),

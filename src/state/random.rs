@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 pub struct Rng(Pcg32);
 
 /// SplitMix64's finaliser: neighbouring seeds must not give related streams.
-const fn scramble(mut x: u64) -> u64 {
+pub(super) const fn scramble(mut x: u64) -> u64 {
     x = x.wrapping_add(0x9e37_79b9_7f4a_7c15);
     x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -53,12 +53,14 @@ impl View {
                 position.set_var(var, seat, &items);
             }
         }
-        for step in &mut position.agenda {
+        for step in position.steps_mut() {
             for at in bits::ones(step.secret.0.into()) {
-                if let (NONE, Some(atom)) = (step.args[at], step.types[at]) {
-                    let secret = spec.actions.iter().filter(|action| action.secret).flat_map(|action| &action.args);
-                    let domain = secret.filter(|arg| arg.atom == atom).map(|arg| &arg.domain).next();
-                    step.args[at] = any_value(spec, atom, domain.unwrap_or(&Domain::Open), false, rng);
+                let Some(atom) = step.types[at].item() else { continue };
+                let secret = spec.actions.iter().filter(|action| action.secret).flat_map(|action| &action.args);
+                let domain =
+                    secret.filter(|arg| arg.atom == atom).map(|arg| &arg.domain).next().unwrap_or(&Domain::Open);
+                for value in step.values_mut(at).iter_mut().filter(|value| **value == NONE) {
+                    *value = any_value(spec, atom, domain, false, rng);
                 }
             }
         }
@@ -123,6 +125,7 @@ fn any_value(spec: &Spec, atom: Atom, domain: &Domain, optional: bool, rng: &mut
         (_, Atom::Seat) => Seats::len(spec.everyone()),
         (_, Atom::Kind) => spec.kinds.len(),
         (_, Atom::Cell) => spec.geometry.cells.len(),
+        (_, Atom::Target) => spec.geometry.cells.len() + spec.seats.len(),
         _ => 1,
     };
     match (rng.below(count + usize::from(optional)), domain) {

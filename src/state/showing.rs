@@ -166,6 +166,10 @@ impl Table {
         if self.spec.zone(id).form == Form::Heap {
             return Ok(());
         }
+        if self.position.in_play.is_some() && self.spec.zone(id).is_in_play() {
+            self.need_room(self.position.size(id))?;
+            self.estrange(id);
+        }
         self.mix(id);
         self.tell(|| Event::Shuffled { zone: id });
         Ok(())
@@ -178,6 +182,8 @@ impl Table {
             for level in (0..self.position.height(&self.spec, cell)).rev() {
                 let piece = self.position.piece_at(&self.spec, cell, level);
                 let Some(kind) = piece.kind() else { continue };
+                let mut shuffled = shuffled;
+                shuffled.state = self.position.id_of(piece).map_or(0, |id| id.0);
                 self.position.replace(&self.spec, cell, level, shuffled);
                 self.position.adjust_loose(zone, kind, 1);
                 if let Some(knowledge) = &mut self.position.knowledge {
@@ -211,6 +217,15 @@ impl Table {
                 }
             }
         }
+    }
+
+    /// Picks one of these outcomes for an open lot, in sight of all. There is at least one.
+    pub fn pick(&mut self, lot: Lot, outcomes: &[i64]) -> i64 {
+        let to = self.spec.everyone();
+        let value = self.chance.roll(&self.spec, lot, outcomes, to);
+        self.disclosed = true;
+        self.tell(|| Event::Rolled { lot, value: Some(value), to });
+        value
     }
 
     /// Rolls a die or draws a lot, in sight of these seats.

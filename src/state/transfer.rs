@@ -29,11 +29,15 @@ impl Table {
                 self.mix(zone);
             }
         }
+        self.position.renumber(&spec);
     }
 
     /// Where a piece sent to `to` comes to lie: in a zone of cells, on the first empty one.
     #[inline(always)]
-    fn landing(&self, to: Spot) -> Result<Spot, Fault> {
+    pub(super) fn landing(&self, to: Spot) -> Result<Spot, Fault> {
+        if self.position.in_play.is_some() && self.spec.zone(to.zone(&self.spec)).is_in_play() {
+            self.need_room(1)?;
+        }
         match to {
             Spot::Cell(cell) => {
                 if self.position.top(cell).is_some() && self.spec.geometry.cells[cell.index()].stack.is_none() {
@@ -74,6 +78,15 @@ impl Table {
     /// Lays down a piece that has been lifted from `from`. `to` is a heap, or a cell with room.
     #[inline(always)]
     fn lay(&mut self, piece: Piece, from: Spot, to: Spot, facing: Facing) {
+        if self.position.in_play.is_some() {
+            self.lay_identified(piece, from, to, facing)
+        } else {
+            self.lay_plain(piece, from, to, facing)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn lay_plain(&mut self, piece: Piece, from: Spot, to: Spot, facing: Facing) {
         let arrived = self.arrived(piece, from.zone(&self.spec), to.zone(&self.spec), facing);
         match (to, piece.kind()) {
             (Spot::Cell(cell), _) => self.position.push(&self.spec, cell, arrived),
@@ -90,6 +103,7 @@ impl Table {
         let (source, target) = (from.zone(&self.spec), to.zone(&self.spec));
         let mut told = if matches!(to, Spot::Cell(_)) { arrived } else { piece };
         (told.seen, told.known) = (piece.seen | arrived.seen, Seats::NONE);
+        told.state = if self.spec.identity.is_some() { 0 } else { told.state };
         let was_open = piece.seen == self.spec.everyone();
         self.tell(|| Event::Moved { piece: told, from, to, was_open });
         self.disclosed |= !(arrived.seen - piece.seen).is_empty();
@@ -200,7 +214,13 @@ impl Table {
     }
 
     #[inline]
-    fn send_level(&mut self, cell: Cell, level: usize, to: Spot, facing: Facing) -> Result<Option<Kind>, Fault> {
+    pub(super) fn send_level(
+        &mut self,
+        cell: Cell,
+        level: usize,
+        to: Spot,
+        facing: Facing,
+    ) -> Result<Option<Kind>, Fault> {
         let to = self.landing(to)?;
         let piece = self.position.piece_at(&self.spec, cell, level);
         if self.position.is_tracked() {
@@ -350,7 +370,11 @@ impl Table {
     /// Changes who owns the top piece of a cell.
     #[inline]
     pub fn give(&mut self, cell: Cell, owner: Seat) -> Result<(), Fault> {
-        let level = self.top_level(cell)?;
+        self.give_level(cell, self.top_level(cell)?, owner)
+    }
+
+    #[inline]
+    pub fn give_level(&mut self, cell: Cell, level: usize, owner: Seat) -> Result<(), Fault> {
         let zone = self.spec.zone(self.spec.zone_of(cell));
         if zone.seat.is_some_and(|seat| seat != owner) {
             fault!("all that lies in {} belongs to that seat", zone.title; help "send the piece to another zone");
@@ -358,19 +382,6 @@ impl Table {
         let piece = self.position.piece_at(&self.spec, cell, level);
         self.position.replace(&self.spec, cell, level, piece.owned_by(Some(owner)));
         self.tell(|| Event::ChangedOwner { cell, owner });
-        Ok(())
-    }
-
-    /// Sets one field of the state of a cell's top piece.
-    pub fn set_state(&mut self, cell: Cell, field: usize, value: i64) -> Result<(), Fault> {
-        let level = self.top_level(cell)?;
-        let (mut piece, field) = (self.position.piece_at(&self.spec, cell, level), &self.spec.states[field]);
-        let Some(state) = field.set(piece.state, value) else {
-            let allowed = self.spec.describe_domain(field.atom, &crate::spec::Domain::Listed(field.values.clone()));
-            fault!("`{}` cannot be {}", field.name, self.spec.spell(field.atom, value); help "it is {allowed}");
-        };
-        piece.state = state;
-        self.position.replace(&self.spec, cell, level, piece);
         Ok(())
     }
 }

@@ -69,6 +69,8 @@ pub struct View {
     pub(super) pools: Vec<Pool>,
     pub(super) lapses: Vec<Lapse>,
     pub secret_moves: Option<Box<SecretMovesView>>,
+    /// Empty until the script has been asked: see `Game::view`.
+    pub values: Vec<super::Computed>,
 }
 
 /// The secret moves are left out: they say how a position came about, not what it is.
@@ -84,7 +86,15 @@ impl View {
         let mut masked = Position::empty(spec);
         masked.copy_untracked(position);
         let lapses = remembered(spec, position, viewer, recall);
-        let mut view = Self { viewer, recall, position: masked, pools: Vec::new(), lapses, secret_moves: None };
+        let mut view = Self {
+            viewer,
+            recall,
+            position: masked,
+            pools: Vec::new(),
+            lapses,
+            secret_moves: None,
+            values: Vec::new(),
+        };
         if viewer == Viewer::Referee {
             return view;
         }
@@ -161,10 +171,10 @@ impl View {
                 self.position.vars[var.slots(seat)][skip..].fill(NONE);
             }
         }
-        for step in &mut self.position.agenda {
+        for step in self.position.steps_mut() {
             let (hidden, mover) = step.secret;
             if !self.viewer.is_in(Seats::only(mover), spec) {
-                super::bits::ones(hidden.into()).for_each(|at| step.args[at] = NONE);
+                super::bits::ones(hidden.into()).for_each(|at| step.values_mut(at).fill(NONE));
             }
         }
     }

@@ -1,9 +1,11 @@
-//! Questions and steps that wait on the agenda.
+//! Questions and steps that wait on the agenda, and the abilities that events trigger.
 
-use super::builtin::builtins;
+use std::sync::Arc;
+
+use super::builtin::{Builtin, Named, builtins};
 use super::preconditions::argument;
-use super::values::Game;
-use super::{Context, Vocabulary};
+use super::values::{Game, Pieces};
+use super::{Context, Mark, Vocabulary, pieces};
 use crate::diagnostic::limits;
 use crate::spec::{Kind, Seat, Seats, Spec, Ty, Value, Word};
 use crate::state::{Fault, Step, fault, past_limit};
@@ -16,71 +18,147 @@ type V = Value;
 pub struct Acting {
     /// The steps that it has added, in the order written.
     pub queued: Vec<Step>,
+    /// The abilities that it has triggered, likewise.
+    pub triggered: Vec<Step>,
+}
+
+/// Adds a builtin once for each number of further arguments, which `$call` gets as a slice.
+macro_rules! with_arguments {
+    ($vocabulary:expr, $named:ident, $usage:literal, $doc:literal, |$c:ident $(, $arg:ident: $ty:ty)*| $call:expr; $([$($more:ident),*])*) => {{
+        let call = |$c: &mut C $(, $arg: $ty)*, args: &[Value]| ($call)(args);
+        with_arguments!(@each $vocabulary, $named, $usage, $doc, call, ($($arg: $ty),*); $([$($more),*])*);
+    }};
+    (@each $vocabulary:expr, $named:ident, $usage:literal, $doc:literal, $call:ident, $fixed:tt; $($more:tt)*) => {
+        $(with_arguments!(@one $vocabulary, $named, $usage, $doc, $call, $fixed; $more);)*
+    };
+    (@one $vocabulary:expr, $named:ident, $usage:literal, $doc:literal, $call:ident, ($($arg:ident: $ty:ty),*); [$($more:ident),*]) => {
+        let body = move |c: &mut C, _: Game $(, $arg: $ty)* $(, $more: V)*| $call(c $(, $arg)*, &[$($more),*]);
+        Builtin::naming($vocabulary.add(Mark::Effect, $usage, $doc, body), Named::$named);
+    };
 }
 
 pub fn add(vocabulary: &mut Vocabulary) {
     vocabulary.topic("The agenda");
+    with_arguments!(vocabulary, Question, "g.ask(seats, question, ...)",
+        "Asks each of these seats for one move, starting from `g.me`. The function named `question` offers the answers, and gets up to three more arguments.",
+        |c, seats: Seats, name: Word| |args| queue(c, seats, Step::bare(name, c.me(), true), args); [] [a] [a, b] [a, b, d]);
+    with_arguments!(vocabulary, Step, "g.then(step, ...)",
+        "Runs the function named `step` once all that was asked before this line is answered.",
+        |c, name: Word| |args| then(c, step(c, name), args); [] [a] [a, b] [a, b, d]);
+    with_arguments!(vocabulary, Step, "g.then_for(seats, step, ...)", "Like `then`, once for each of these seats as `g.me`.",
+        |c, seats: Seats, name: Word| |args| queue(c, seats, step(c, name), args); [] [a] [a, b] [a, b, d]);
+    with_arguments!(vocabulary, Step, "g.then_always(step, ...)",
+        "Like `then`, and the step stays even if `g.me` is put out of the game: for the end of a round.",
+        |c, name: Word| |args| then(c, Step { outlives_seat: true, ..step(c, name) }, args); [] [a] [a, b] [a, b, d]);
     builtins! { vocabulary;
-        Effect "g.ask(seats, question, ...)",
-            "Asks each of these seats for one move, starting from `g.me`. The function named `question` offers the answers, and gets up to three more arguments.",
-            |c: &mut C, _: Game, seats, name| queue(c, seats, name, true, &[]);
-        Effect "g.ask(seats, question, ...)", "", |c: &mut C, _: Game, seats, name, a: V| queue(c, seats, name, true, &[a]);
-        Effect "g.ask(seats, question, ...)", "",
-            |c: &mut C, _: Game, seats, name, a: V, b: V| queue(c, seats, name, true, &[a, b]);
-        Effect "g.ask(seats, question, ...)", "",
-            |c: &mut C, _: Game, seats, name, a: V, b: V, d: V| queue(c, seats, name, true, &[a, b, d]);
-        Effect "g.then(step, ...)",
-            "Runs the function named `step` once all that was asked before this line is answered.",
-            |c: &mut C, _: Game, name| then(c, name, &[]);
-        Effect "g.then(step, ...)", "", |c: &mut C, _: Game, name, a: V| then(c, name, &[a]);
-        Effect "g.then(step, ...)", "", |c: &mut C, _: Game, name, a: V, b: V| then(c, name, &[a, b]);
-        Effect "g.then(step, ...)", "", |c: &mut C, _: Game, name, a: V, b: V, d: V| then(c, name, &[a, b, d]);
-        Effect "g.then_for(seats, step, ...)", "Like `then`, once for each of these seats as `g.me`.",
-            |c: &mut C, _: Game, seats, name| queue(c, seats, name, false, &[]);
-        Effect "g.then_for(seats, step, ...)", "",
-            |c: &mut C, _: Game, seats, name, a: V| queue(c, seats, name, false, &[a]);
-        Effect "g.then_for(seats, step, ...)", "",
-            |c: &mut C, _: Game, seats, name, a: V, b: V| queue(c, seats, name, false, &[a, b]);
-        Effect "g.then_for(seats, step, ...)", "",
-            |c: &mut C, _: Game, seats, name, a: V, b: V, d: V| queue(c, seats, name, false, &[a, b, d]);
-        Effect "g.then_always(step, ...)", "Like `then`, and the step stays even if `g.me` is put out of the game: for the end of a round.",
-            |c: &mut C, _: Game, name| then_always(c, name, &[]);
-        Effect "g.then_always(step, ...)", "", |c: &mut C, _: Game, name, a: V| then_always(c, name, &[a]);
-        Effect "g.then_always(step, ...)", "", |c: &mut C, _: Game, name, a: V, b: V| then_always(c, name, &[a, b]);
-        Effect "g.then_always(step, ...)", "", |c: &mut C, _: Game, name, a: V, b: V, d: V| then_always(c, name, &[a, b, d]);
         Effect "g.resolve(kind)", "Like `then`, for the kind's own function `effect_KIND(g)`.",
-            |c: &mut C, _: Game, kind| then(c, effect(c.spec(), kind)?, &[])
+            |c: &mut C, _: Game, kind| then(c, step(c, effect(c.spec(), kind)?), &[])
             => needs(argument(1, |spec, kind| effect(spec, Kind::at(kind as usize)).map(drop)));
-        Effect "g.cancel(step)", "Drops the next pending step or question of that name.", cancel;
+        Effect "g.cancel(step)", "Drops the next pending step or question of that name; or, given an event, the latest ability that it triggered.", cancel;
     }
+    vocabulary.topic("Events and abilities");
+    with_arguments!(vocabulary, Event, "g.raise(event, pieces, ...)",
+        "Triggers the ability of each of these pieces that lies face up and reacts to the event. It waits in the queue, with up to two more arguments.",
+        |c, event: Word, pieces: Pieces| |args| raise(c, event, pieces, args); [] [a] [a, b]);
+    with_arguments!(vocabulary, Event, "g.carry_out(event, kind, ...)",
+        "Like `then`, for what a kind does at an event, with no wait in the queue: for a spell, which is never in play.",
+        |c, event: Word, kind: Kind| |args| carry_out(c, event, kind, args); [] [a] [a, b]);
+    with_arguments!(vocabulary, Step, "g.after_abilities(step, ...)",
+        "Like `then`, and the step also waits until the queue is empty: for the end of a turn.",
+        |c, name: Word| |args| then(c, Step { waits: true, ..step(c, name) }, args); [] [a] [a, b] [a, b, d]);
 }
 
 #[inline]
-fn then(c: &mut C, name: Word, args: &[Value]) -> Result<(), Fault> {
-    queue(c, Seats::only(c.me()), name, false, args)
+fn step(c: &C, name: Word) -> Step {
+    Step::bare(name, c.me(), false)
 }
 
 #[inline]
-fn queue(c: &mut C, mut seats: Seats, name: Word, asks: bool, args: &[Value]) -> Result<(), Fault> {
-    let (mut seat, arity) = (c.me(), args.len() as u8);
-    let mut step = Step { arity, ..Step::bare(name, seat, asks) };
-    for (at, arg) in args.iter().enumerate() {
-        match arg.ty {
-            Ty::Nothing => {}
-            Ty::One(atom) if atom.is_storable() => (step.types[at], step.args[at]) = (Some(atom), arg.bits),
-            ty => {
-                fault!("a step cannot keep {}", ty.described(); help "pass single values, such as a kind, a cell or a number")
-            }
-        }
-    }
+fn then(c: &mut C, step: Step, args: &[Value]) -> Result<(), Fault> {
+    queue(c, Seats::only(c.me()), step, args)
+}
+
+#[inline]
+fn queue(c: &mut C, mut seats: Seats, mut step: Step, args: &[Value]) -> Result<(), Fault> {
+    args.iter().try_for_each(|&arg| give(c, &mut step, arg))?;
+    let mut seat = c.me();
     while let Some(due) = if seats.contains(seat) { Some(seat) } else { seats.after(seat) } {
         (seat, seats) = (due, seats - Seats::only(due));
-        c.acting.queued.push(Step { seat, ..step });
+        c.acting.queued.push(Step { seat, ..step.clone() });
     }
     if c.acting.queued.len() + c.table.position.agenda.len() > limits::AGENDA {
         past_limit!("more than the limit of {} steps are pending", limits::AGENDA);
     }
     Ok(())
+}
+
+/// Adds an argument to a step.
+#[inline]
+fn give(c: &mut C, step: &mut Step, arg: Value) -> Result<(), Fault> {
+    let at = usize::from(step.arity);
+    step.arity += 1;
+    match arg.ty {
+        Ty::Nothing => {}
+        ty if !ty.is_storable() => {
+            fault!("a step cannot keep {}", ty.described(); help "pass single values, sets or lists")
+        }
+        ty if ty.has_items() => (step.types[at], step.args[at]) = keep_items(c, step, arg)?,
+        ty => (step.types[at], step.args[at]) = (ty, arg.bits),
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn keep_items(c: &mut C, step: &mut Step, arg: Value) -> Result<(Ty, i64), Fault> {
+    let mut items = c.items(arg);
+    c.spend(items.len())?;
+    match arg.ty {
+        // rhai's empty lists have no type, and a position must not depend on the path that made it.
+        Ty::List(_) | Ty::EmptyList if items.is_empty() => return Ok((Ty::EmptyList, 0)),
+        Ty::One(_) => items.sort_unstable(),
+        _ => {}
+    }
+    Arc::make_mut(step.items.get_or_insert_default()).extend(&items);
+    Ok((arg.ty, items.len() as i64))
+}
+
+fn event_named(c: &C, name: Word) -> Result<usize, Fault> {
+    let Some(event) = c.spec().event(name) else {
+        fault!("there is no event `{}`", c.text(name); help "list it under `events`");
+    };
+    Ok(event)
+}
+
+fn raise(c: &mut C, name: Word, listeners: Pieces, args: &[Value]) -> Result<(), Fault> {
+    let event = event_named(c, name)?;
+    let ability = |table: &crate::state::Table, id| {
+        let is_face_up =
+            table.position.locate(&table.spec, id).is_none_or(|(.., piece)| piece.seen == table.spec.everyone());
+        table.spec.ability(event, table.position.kind_of(&table.spec, id).filter(|_| is_face_up)?)
+    };
+    let reacting = pieces::keep(c, listeners, |table, id| ability(table, id).is_some())?;
+    pieces::each(c, reacting, |c, id| {
+        let seat = c.table.position.controller(c.spec(), id).unwrap_or(c.me());
+        let mut step = Step { ability: ability(&c.table, id).map(|it| (it, 0)), ..Step::bare(name, seat, false) };
+        std::iter::once(&Value { ty: Ty::PIECE, bits: id.0.into() })
+            .chain(args)
+            .try_for_each(|&arg| give(c, &mut step, arg))?;
+        c.acting.triggered.push(step);
+        if c.acting.triggered.len() + c.table.position.triggered().len() > limits::ABILITIES {
+            past_limit!("more than the limit of {} abilities are waiting", limits::ABILITIES);
+        }
+        Ok(())
+    })
+}
+
+fn carry_out(c: &mut C, name: Word, kind: Kind, args: &[Value]) -> Result<(), Fault> {
+    let Some(ability) = c.spec().ability(event_named(c, name)?, kind) else { return Ok(()) };
+    let args: smallvec::SmallVec<[Value; 4]> =
+        std::iter::once(Value { ty: Ty::KIND, bits: kind.0.into() }).chain(args.iter().copied()).collect();
+    (0..ability.effects(c.spec()).len()).try_for_each(|part| {
+        let function = ability.effects(c.spec())[part].function;
+        then(c, Step { ability: Some((ability, part as u8)), ..step(c, function) }, &args)
+    })
 }
 
 pub fn effect(spec: &Spec, kind: Kind) -> Result<Word, Fault> {
@@ -92,21 +170,18 @@ pub fn effect(spec: &Spec, kind: Kind) -> Result<Word, Fault> {
 }
 
 fn cancel(c: &mut C, _: Game, name: Word) -> Result<(), Fault> {
-    let agenda = &mut c.table.position.agenda;
-    if let Some(at) = c.acting.queued.iter().position(|step| step.name == name) {
-        c.acting.queued.remove(at);
-    } else if let Some(at) = agenda.iter().rposition(|step| step.name == name) {
-        agenda.remove(at);
-    } else {
+    let drop_one = |steps: &mut Vec<Step>, latest: bool| {
+        let mut places = (0..steps.len()).filter(|&at| steps[at].name == name);
+        if latest { places.next_back() } else { places.next() }.map(|at| steps.remove(at)).is_some()
+    };
+    let position = &mut c.table.position;
+    let dropped = drop_one(&mut c.acting.queued, false)
+        || drop_one(&mut position.agenda, true)
+        || drop_one(&mut c.acting.triggered, true)
+        || position.triggered_mut().is_some_and(|steps| drop_one(steps, true));
+    if !dropped {
         fault!("no step `{}` is pending", c.text(name));
     }
-    Ok(())
-}
-
-#[inline]
-fn then_always(c: &mut C, name: Word, args: &[Value]) -> Result<(), Fault> {
-    then(c, name, args)?;
-    c.acting.queued.last_mut().into_iter().for_each(|step| step.outlives_seat = true);
     Ok(())
 }
 
@@ -129,7 +204,10 @@ pub fn drop_steps(c: &mut C, seat: Seat) -> Result<(), Fault> {
             format!("if it is for the whole table, add it with `g.then_always(\"{step}\")`"),
         )?;
     }
-    c.table.position.agenda.retain(|step| !is_dropped(step));
-    c.acting.queued.retain(|step| !is_dropped(step));
+    let position = &mut c.table.position;
+    position.triggered_mut().into_iter().for_each(|steps| steps.retain(|step| !is_dropped(step)));
+    for steps in [&mut position.agenda, &mut c.acting.queued, &mut c.acting.triggered] {
+        steps.retain(|step| !is_dropped(step));
+    }
     Ok(())
 }

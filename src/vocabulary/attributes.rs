@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::cells::{self, Area};
-use super::values::{Cells, Kinds};
-use super::{Context, Mark, Vocabulary, zones};
-use crate::spec::{Attribute, Cell, Kind, NONE, StateSpec, Ty, Zone};
-use crate::state::{Fault, fault};
+use super::values::{Cells, Kinds, Pieces};
+use super::{Context, Mark, Vocabulary, pieces, zones};
+use crate::spec::{Atom, Attribute, Cell, Kind, NONE, Ty, Zone};
+use crate::state::{Fault, PieceId, bits, fault};
 
 type C = Context;
 
@@ -19,7 +19,7 @@ pub fn add(vocabulary: &mut Vocabulary, c: &mut Context) {
     }
     for (index, state) in spec.states.iter().enumerate() {
         vocabulary.declare("piece_state", &state.name);
-        of_pieces(vocabulary, index, state);
+        of_pieces(vocabulary, index, state.ty);
     }
 }
 
@@ -29,6 +29,7 @@ fn of_kinds(vocabulary: &mut Vocabulary, c: &mut Context, attribute: &Attribute)
     let get = move |_: &mut C, kind: Kind| Ok(own[kind.index()]);
     let doc = "An attribute. A kind without it has `false`, 0, `none` or an empty list.";
     vocabulary.add(Mark::Fixed, "kind.ATTRIBUTE", doc, get).typed(&[Ty::KIND], attribute.ty);
+    super::costs::gathered(vocabulary, attribute);
     let Some(atom) = attribute.ty.item() else { return };
 
     // The kinds that have each value, as constant sets.
@@ -41,7 +42,7 @@ fn of_kinds(vocabulary: &mut Vocabulary, c: &mut Context, attribute: &Attribute)
         .collect();
     pairs.sort_unstable();
     groups.extend(pairs.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|pair| pair.1).collect())));
-    let kinds = Ty::One(crate::spec::Atom::Kinds);
+    let kinds = Ty::One(Atom::Kinds);
     let sets: Arc<[(i64, u64)]> =
         groups.iter().map(|(value, members)| (*value, c.pack(kinds, members) as u64)).collect();
     let nothing = c.pack(kinds, &[]) as u64;
@@ -57,6 +58,21 @@ fn of_kinds(vocabulary: &mut Vocabulary, c: &mut Context, attribute: &Attribute)
     let doc = "Those of these kinds that have that value, or list it.";
     vocabulary.add(Mark::Fixed, "kinds.ATTRIBUTE(value)", doc, having).typed(&[kinds, Ty::Optional(atom)], kinds);
     if attribute.ty == Ty::NUMBER {
+        let own = values.clone();
+        let of_pieces = move |c: &mut C, among: Pieces| {
+            let mut total = Some(0i64);
+            for id in bits::members(&pieces::copied(c, among)) {
+                let kind = pieces::kind(c, PieceId(id as u8))?;
+                total = total.and_then(|total| total.checked_add(own[kind.index()]));
+            }
+            total.filter(|&total| total != NONE).ok_or_else(|| Fault::new("this sum is too large"))
+        };
+        vocabulary.add(
+            Mark::Pure,
+            "pieces.ATTRIBUTE",
+            "The sum of a number over these pieces, as their kinds have it.",
+            of_pieces,
+        );
         let total = move |c: &mut C, zone: Zone| {
             c.spend(zones::placed(c, zone))?;
             let add = |total: i64, (kind, count): (Kind, usize)| {
@@ -69,24 +85,39 @@ fn of_kinds(vocabulary: &mut Vocabulary, c: &mut Context, attribute: &Attribute)
     }
 }
 
-fn of_pieces(vocabulary: &mut Vocabulary, index: usize, state: &StateSpec) {
-    let ty = Ty::One(state.atom);
+fn of_pieces(vocabulary: &mut Vocabulary, index: usize, ty: Ty) {
     let get = move |c: &mut C, cell: Cell| match c.table.position.top(cell) {
-        Some(piece) => Ok(c.spec().states[index].get(piece.state)),
+        Some(piece) => Ok(c.table.position.state(c.spec(), piece, index)),
         None => fault!("there is no piece on {}", c.spec().cell_name(cell); help "ask `.occupied` first"),
     };
     let set = move |c: &mut C, cell: Cell, value: i64| c.table.set_state(cell, index, value);
     let doc = "The state of the cell's top piece. All who see the cell see it, and it is lost in an unordered pile.";
     vocabulary.add(Mark::Pure, "cell.STATE", doc, get).typed(&[Ty::CELL], ty);
     vocabulary.add(Mark::Effect, "cell.STATE = value", "Changes it.", set).typed(&[Ty::CELL, ty], Ty::Nothing);
-    vocabulary.on_cells(|vocabulary| in_state::<Zone>(vocabulary, state));
-    in_state::<Cells>(vocabulary, state);
+    vocabulary.on_cells(|vocabulary| in_state::<Zone>(vocabulary, index, ty));
+    in_state::<Cells>(vocabulary, index, ty);
+
+    let (many, doc) = (Ty::One(Atom::Pieces), "The state of a piece in play.");
+    let get = move |c: &mut C, id| Ok(c.table.position.state_of(c.spec(), id, index));
+    vocabulary.add(Mark::Pure, "piece.STATE", doc, get).typed(&[Ty::PIECE], ty);
+    let set = move |c: &mut C, id, value: i64| c.table.set_state_of(id, index, value);
+    let doc = "Changes it; `+=` works too. A piece that has left play stays as it was.";
+    vocabulary.add(Mark::Effect, "piece.STATE = value", doc, set).typed(&[Ty::PIECE, ty], Ty::Nothing);
+    let set_all =
+        move |c: &mut C, among, value: i64| pieces::each(c, among, |c, id| c.table.set_state_of(id, index, value));
+    vocabulary
+        .add(Mark::Effect, "pieces.STATE = value", "Sets it for each of these.", set_all)
+        .typed(&[many, ty], Ty::Nothing);
+    let select = move |c: &mut C, among, value: i64| {
+        pieces::keep(c, among, |table, id| table.position.state_of(&table.spec, id, index) == value)
+    };
+    vocabulary.add(Mark::Pure, "pieces.STATE(value)", "Those that are in that state.", select).typed(&[many, ty], many);
 }
 
-fn in_state<A: Area>(vocabulary: &mut Vocabulary, state: &StateSpec) {
-    let field = Arc::new(state.clone());
-    let select = move |c: &mut C, area: A, value: i64| cells::select(c, area, |piece| field.get(piece.state) == value);
-    let builtin =
-        vocabulary.add(Mark::Pure, "area.STATE(value)", "The cells whose top piece is in that state.", select);
-    builtin.params[1] = Ty::One(state.atom);
+fn in_state<A: Area>(vocabulary: &mut Vocabulary, index: usize, ty: Ty) {
+    let select = move |c: &mut C, area: A, value: i64| {
+        cells::select(c, area, |table, piece| table.position.state(&table.spec, piece, index) == value)
+    };
+    vocabulary.add(Mark::Pure, "area.STATE(value)", "The cells whose top piece is in that state.", select).params[1] =
+        ty;
 }

@@ -42,6 +42,24 @@ impl Mark {
 /// The usage of each builtin that the first release had. Any other gives way: see `Builtin::is_newer`.
 static FORMAT_1: LazyLock<HashSet<&str>> = LazyLock::new(|| include_str!("format-1.txt").lines().collect());
 
+/// What a builtin's quoted argument names, so that it can be checked and compiled at load.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Named {
+    /// A step or a question, with its arguments after it.
+    Step,
+    Question,
+    /// A function that offers moves and takes no argument.
+    Offering,
+    /// A function of `g` alone that gives true or false.
+    Test,
+    /// A number for each member of the receiver.
+    Gauge,
+    /// An event, with what reacts to it and then its arguments.
+    Event,
+    /// A part under `history`.
+    Part,
+}
+
 type Call = Box<dyn Fn(&mut Context, &[Value]) -> Result<i64, Fault> + Send + Sync>;
 type Compile = Box<dyn Fn(Ty, Vec<Operand>) -> Option<Operand> + Send + Sync>;
 
@@ -63,6 +81,8 @@ pub struct Builtin {
     /// Format 1 did not have it, so it gives way to whatever a ruleset calls by its name.
     pub is_newer: bool,
     pub ends_game: bool,
+    /// What its first word names.
+    pub names: Option<Named>,
     precondition: Option<Precondition>,
     call: Call,
     compile: Compile,
@@ -106,6 +126,11 @@ impl Builtin {
 
     pub(super) fn ending(&mut self) -> &mut Self {
         self.ends_game = true;
+        self
+    }
+
+    pub(super) fn naming(&mut self, names: Named) -> &mut Self {
+        self.names = Some(names);
         self
     }
 
@@ -278,6 +303,7 @@ impl Vocabulary {
             declared,
             is_newer,
             ends_game: false,
+            names: None,
             precondition: None,
             call,
             compile,

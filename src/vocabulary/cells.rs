@@ -6,7 +6,7 @@ use super::values::{Cells, Kinds, Typed};
 use super::zones::{self, Destination};
 use super::{Context, Vocabulary};
 use crate::spec::{Cell, Form, Kind, Seat, Seats, Zone, ZoneSpec};
-use crate::state::{Facing, Fault, Piece, Position, Spot, bits, fault};
+use crate::state::{Facing, Fault, Piece, Position, Spot, Table, bits, fault};
 
 type C = Context;
 
@@ -180,15 +180,17 @@ fn is_face_up(c: &C, cell: Cell) -> bool {
 #[inline]
 fn facing<A: Area>(c: &mut C, area: A, up: bool) -> Result<Cells, Fault> {
     let everyone = c.spec().everyone();
-    select(c, area, |piece| (piece.seen == everyone) == up)
+    select(c, area, |_, piece| (piece.seen == everyone) == up)
 }
 
 /// The cells whose top piece passes a test.
 #[inline]
-pub fn select<A: Area>(c: &mut C, area: A, test: impl Fn(Piece) -> bool) -> Result<Cells, Fault> {
+pub fn select<A: Area>(c: &mut C, area: A, test: impl Fn(&Table, Piece) -> bool) -> Result<Cells, Fault> {
     let occupied = area.within(c, Position::occupied)?;
     c.spend(c.width * 8)?;
-    Ok(Cells(c.scratch.filter(occupied.0, c.width, |cell| c.table.position.top(Cell::at(cell)).is_some_and(&test))))
+    Ok(Cells(c.scratch.filter(occupied.0, c.width, |cell| {
+        c.table.position.top(Cell::at(cell)).is_some_and(|piece| test(&c.table, piece))
+    })))
 }
 
 #[inline]

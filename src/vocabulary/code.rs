@@ -28,11 +28,25 @@ pub struct Machine {
     pub signal: Signal,
     /// Its variables.
     pub registers: [i64; REGISTERS],
+    /// The variables of calls that wait while the same function runs again.
+    pub saved: Vec<i64>,
+    /// How deep functions have called themselves, and builtins the script.
+    pub depth: usize,
+    pub(super) callbacks: usize,
+    /// rhai is running, so what builtins call back runs there too.
+    pub is_interpreting: bool,
 }
 
 impl Default for Machine {
     fn default() -> Self {
-        Self { signal: Signal::Bail, registers: [0; REGISTERS] }
+        Self {
+            signal: Signal::Bail,
+            registers: [0; REGISTERS],
+            saved: Vec::new(),
+            depth: 0,
+            callbacks: 0,
+            is_interpreting: false,
+        }
     }
 }
 

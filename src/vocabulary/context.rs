@@ -6,8 +6,11 @@ use smallvec::{SmallVec, smallvec};
 
 use super::agenda::Acting;
 use super::code::{ME, Machine};
+use super::gauges::Gauges;
+use super::hook::Callback;
 use super::offering::Offering;
 use super::reports::Reports;
+use super::trials::Trials;
 use super::values::Cells;
 use crate::diagnostic::{Diagnostic, limits};
 use crate::spec::{Atom, Cell, Kind, NONE, Seat, Spec, Ty, Value, Word};
@@ -48,6 +51,12 @@ pub struct Context {
     pub(super) pending: Vec<u16>,
     pub(super) width: usize,
     pub(super) kind_width: usize,
+    pub(super) piece_width: usize,
+    /// What the names in `total`, `where` and the like stand for, unless a function of the script.
+    pub(super) gauges: Arc<Gauges>,
+    /// Each context has its own handle, so that threads do not contend for a count of references.
+    pub script: Option<Arc<dyn Callback>>,
+    pub(super) trials: Trials,
     pub offering: Offering,
     pub acting: Acting,
     pub reports: Reports,
@@ -59,6 +68,7 @@ impl Context {
         Self {
             width: spec.width(Atom::Cells),
             kind_width: spec.width(Atom::Kinds),
+            piece_width: spec.width(Atom::Pieces),
             table: Table::new(spec),
             scratch: Scratch::default(),
             role: Role::Loading,
@@ -68,6 +78,9 @@ impl Context {
             prey: Arc::new([]),
             is_strict: false,
             pending: Vec::new(),
+            gauges: Arc::default(),
+            script: None,
+            trials: Trials::default(),
             offering: Offering::default(),
             acting: Acting::default(),
             reports: Reports::default(),
@@ -129,7 +142,8 @@ impl Context {
         match set {
             Atom::Cells | Atom::Cell => self.width,
             Atom::Kinds | Atom::Kind => self.kind_width,
-            _ => 1,
+            Atom::Pieces | Atom::Piece => self.piece_width,
+            _ => self.spec().width(set),
         }
     }
 
@@ -171,7 +185,12 @@ impl Context {
         match value.ty {
             Ty::One(set) if set.member().is_some() => {
                 let handle = value.bits as u64;
-                bits::members(self.scratch.words(&handle, self.width_of(set))).map(|member| member as i64).collect()
+                let members = bits::members(self.scratch.words(&handle, self.width_of(set)));
+                let mut items: SmallVec<_> = members.map(|member| member as i64).collect();
+                if set == Atom::Pieces && items.len() > 1 {
+                    self.table.position.put_in_order(self.spec(), &mut items);
+                }
+                items
             }
             Ty::List(_) | Ty::EmptyList => self.scratch.items(value.bits as u64).collect(),
             Ty::Range => super::Range::from_bits(value.bits).numbers().take(limits::OFFERS + 1).collect(),
@@ -182,7 +201,7 @@ impl Context {
     /// A value of a declared type, from its items.
     pub fn pack(&mut self, ty: Ty, items: &[i64]) -> i64 {
         match ty {
-            Ty::List(_) => self.scratch.list(items.iter().copied()) as i64,
+            Ty::List(_) | Ty::EmptyList => self.scratch.list(items.iter().copied()) as i64,
             Ty::One(set) if set.member().is_some() => {
                 self.scratch.gather(self.width_of(set), items.iter().map(|&item| item as usize)) as i64
             }
@@ -194,10 +213,14 @@ impl Context {
     pub fn show(&self, value: Value) -> String {
         match value.ty.item() {
             Some(atom) if value.ty.is_collection() => {
-                let items: Vec<_> = self.items(value).into_iter().map(|item| self.spec().spell(atom, item)).collect();
+                let items: Vec<_> = self
+                    .items(value)
+                    .into_iter()
+                    .map(|item| self.table.position.spell(self.spec(), atom, item))
+                    .collect();
                 if items.is_empty() { "nothing".into() } else { crate::diagnostic::prose::all_of(items) }
             }
-            Some(atom) => self.spec().spell(atom, value.bits),
+            Some(atom) => self.table.position.spell(self.spec(), atom, value.bits),
             None => "nothing".into(),
         }
     }

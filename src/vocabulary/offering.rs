@@ -1,8 +1,9 @@
-//! Offering moves, and narrowing offers with the reasons that a refusal will give.
+//! Offering moves.
 
 use std::sync::Arc;
 
 use super::builtin::builtins;
+use super::targets::{converted, stands_for};
 use super::values::{Cells, Game, Offered, Range, Text, Typed};
 use super::{Context, Operand, Vocabulary};
 use crate::diagnostic::limits;
@@ -30,18 +31,6 @@ pub struct Struck {
     pub reason: Arc<str>,
 }
 
-impl Context {
-    /// Keeps a reason, if reasons are wanted and there is room. Offers that follow each other share its text.
-    fn explain(&mut self, offer: Offer, only_last: bool, reason: Text) {
-        let Some(all) = self.offering.struck.as_ref().filter(|all| all.len() < limits::REASONS) else { return };
-        let text = self.text(reason.0);
-        let text = &text[..text.floor_char_boundary(limits::REASON_BYTES)];
-        let reason =
-            all.last().filter(|last| *last.reason == *text).map_or_else(|| text.into(), |it| it.reason.clone());
-        self.offering.struck.get_or_insert_default().push(Struck { offer, only_last, reason });
-    }
-}
-
 pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
     let ready = || {
         let spec = c.table.spec.clone();
@@ -59,16 +48,7 @@ pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
             |c: &mut C, _: Game, action, a: V, b: V, d: V, e: V| offer(c, action, &[a, b, d, e]);
         Offer "g.offer_steps(action, cells, direction)",
             "For an action that takes two cells: offers a step from each of these cells in that direction.", offer_steps;
-        Offer "offer.only(allowed, reason)",
-            "Keeps the moves whose last argument of that type is in `allowed`; with `true` or `false`, all or none; `none` allows nothing. The others are refused with `reason`, which may be backtick text.",
-            |c: &mut C, offers, allowed: V, reason| narrow(c, offers, allowed, true, reason);
-        Offer "offer.except(barred, reason)", "The opposite of `only`.",
-            |c: &mut C, offers, barred: V, reason| narrow(c, offers, barred, false, reason);
-        Offer "offer.if_possible(allowed, reason)", "Like `only`, unless that would leave no move: following suit.", if_possible;
-        Offer "g.refuse(action, values, reason)",
-            "Gives the reason for refusing moves that were never offered, where the first argument of that type is among `values`.", refuse => for_people();
-        Offer "offer.count", "How many moves are left in it.", |c: &mut C, offers| Ok(count(c, offers));
-        Offer "offer.is_empty", "Whether none are.", |c: &mut C, offers| Ok(count(c, offers) == 0);
+        Offer "g.offered", "All that has been offered so far, to narrow at once.", |c: &mut C, _: Game| Ok(since(c, 0));
         Offer "g.prompt(text)", "Tells the seat to move what is wanted of it.", |c: &mut C, _: Game, text: Text| {
             if c.offering.struck.is_some() {
                 c.offering.prompt = Some(c.text(text.0).into());
@@ -76,10 +56,11 @@ pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
             Ok(())
         } => for_people();
     }
+    super::narrowing::add(vocabulary);
 }
 
 #[inline]
-fn action_named(c: &C, name: Word) -> Result<Action, Fault> {
+pub fn action_named(c: &C, name: Word) -> Result<Action, Fault> {
     if name.index() >= c.spec().actions.len() {
         fault!("there is no action `{}`", c.text(name); help "declare it under `actions`");
     }
@@ -91,15 +72,13 @@ fn since(c: &C, start: usize) -> Offered {
     Offered(Range { start: start as i32, end: c.offering.offers.list.len() as i32 })
 }
 
-#[inline]
-fn places(c: &C, offers: Offered) -> std::ops::Range<usize> {
-    offers.0.start as usize..c.offering.offers.list.len().min(offers.0.end as usize)
-}
-
 #[inline(always)]
 fn offer(c: &mut C, name: Word, mut args: &[Value]) -> Result<Offered, Fault> {
     let (id, start) = (action_named(c, name)?, c.offering.offers.list.len());
     let action = c.spec().action(id);
+    if action.choice.is_some() {
+        return super::choices::offer(c, id, args).map(|()| since(c, start));
+    }
     while let [given @ .., Value { ty: Ty::Nothing, .. }] = args
         && given.len() >= action.required
     {
@@ -120,6 +99,9 @@ fn offer(c: &mut C, name: Word, mut args: &[Value]) -> Result<Offered, Fault> {
             Ty::One(set) if set.member() == Some(wanted.atom) => Some(arg.bits as u64),
             Ty::List(Atom::Number) if wanted.atom == Atom::Number => small_numbers(c, arg.bits as u64, &wanted.domain),
             ty if ty == Ty::EmptyList || ty.is_collection() && ty.item() == Some(wanted.atom) => None,
+            ty if ty.item().is_some_and(|given| stands_for(given, wanted.atom)) => {
+                return offer_converted(c, id, name, args);
+            }
             ty => {
                 fault!("`{}` takes {} here, not {}", action.usage(), Ty::One(wanted.atom).described(), ty.described())
             }
@@ -137,6 +119,13 @@ fn offer(c: &mut C, name: Word, mut args: &[Value]) -> Result<Offered, Fault> {
     Ok(since(c, start))
 }
 
+#[inline(never)]
+fn offer_converted(c: &mut C, id: Action, name: Word, args: &[Value]) -> Result<Offered, Fault> {
+    let convert = |(at, &arg): (usize, &Value)| converted(c, arg, c.spec().action(id).args[at].atom);
+    let args: super::hook::Args = args.iter().enumerate().map(convert).collect();
+    offer(c, name, &args)
+}
+
 /// A list of numbers as one word of bits, if they fit.
 #[inline]
 fn small_numbers(c: &C, list: u64, domain: &Domain) -> Option<u64> {
@@ -152,7 +141,8 @@ fn prepared(spec: &Spec, ty: Ty, mut args: Vec<Operand>) -> Result<Operand, Vec<
     let is_plain = |(at, (arg, wanted)): (usize, (&Operand, &ArgSpec))| {
         wanted.atom.set().is_some_and(|set| arg.ty == Ty::One(if at + 1 == given.len() { set } else { wanted.atom }))
     };
-    if !(action.required..=action.args.len()).contains(&given.len())
+    if action.choice.is_some()
+        || !(action.required..=action.args.len()).contains(&given.len())
         || !given.iter().zip(&action.args).enumerate().all(is_plain)
     {
         return Err(args);
@@ -173,7 +163,7 @@ fn prepared(spec: &Spec, ty: Ty, mut args: Vec<Operand>) -> Result<Operand, Vec<
 }
 
 #[inline]
-fn argument(c: &C, action: Action, at: usize, value: i64) -> Result<i32, Fault> {
+pub fn argument(c: &C, action: Action, at: usize, value: i64) -> Result<i32, Fault> {
     let (action, spec) = (c.spec().action(action), c.spec());
     let wanted = &action.args[at];
     match i32::try_from(value) {
@@ -254,129 +244,4 @@ fn offer_steps(c: &mut C, _: Game, name: Word, from: Cells, direction: Direction
         })?;
     }
     Ok(since(c, start))
-}
-
-/// The part of an offer's set that is, or is not, among `values`.
-fn part(c: &mut C, offer: &Offer, values: Value, inside: bool) -> Result<u64, Fault> {
-    let width = usize::from(offer.width);
-    let whole = |c: &mut C, keep: bool| if keep { offer.set } else { c.scratch.build(width, |_| 0) };
-    if values.ty == Ty::BOOLEAN {
-        return Ok(whole(c, (values.bits != 0) == inside));
-    }
-    let declared = &c.spec().action(offer.base.action).args[..offer.base.arity.into()];
-    let Some(at) = declared.iter().rposition(|arg| Some(arg.atom) == values.ty.item()) else {
-        if matches!(values.ty, Ty::EmptyList | Ty::Nothing) {
-            return Ok(whole(c, !inside));
-        }
-        fault!("these moves cannot be narrowed by {}", values.ty.described();
-            help "give a set of something that the action takes, or a condition that is true or false");
-    };
-    let has = |c: &C, value: i64| match values.ty {
-        Ty::Range => Range::from_bits(values.bits).numbers().contains(&value),
-        Ty::List(_) => c.scratch.items(values.bits as u64).any(|item| item == value),
-        Ty::One(set) if set.member().is_some() => {
-            bits::contains(c.scratch.words(&(values.bits as u64), c.width_of(set)), value as usize)
-        }
-        _ => values.bits == value,
-    };
-    if offer.open != Some(at as u8) {
-        return Ok(whole(c, has(c, offer.base.args[at].into()) == inside));
-    }
-    let set = match values.ty {
-        Ty::One(set) if set.member().is_some() => values.bits as u64,
-        _ if declared[at].atom == Atom::Number => {
-            let first = i64::from(offer.base.args[at]);
-            bits::ones(offer.set).filter(|&bit| has(c, first + bit as i64)).fold(0, |set, bit| set | 1 << bit)
-        }
-        _ => {
-            let members = c.items(values);
-            c.scratch.gather(width, members.into_iter().map(|member| member as usize))
-        }
-    };
-    let flip = if inside { 0 } else { u64::MAX };
-    Ok(c.scratch.zip(offer.set, set, width, |offered, set| offered & (set ^ flip)))
-}
-
-#[inline(always)]
-fn narrow(c: &mut C, offers: Offered, values: Value, inside: bool, reason: Text) -> Result<Offered, Fault> {
-    // Nearly always it is one offer, narrowed by a condition or by a set for its open argument.
-    if let (Some([offer]), None) =
-        (c.offering.offers.list.get_mut(offers.0.start as usize..offers.0.end as usize), &c.offering.struck)
-    {
-        let flip = if inside { 0 } else { u64::MAX };
-        match values.ty {
-            Ty::One(set) if offer.narrowed_by == Some(set) => {
-                offer.set = c.scratch.zip(offer.set, values.bits as u64, offer.width.into(), |a, b| a & (b ^ flip));
-                return Ok(offers);
-            }
-            Ty::BOOLEAN if offer.width == 1 => {
-                offer.set &= (values.bits as u64).wrapping_neg() ^ flip;
-                return Ok(offers);
-            }
-            _ => {}
-        }
-    }
-    narrow_each(c, offers, values, inside, reason)
-}
-
-#[inline(never)]
-fn narrow_each(c: &mut C, offers: Offered, values: Value, inside: bool, reason: Text) -> Result<Offered, Fault> {
-    let places = places(c, offers);
-    let items = if matches!(values.ty, Ty::List(_)) { crate::state::Scratch::list_len(values.bits as u64) } else { 0 };
-    c.spend(places.len() * (1 + items / 64))?;
-    for at in places {
-        let offer = c.offering.offers.list[at];
-        let kept = part(c, &offer, values, inside)?;
-        c.offering.offers.list[at].set = kept;
-        if c.offering.struck.is_some() {
-            strike(c, offer, kept, reason);
-        }
-    }
-    Ok(offers)
-}
-
-#[cold]
-fn strike(c: &mut C, mut offer: Offer, kept: u64, reason: Text) {
-    offer.set = c.scratch.zip(offer.set, kept, offer.width.into(), |offered, kept| offered & !kept);
-    if !c.scratch.is_empty(offer.set, offer.width.into()) {
-        c.explain(offer, false, reason);
-    }
-}
-
-/// It only explains: what is legal is still what was offered.
-#[inline]
-fn refuse(c: &mut C, _: Game, name: Word, values: Value, reason: Text) -> Result<(), Fault> {
-    let action = action_named(c, name)?;
-    let Some(at) = c.spec().action(action).args.iter().position(|arg| Some(arg.atom) == values.ty.item()) else {
-        return Ok(());
-    };
-    if c.offering.struck.is_some() {
-        for item in c.items(values).into_iter().filter_map(|item| i32::try_from(item).ok()) {
-            let mut base = Move { arity: at as u8 + 1, ..Move::bare(action) };
-            base.args[at] = item;
-            c.explain(Offer::single(base), true, reason);
-        }
-    }
-    Ok(())
-}
-
-#[inline]
-fn if_possible(c: &mut C, offers: Offered, allowed: Value, reason: Text) -> Result<Offered, Fault> {
-    for at in places(c, offers) {
-        c.spend(1)?;
-        let offer = c.offering.offers.list[at];
-        let kept = part(c, &offer, allowed, true)?;
-        if !c.scratch.is_empty(kept, offer.width.into()) {
-            return narrow(c, offers, allowed, true, reason);
-        }
-    }
-    Ok(offers)
-}
-
-#[inline]
-fn count(c: &C, offers: Offered) -> usize {
-    places(c, offers)
-        .map(|at| &c.offering.offers.list[at])
-        .map(|offer| c.scratch.count(offer.set, offer.width.into()))
-        .sum()
 }

@@ -18,6 +18,8 @@ pub struct Reports {
     pub measures: Option<Vec<(Word, i64)>>,
     /// What scripts have printed and nobody has shown yet.
     pub printed: Vec<String>,
+    /// The abilities that were carried out, kept only if someone will read them.
+    pub fired: Option<std::collections::BTreeSet<crate::spec::Ability>>,
     /// The lines and bytes that this move has said.
     pub said: (usize, usize),
 }

@@ -1,5 +1,6 @@
 //! Which builtin a call means. The type checker and rhai's calls both ask here, so they cannot disagree.
 
+use super::targets::{converted, stands_for};
 use super::{Builtin, Context, Range, Vocabulary};
 use crate::diagnostic::limits;
 use crate::spec::{Atom, NONE, Ty, Value};
@@ -18,7 +19,14 @@ pub enum Coercion {
     Gather(Atom),
     /// A range stands for a list.
     Count,
+    /// Cells, pieces or seats, of this type, stand for a set of targets.
+    Aim(Ty),
+    /// A set is walked in an order of its own.
+    Listed(Atom),
 }
+
+/// The cost of a conversion that format 1 did not have. A builtin that needs one is the last resort.
+const FAR: u32 = 100;
 
 impl Coercion {
     /// With a cost, by which the closest of several builtins is chosen.
@@ -31,6 +39,9 @@ impl Coercion {
             (Ty::List(a), Ty::One(set)) if a.set() == Some(set) => (Self::Gather(set), 2),
             (Ty::EmptyList, Ty::One(set)) if set.member().is_some() => (Self::Gather(set), 3),
             (Ty::Range, Ty::List(Atom::Number)) => (Self::Count, 2),
+            (_, Ty::One(Atom::Targets)) if given.item().is_some_and(|it| stands_for(it, Atom::Target)) => {
+                (Self::Aim(given), FAR)
+            }
             _ if given.join(wanted) == wanted => (Self::Same, 1),
             _ => return None,
         })
@@ -39,13 +50,26 @@ impl Coercion {
     #[inline]
     pub fn apply(self, context: &mut Context, bits: i64) -> Result<i64, Fault> {
         Ok(match self {
-            Self::Present(_) | Self::Single(_) if bits == NONE => fault!("a value is needed here, and there is none"),
+            Self::Present(_) | Self::Single(_) | Self::Aim(Ty::Optional(_)) if bits == NONE => {
+                fault!("a value is needed here, and there is none")
+            }
             Self::Same | Self::Present(_) => bits,
             Self::Single(set) => context.scratch.gather(context.width_of(set), [bits as usize]) as i64,
             Self::Gather(set) => {
                 let members = context.items(Value { ty: Ty::List(set), bits });
                 context.spend(members.len())?;
                 context.pack(Ty::One(set), &members)
+            }
+            Self::Aim(ty) => {
+                let targets = converted(context, Value { ty, bits }, Atom::Target);
+                let members = if targets.ty == Ty::Nothing { Default::default() } else { context.items(targets) };
+                context.spend(members.len())?;
+                context.pack(Ty::One(Atom::Targets), &members)
+            }
+            Self::Listed(set) => {
+                let members = context.items(Value::one(set, bits));
+                context.spend(members.len())?;
+                context.scratch.list(members) as i64
             }
             Self::Count => {
                 let numbers = Range::from_bits(bits).numbers();
@@ -66,6 +90,8 @@ impl Builtin {
         }
         let cost = |(at, (given, &wanted)): (usize, (Ty, &Ty))| match Coercion::between(given, wanted) {
             _ if given == Ty::Any => Some(0),
+            // Only the signs join things of different sorts: a zone's `.cells.count` is no count of targets.
+            Some((Coercion::Aim(_), _)) if at == 0 && self.name.starts_with(char::is_alphabetic) => None,
             // `cell.count` must not quietly mean the size of a set of one, and rhai's own functions convert nothing.
             Some((Coercion::Single(_) | Coercion::Gather(_), _))
                 if at == 0 && self.name.starts_with("get$") && given != Ty::EmptyList =>
@@ -96,13 +122,8 @@ impl Vocabulary {
     /// The closest of these builtins for these types. One of format 1, or of the ruleset's own, beats any newer one.
     pub fn closest(&self, among: impl Iterator<Item = usize>, given: &[Ty]) -> Option<usize> {
         let rank = |index: usize| {
-            let builtin = &self.builtins[index];
-            Some((
-                builtin.is_newer,
-                builtin.declared.is_none() && builtin.is_newer,
-                builtin.cost(given.iter().copied())?,
-                index,
-            ))
+            let (builtin, cost) = (&self.builtins[index], self.builtins[index].cost(given.iter().copied())?);
+            Some((cost >= FAR, builtin.is_newer, builtin.is_newer && builtin.declared.is_none(), cost, index))
         };
         among.filter_map(rank).min().map(|(.., index)| index)
     }

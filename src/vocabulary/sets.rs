@@ -1,10 +1,10 @@
 //! What sets of cells, kinds and seats have in common.
 
 use super::builtin::builtins;
-use super::values::{Cells, Kinds, List, Typed};
+use super::values::{Cells, Kinds, List, Pieces, Target, Targets, Typed};
 use super::{Context, Vocabulary};
-use crate::spec::{Cell, Kind, Seat, Seats, Ty, Word};
-use crate::state::{Fault, bits, fault};
+use crate::spec::{Atom, Cell, Kind, Seat, Seats, Ty, Word};
+use crate::state::{Fault, PieceId, bits, fault};
 
 type C = Context;
 
@@ -45,11 +45,29 @@ impl Set for Seats {
     }
 }
 
+impl Set for Pieces {
+    type Member = PieceId;
+
+    fn width(c: &C) -> usize {
+        c.piece_width
+    }
+}
+
+impl Set for Targets {
+    type Member = Target;
+
+    fn width(c: &C) -> usize {
+        c.width_of(Atom::Targets)
+    }
+}
+
 pub fn add(vocabulary: &mut Vocabulary) {
-    vocabulary.topic("Sets of cells, kinds or seats");
+    vocabulary.topic("Sets of cells, kinds, seats, pieces or targets");
     of::<Cells>(vocabulary);
     of::<Kinds>(vocabulary);
     of::<Seats>(vocabulary);
+    of::<Pieces>(vocabulary);
+    of::<Targets>(vocabulary);
     vocabulary.topic("Names that are no identifiers");
     builtins! { vocabulary;
         Fixed "kind(name)", "A kind by its name, such as `kind(\"2c\")`.", |c: &mut C, name: Word| {
@@ -76,15 +94,21 @@ fn of<S: Set>(vocabulary: &mut Vocabulary) {
         };
         Fixed "set.count", "How many members it has.", |c: &mut C, set: S| Ok(c.scratch.count(set.bits(), S::width(c)));
         Fixed "set.is_empty", "Whether it has none.", |c: &mut C, set: S| Ok(c.scratch.is_empty(set.bits(), S::width(c)));
-        Fixed "set.first", "Its first member: kinds and seats as declared, cells rank by rank from `a1`.",
-            |c: &mut C, set: S| Ok(bits::members(c.scratch.words(&set.bits(), S::width(c))).next().map(S::member));
+        Fixed "set.first", "Its first member: kinds and seats as declared, cells rank by rank from `a1`, pieces in the order of `abilities`.",
+            |c: &mut C, set: S| Ok(match S::TY {
+                Ty::One(Atom::Pieces) => items(c, set).first().map(|&id| S::member(id as usize)),
+                _ => bits::members(c.scratch.words(&set.bits(), S::width(c))).next().map(S::member),
+            });
         Fixed "set.last", "Its last member.", |c: &mut C, set: S| {
+            if S::TY == Ty::One(Atom::Pieces) {
+                return Ok(items(c, set).last().map(|&id| S::member(id as usize)));
+            }
             let handle = set.bits();
             let words = c.scratch.words(&handle, S::width(c));
             Ok(words.iter().rposition(|&word| word != 0).map(|at| S::member(at * 64 + words[at].ilog2() as usize)))
         };
         Fixed "set.list", "Its members as a list.", |c: &mut C, set: S| {
-            let members = c.items(crate::spec::Value { ty: S::TY, bits: set.pack() });
+            let members = items(c, set);
             c.spend(members.len()).map(|()| List::<S::Member>::new(c.scratch.list(members)))
         };
         Guess "set.pick()", "A random member.", |c: &mut C, set: S| {
@@ -101,4 +125,9 @@ fn of<S: Set>(vocabulary: &mut Vocabulary) {
 #[inline]
 fn zip<S: Set>(c: &mut C, a: S, b: S, join: impl Fn(u64, u64) -> u64) -> Result<S, Fault> {
     Ok(S::unpack(c.scratch.zip(a.bits(), b.bits(), S::width(c), join) as i64, S::TY))
+}
+
+#[inline]
+fn items<S: Set>(c: &C, set: S) -> smallvec::SmallVec<[i64; crate::diagnostic::limits::VAR_ITEMS]> {
+    c.items(crate::spec::Value { ty: S::TY, bits: set.pack() })
 }

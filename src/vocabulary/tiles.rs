@@ -7,7 +7,7 @@ use super::cells::Area;
 use super::preconditions::has_cells;
 use super::values::Cells;
 use super::{Context, Vocabulary};
-use crate::spec::{Atom, Cell, Direction, Kind, StateSpec, Ty, Word, Zone};
+use crate::spec::{Atom, Cell, Direction, Kind, Ty, Word, Zone};
 use crate::state::{Fault, Position, bits};
 
 type C = Context;
@@ -15,7 +15,8 @@ type C = Context;
 struct Tiles {
     /// Each kind's edges, clockwise from the top; none if it is no tile.
     edges: Vec<Vec<i64>>,
-    rotation: Option<StateSpec>,
+    /// Its place among the piece states.
+    rotation: Option<usize>,
 }
 
 pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
@@ -23,7 +24,7 @@ pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
     let Some(edges) = spec.attributes.iter().find(|it| it.name == "edges" && it.ty == Ty::List(Atom::Word)) else {
         return;
     };
-    let rotation = spec.states.iter().find(|state| state.name == "rotation" && state.atom == Atom::Number).cloned();
+    let rotation = spec.states.iter().position(|state| state.name == "rotation" && state.ty == Ty::NUMBER);
     let tiles = Arc::new(Tiles { edges: edges.values.clone(), rotation });
     let [a, b, d, e] = std::array::from_fn(|_| tiles.clone());
     vocabulary.topic("Tiles");
@@ -58,7 +59,11 @@ impl Tiles {
     fn edge(&self, c: &C, cell: Cell, direction: Direction) -> Option<Word> {
         let side = sides(c, cell).iter().position(|&side| side == direction)?;
         c.table.position.pieces(c.spec(), cell).take(8).find_map(|piece| {
-            self.turned(piece.kind()?, self.rotation.as_ref().map_or(0, |field| field.get(piece.state)), side)
+            self.turned(
+                piece.kind()?,
+                self.rotation.map_or(0, |field| c.table.position.state(c.spec(), piece, field)),
+                side,
+            )
         })
     }
 

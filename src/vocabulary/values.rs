@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::spec::{Atom, Cell, Direction, Kind, Lot, NONE, Seat, Seats, Ty, Value, Word, Zone};
+use crate::state::PieceId;
 
 /// A type that script functions take or return.
 pub trait Typed: Copy + 'static {
@@ -25,6 +26,19 @@ pub struct Game;
 pub struct Cells(pub u64);
 #[derive(Clone, Copy)]
 pub struct Kinds(pub u64);
+#[derive(Clone, Copy)]
+pub struct Pieces(pub u64);
+
+/// A cell or a seat.
+#[derive(Clone, Copy)]
+pub struct Target(pub i64);
+
+#[derive(Clone, Copy)]
+pub struct Targets(pub u64);
+
+#[derive(Clone, Copy)]
+pub struct OpenLot(pub Lot);
+
 #[derive(Clone, Copy)]
 pub struct Text(pub Word);
 #[derive(Clone, Copy)]
@@ -109,6 +123,11 @@ typed! {
     Seats: Ty::One(Atom::Seats), |bits| Self(bits as u16), |seats| seats.0.into();
     Kinds: Ty::One(Atom::Kinds), |bits| Self(bits as u64), |kinds| kinds.0 as i64;
     Cells: Ty::One(Atom::Cells), |bits| Self(bits as u64), |cells| cells.0 as i64;
+    PieceId: Ty::PIECE, |bits| Self(bits as u8), |piece| piece.0.into();
+    Pieces: Ty::One(Atom::Pieces), |bits| Self(bits as u64), |pieces| pieces.0 as i64;
+    Target: Ty::One(Atom::Target), |bits| Self(bits), |target| target.0;
+    Targets: Ty::One(Atom::Targets), |bits| Self(bits as u64), |targets| targets.0 as i64;
+    OpenLot: Ty::One(Atom::OpenLot), |bits| Self(Lot(bits as u16)), |lot| lot.0.0.into();
     Die: Ty::One(Atom::Die), |bits| Self(Lot(bits as u16)), |die| die.0.0.into();
     SeatLot: Ty::One(Atom::SeatLot), |bits| Self(Lot(bits as u16)), |lot| lot.0.0.into();
     WordLot: Ty::One(Atom::WordLot), |bits| Self(Lot(bits as u16)), |lot| lot.0.0.into();

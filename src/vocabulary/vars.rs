@@ -51,6 +51,7 @@ pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
     }
     for (index, lot) in spec.lots.iter().enumerate() {
         let (section, atom) = match lot.atom {
+            _ if lot.is_open() => ("lots", Atom::OpenLot),
             Atom::Number => ("dice", Atom::Die),
             Atom::Seat => ("lots", Atom::SeatLot),
             _ => ("lots", Atom::WordLot),

@@ -30,6 +30,9 @@ impl Builder<'_> {
                 continue;
             }
             drawn.extend(sites.iter().map(|site| site.cell));
+            if zone.drawing.hides_empty && zone.form == Form::Slots && zone.drawing.layout.is_empty() {
+                sites.retain(|site| self.view.position.top(Cell(site.cell)).is_some());
+            }
             let layout = &zone.drawing.layout;
             let arrangement = match zone.form {
                 _ if is_remainder => self.series(zone),

@@ -10,8 +10,8 @@ use super::tiles::{self, Joints};
 use crate::scene::face::{Badge, Face, Front, Status};
 use crate::scene::markup::Colour::{self, Blue, Cyan, Green, Magenta, Red, Yellow};
 use crate::scene::model::Stack;
-use crate::spec::{Atom, Cell, DrawAs, Kind, Seat, Spec, StateSpec, Zone};
-use crate::state::Piece;
+use crate::spec::{Atom, Attribute, Cell, DrawAs, Kind, Seat, Spec, StateSpec, Ty, Zone};
+use crate::state::{Computed, Piece, Subject};
 
 /// For seats that neither declare a colour nor are named after one.
 const PALETTE: [Colour; 6] = [Cyan, Yellow, Magenta, Green, Red, Blue];
@@ -80,6 +80,9 @@ impl<'a> Cast<'a> {
             mark: kind_mark(spec, kind),
             has_symbol: own.symbol.is_some(),
             colour: own.colour.as_deref().and_then(Colour::named),
+            label: own.label.clone(),
+            text: own.text.clone(),
+            caption: own.caption(),
             help: own.help.clone(),
             is_plain: spec.kind_ids().filter(|it| spec.kinds[it.index()].symbol.is_none()).eq([kind]),
             is_only_token: spec.kind_ids().filter(|&it| tiles::glyphs(spec, it).is_none()).eq([kind]),
@@ -94,34 +97,58 @@ impl Builder<'_> {
     pub fn loose_face(&self, zone: Zone, kind: Option<Kind>) -> Face {
         let (spec, wanted) = (self.spec, self.spec.zone(zone).drawing.showing.as_ref());
         let attribute = wanted.and_then(|name| spec.attributes.iter().find(|it| it.name.to_lowercase() == *name));
+        let shown = |(it, kind): (&Attribute, Kind)| Status {
+            label: it.name.clone(),
+            value: Some(spec.spell_attribute(it, kind)),
+            is_computed: false,
+            is_pictured: false,
+        };
+        let values = kind.into_iter().flat_map(|kind| self.view.values_of(Subject::Kind(zone, kind)));
         Face {
             front: kind.map(|kind| self.cast.front(kind)),
             owner: None,
             is_remembered: false,
             rotation: 0,
             state: Vec::new(),
-            showing: attribute
-                .zip(kind)
-                .map(|(it, kind)| (it.name.clone(), spec.spell_all(it.ty, &it.values[kind.index()]))),
+            showing: attribute.zip(kind).map(shown).into_iter().chain(values.filter_map(|it| self.value(it))).collect(),
+            attached: Vec::new(),
         }
     }
 
+    /// None while it says nothing: false or empty.
+    pub fn value(&self, computed: &Computed) -> Option<Status> {
+        let (spec, position) = (self.spec, &self.view.position);
+        let value = match (computed.ty, &computed.items[..]) {
+            (_, []) | (Ty::BOOLEAN, [0]) => return None,
+            (Ty::BOOLEAN, _) => None,
+            (Ty::List(atom @ (Atom::Kind | Atom::Word)), items) => Some(spec.spell_amounts(atom, items)),
+            (ty, items) => {
+                let spelt = items.iter().map(|&item| position.spell(spec, ty.item().unwrap_or(Atom::Number), item));
+                Some(spelt.collect::<Vec<_>>().join(" "))
+            }
+        };
+        Some(Status { label: spec.values[computed.value].label.clone(), value, is_computed: true, is_pictured: false })
+    }
+
     fn face(&self, zone: Zone, piece: Piece) -> Face {
-        let spec = self.spec;
-        let rotation = tiles::rotation(spec).map_or(0, |field| field.get(piece.state));
-        let status = |field: &StateSpec| Status {
-            words: match (field.atom, field.get(piece.state)) {
-                (Atom::Boolean, 1) => field.name.clone(),
-                (atom, value) => format!("{}={}", field.name, spec.spell(atom, value)),
-            },
+        let (spec, position, id) = (self.spec, &self.view.position, self.view.position.id_of(piece));
+        let state = || spec.states.iter().enumerate().map(|(at, it)| (it, position.state(spec, piece, at)));
+        let rotation = state().find(|(field, _)| field.name == tiles::ROTATION).map_or(0, |(_, value)| value);
+        let status = |(field, value): (&StateSpec, i64)| Status {
+            label: field.label.clone(),
+            value: ((field.atom, value) != (Atom::Boolean, 1)).then(|| spec.spell(field.atom, value)),
+            is_computed: false,
             is_pictured: field.name == tiles::ROTATION
                 && piece.kind().is_some_and(|kind| tiles::pictures(spec, kind, rotation)),
         };
+        let values = id.into_iter().flat_map(|id| self.view.values_of(Subject::Piece(id)));
+        let changed = state().filter(|&(field, value)| field.show && value != field.start);
         Face {
             owner: owner_to_tell(spec, zone, piece).map(|owner| self.cast.badge(owner)),
             is_remembered: piece.kind().is_some() && (piece.seen.is_empty() || !self.view.is_in_sight(spec, piece)),
             rotation,
-            state: spec.states.iter().filter(|it| it.get(piece.state) != it.values[0]).map(status).collect(),
+            state: values.filter_map(|it| self.value(it)).chain(changed.map(status)).collect(),
+            attached: id.iter().flat_map(|&id| position.attached(id)).map(|(kind, _)| self.cast.front(kind)).collect(),
             ..self.loose_face(zone, piece.kind())
         }
     }

@@ -8,7 +8,7 @@ mod tiles;
 mod transfers;
 
 pub use faces::badge;
-pub use story::{Faces, move_as_seen};
+pub use story::{Faces, is_open, move_as_seen};
 
 use super::choices::Choices;
 use super::markup::{Text, text};
@@ -103,7 +103,8 @@ pub fn ending(game: &Game) -> Option<Text> {
         (Some(_), _) => "by agreement",
         (None, ending) => ending.map_or("", |ending| spec.words.text(ending.reason)),
     };
-    let scores = spec.everyone().iter().zip(&position.scores).map(|(it, score)| text![name(it), format!(" {score}")]);
+    let scores =
+        spec.everyone().iter().zip(&position.scores).map(|(it, &score)| text![name(it), " ", spec.spell_score(score)]);
     let scores = (!position.scores.is_empty()).then(|| text![" Scores: ", Text::join(scores, ", "), "."]);
     Some(text![verdict, (!reason.is_empty()).then(|| format!(": {reason}")), ".", scores])
 }

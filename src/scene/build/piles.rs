@@ -6,7 +6,7 @@ use super::Builder;
 use crate::scene::markup::Text;
 use crate::scene::model::{Area, Contents, Counter, Gathering, Pile, Run, Stack};
 use crate::spec::{Atom, Cell, DrawAs, Form, Kind, NONE, Seat, Ty, VarSpec, Zone};
-use crate::state::Piece;
+use crate::state::{Piece, Subject};
 
 impl Builder<'_> {
     /// A seat's own, or what all share.
@@ -14,9 +14,13 @@ impl Builder<'_> {
         let spec = self.spec;
         let is_here = |&id: &Zone| spec.zone(id).seat == seat && !(seat.is_some() && spec.zone(id).drawing.together);
         let vars = spec.vars.iter().filter(|var| var.show && var.per_seat == seat.is_some());
+        let values = seat.into_iter().flat_map(|seat| self.view.values_of(Subject::Seat(seat)));
+        let values = values
+            .filter_map(|it| self.value(it))
+            .map(|it| Counter { label: it.label, value: it.value.map(Text::from) });
         Area {
             piles: spec.zone_ids().filter(is_here).filter_map(|id| self.pile(id)).collect(),
-            counters: vars.filter_map(|var| self.counter(var, seat)).collect(),
+            counters: vars.filter_map(|var| self.counter(var, seat)).chain(values).collect(),
         }
     }
 
@@ -46,7 +50,12 @@ impl Builder<'_> {
             Form::Stack => self.ordered(Cell::at(zone.span.start)),
             _ => self.heap(id),
         };
-        Some(Pile { label: zone.drawing.label.clone(), size, contents })
+        Some(Pile {
+            label: zone.drawing.label.clone(),
+            size,
+            is_private: zone.viewers != self.spec.everyone(),
+            contents,
+        })
     }
 
     fn ordered(&self, cell: Cell) -> Contents {
@@ -90,7 +99,7 @@ impl Builder<'_> {
         };
         let spelt = |&item: &i64| match var.ty.item().unwrap_or(Atom::Number) {
             Atom::Seat if item != NONE => self.cast.badge(Seat::at(item as usize)).named(),
-            atom => self.spec.spell(atom, item).into(),
+            atom => self.view.position.spell(self.spec, atom, item).into(),
         };
         match (var.ty, &items[..]) {
             (_, [] | [NONE]) | (Ty::One(Atom::Boolean), [0]) => None,

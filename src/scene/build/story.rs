@@ -34,7 +34,7 @@ pub fn move_as_seen(spec: &Spec, seat: Seat, made: Move, viewer: Viewer) -> Stri
     format!("{}{}", action.name, " ?".repeat(action.args.len()))
 }
 
-fn is_open(spec: &Spec, seat: Seat, made: Move, viewer: Viewer) -> bool {
+pub fn is_open(spec: &Spec, seat: Seat, made: Move, viewer: Viewer) -> bool {
     !spec.action(made.action).secret || viewer.is_in(Seats::only(seat), spec)
 }
 
@@ -48,12 +48,14 @@ impl Story {
             &Act::Move(mover, made) => {
                 let args = is_open(spec, mover, made, viewer).then_some(made);
                 drop_retold(spec, &mut events, mover, args);
+                events.retain(|event| !args.is_some_and(|made| retells_attaching(spec, event, made)));
                 if let (Faces::Forgotten, Some(made)) = (faces, args) {
                     // Without its face, that the named cell was turned up for all is no news.
                     let is_named = |cell: &Cell| names(spec, made, Atom::Cell, cell.index());
                     events.retain(|it| !matches!(it, Event::Turned { piece, cell } if piece.seen == spec.everyone() && is_named(cell)));
                 }
-                text![seat(spec, mover), ": ", move_as_seen(spec, mover, made, viewer)]
+                let customary = ply.customary.as_ref().filter(|_| args.is_some()).map(|it| format!(" ({it})"));
+                text![seat(spec, mover), ": ", move_as_seen(spec, mover, made, viewer), customary]
             }
         };
         let mut effects = Vec::new();
@@ -86,7 +88,10 @@ pub fn touched(spec: &Spec, ply: &Ply, viewer: Viewer) -> HashMap<Cell, Touch> {
     let Act::Move(mover, made) = ply.act else { return HashMap::new() };
     let spots = |event| match event {
         Event::Moved { from, to, .. } => vec![from, to],
-        Event::Turned { cell, .. } | Event::TurnedBack { cell } | Event::ChangedOwner { cell, .. } => {
+        Event::Turned { cell, .. }
+        | Event::TurnedBack { cell }
+        | Event::ChangedOwner { cell, .. }
+        | Event::Attached { cell, .. } => {
             vec![Spot::Cell(cell)]
         }
         _ => Vec::new(),
@@ -94,9 +99,8 @@ pub fn touched(spec: &Spec, ply: &Ply, viewer: Viewer) -> HashMap<Cell, Touch> {
     let changed = ply.events.iter().filter_map(|event| event.seen_by(viewer, spec)).flat_map(spots);
     let changed =
         changed.filter_map(|spot| if let Spot::Cell(cell) = spot { Some((cell, Touch::Changed)) } else { None });
-    let args = spec.action(made.action).args.iter().zip(made.args).take(made.arity.into());
-    let named = args.filter(|(arg, _)| arg.atom == Atom::Cell && is_open(spec, mover, made, viewer));
-    changed.chain(named.map(|(_, cell)| (Cell::at(cell as usize), Touch::Named))).collect()
+    let named = made.cells(spec).filter(|_| is_open(spec, mover, made, viewer));
+    changed.chain(named.map(|cell| (cell, Touch::Named))).collect()
 }
 
 pub fn seat(spec: &Spec, seat: Seat) -> Text {
@@ -149,6 +153,10 @@ fn retells(spec: &Spec, event: &Event, mover: Seat, made: Option<Move>) -> bool 
         || (kind_is_named && is_own(to) && (is_own(from) || is_supply))
 }
 
+fn retells_attaching(spec: &Spec, event: &Event, made: Move) -> bool {
+    matches!(*event, Event::Attached { kind, cell } if names(spec, made, Atom::Kind, kind.index()) && names(spec, made, Atom::Cell, cell.index()))
+}
+
 /// Whether a move has this cell or kind among its arguments.
 fn names(spec: &Spec, made: Move, atom: Atom, index: usize) -> bool {
     let mut args = spec.action(made.action).args.iter().zip(made.args).take(made.arity.into());
@@ -176,11 +184,13 @@ fn zone_name(spec: &Spec, id: Zone) -> Text {
 /// "c4 and d4", "slot 3", "north's 1 and 2", or the zone itself.
 pub fn place(spec: &Spec, id: Zone, cells: &IndexSet<Cell>) -> Text {
     let (zone, names) = (spec.zone(id), prose::all_of(cells.iter().map(|&cell| spec.cell_name(cell))));
+    let is_namesake = |other| other != id && (spec.zone(other).form, spec.zone(other).seat) == (Form::Slots, zone.seat);
     let names = match (zone.form, cells.len()) {
         (_, count) if count == 0 || count > CELLS_NAMED => return zone_name(spec, id),
         (Form::Grid { .. }, 1) if zone.drawing.numbered_files => {
             format!("column {}", spec.geometry.cells[cells[0].index()].file)
         }
+        (Form::Slots, _) if spec.zone_ids().any(is_namesake) => format!("{} {names}", zone.drawing.label),
         (Form::Slots, 1) => format!("slot {names}"),
         (Form::Slots, _) => format!("slots {names}"),
         _ => names,
@@ -267,6 +277,13 @@ fn single(spec: &Spec, event: &Event) -> Option<Text> {
         Event::Shuffled { zone } => text![zone_name(spec, *zone), " is shuffled"],
         Event::Out { seat: who } => text![seat(spec, *who), " is out of the game"],
         Event::Back { seat: who } => text![seat(spec, *who), " is back in the game"],
+        &Event::Attached { kind, cell } => {
+            text![kind_name(spec, kind), " is attached to ", place(spec, spec.zone_of(cell), &[cell].into())]
+        }
+        Event::Reacted { ability, .. } => {
+            let event = spec.words.text(ability.event(spec)).replace('_', " ");
+            text![kind_name(spec, ability.kind(spec)), format!(" triggers ({event})")]
+        }
         Event::Said { text, .. } => text.as_str().into(),
         _ => return None,
     })

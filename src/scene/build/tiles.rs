@@ -33,15 +33,15 @@ impl Joints {
         let sides = <[i64; 4]>::try_from(edges(spec, kind));
         let lines = sides.map_or([None; 4], |sides| sides.map(|edge| self.0.get(&edge).copied()));
         let mut looks = IndexMap::new();
-        for &rotation in rotation(spec).iter().flat_map(|field| &field.values) {
+        for rotation in rotations(spec) {
             looks.entry(glyph(spec, kind, rotation)).or_insert(rotation);
         }
         Some(Tile { glyphs, lines, rotations: looks.into_values().collect() })
     }
 }
 
-pub fn rotation(spec: &Spec) -> Option<&StateSpec> {
-    spec.states.iter().find(|field| field.name == ROTATION)
+fn rotations(spec: &Spec) -> impl Iterator<Item = i64> {
+    spec.states.iter().filter(|field| field.name == ROTATION).flat_map(StateSpec::first_values)
 }
 
 /// None for a kind that is no tile.
@@ -52,9 +52,8 @@ pub fn glyphs(spec: &Spec, kind: Kind) -> Option<&str> {
 /// Whether a tile's character tells how it lies: no rotation with other edges has the same.
 pub fn pictures(spec: &Spec, kind: Kind, turned: i64) -> bool {
     let Some(own) = glyph(spec, kind, turned) else { return false };
-    let mut alike =
-        rotation(spec).into_iter().flat_map(|it| &it.values).filter(|&&it| glyph(spec, kind, it) == Some(own));
-    alike.all(|&other| edges_at(spec, kind, other) == edges_at(spec, kind, turned))
+    let mut alike = rotations(spec).filter(|&it| glyph(spec, kind, it) == Some(own));
+    alike.all(|other| edges_at(spec, kind, other) == edges_at(spec, kind, turned))
 }
 
 fn glyph(spec: &Spec, kind: Kind, rotation: i64) -> Option<char> {

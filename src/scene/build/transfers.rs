@@ -66,8 +66,11 @@ fn transfer(spec: &Spec, (source, target): (Zone, Zone), group: &Transfer) -> Op
     let verb = |one: &'static str, many| if group.pieces.len() == 1 { one } else { many };
     let is_undrawn = |zone| spec.zone(zone).drawing.how == DrawAs::Nothing;
     let is_draw = spec.zone(source).viewers.is_empty() && !spec.zone(source).has_cells();
-    let goes = verb(" goes", " go");
+    let (goes, attached) = (verb(" goes", " go"), spec.identity.as_ref().map(|it| it.attached));
     Some(match spec.zone(target).seat {
+        _ if attached == Some(target) => return None,
+        _ if attached == Some(source) && target == spec.the_box() => text![what, verb(" is", " are"), " removed"],
+        _ if attached == Some(source) => text![what, goes, " to ", to],
         _ if target == spec.the_box() => text![what, verb(" is", " are"), " removed from ", from],
         _ if is_undrawn(target) && group.from.is_empty() && !is_draw => return None,
         _ if source == spec.the_box() => text![what, goes, " to ", to],

@@ -59,13 +59,22 @@ impl Painter {
         let class = front.map_or("back", |it| it.colour.map_or("plain", Colour::name));
         let help = front.map(|it| it.help.as_str()).filter(|help| !help.is_empty());
         html! {
-            span.card.(class).deep[*count > 1].remembered[face.is_remembered] title=[help] {
+            span.card.(class).full[face.is_card()].deep[*count > 1].remembered[face.is_remembered] title=[help] {
                 @if let Some(front) = front {
                     @if face.tile().is_some() { (self.icon(pieces::tile(face, Shape::Square))) } @else if front.has_symbol { span.symbol { (front.mark) } }
-                    span.name.short[front.name.width() <= 3 && !front.has_symbol] { (front.name) }
+                    span.name.short[front.name.width() <= 3 && !front.has_symbol] { (front.label.as_ref().unwrap_or(&front.name)) }
+                    @if front.caption != front.text { small.quiet { (front.name) } }
                 }
-                @if let Some((name, value)) = &face.showing { small { (name) " " b { (value) } } }
-                @for status in &face.state { small.status { (status.words) } }
+                span.figures {
+                    @for status in face.showing.iter().chain(&face.state) {
+                        @match &status.value {
+                            Some(value) => small { (status.label) " " b { (value) } },
+                            None => small.status { (status.label) },
+                        }
+                    }
+                }
+                @if let Some(front) = front.filter(|it| !it.text.is_empty()) { span.text { (front.text) } }
+                @for it in &face.attached { small.attached title=(it.text) { "+ " (it.label.as_ref().unwrap_or(&it.name)) } }
                 @if let Some(owner) = &face.owner { (token(owner)) }
                 @if *count > 1 { span.copies { "×" (count) } }
             }

@@ -9,6 +9,7 @@ use crate::scene::text::{BOLD, Block, DIM, WIDTH, centre, pad, pad_left, paint, 
 
 pub fn draw(board: &Board, has_company: bool) -> Block {
     let (mut block, is_titled) = match &board.arrangement {
+        _ if board.spaces.is_empty() => return vec![styled(&text![board.title(), ": empty"])],
         Arrangement::Grid(it) => (grid(board, it), has_company || board.owner.is_some()),
         &Arrangement::Layout { rows, columns } => (layout(board, rows, columns), has_company),
         Arrangement::Series { columns, longest, .. } => {

@@ -1,12 +1,14 @@
 //! A scene as lines for a terminal, with colour codes that `anstream` strips where they are not wanted.
 
 mod boards;
+mod cards;
 mod panel;
 
-use super::legend::Legend;
+use self::cards::{Fullness, Row};
+use super::legend::{EMPTY, Legend};
 use super::markup::{Role, Text, text};
-use super::model::{Arrangement, Board, Scene, Story};
-use super::text::{BOLD, Block, DIM, PLAIN, WIDTH, beside, flow, join, paint, shelve, tint, widest, wrap};
+use super::model::{Arrangement, Board, Scene, Space, Story};
+use super::text::{BOLD, Block, DIM, PLAIN, WIDTH, beside, flow, join, paint, shelve, tint, widest, width, wrap};
 
 /// The narrowest that the seats' panel is drawn beside the boards.
 const PANEL: usize = 44;
@@ -14,14 +16,58 @@ const GAP: usize = 3;
 
 /// The whole position. Every line ends in `\n`.
 pub fn position(scene: &Scene) -> String {
-    let boards = shelve(scene.boards.iter().map(|board| boards::draw(board, scene.boards.len() > 1)), GAP);
+    drawn(scene, Fullness::Whole)
+}
+
+/// The same, with less of each card's text if that is what it takes to fit so many rows.
+pub fn position_within(scene: &Scene, rows: usize) -> String {
+    let mut fuller = [Fullness::Whole, Fullness::Lines, Fullness::Cells].into_iter().map(|it| drawn(scene, it));
+    let fitting = fuller.find(|it| it.lines().count() <= rows);
+    let least = || {
+        [Fullness::Cells, Fullness::Names].map(|it| drawn(scene, it)).into_iter().min_by_key(|it| it.lines().count())
+    };
+    fitting.or_else(least).unwrap_or_default()
+}
+
+fn drawn(scene: &Scene, fullness: Fullness) -> String {
+    let (tables, pictures): (Vec<&Board>, Vec<&Board>) =
+        scene.boards.iter().partition(|board| fullness > Fullness::Names && is_table(board, scene));
+    let mut boards = shelve(pictures.iter().map(|board| boards::draw(board, scene.boards.len() > 1)), GAP);
+    boards.extend(tables.iter().flat_map(|board| table(board, fullness)));
     let room = WIDTH.saturating_sub(widest(&boards) + GAP);
-    let is_beside = !boards.is_empty() && room >= PANEL;
+    let is_beside = !boards.is_empty() && tables.is_empty() && room >= PANEL && !panel::has_cards(scene);
     let columns = if is_beside { room } else { WIDTH };
-    let mut panel = panel::draw(scene, columns, scene.boards.iter().any(has_seat_marks));
+    let mut panel = panel::draw(scene, columns, scene.boards.iter().any(has_seat_marks), fullness);
     panel.extend(flow(legend(scene), "  ", columns - 2).iter().map(|line| format!("  {line}")));
     let gap = if boards.is_empty() || panel.is_empty() { Vec::new() } else { vec![String::new()] };
     join(&if is_beside { beside(&boards, &panel, GAP) } else { [boards, gap, panel].concat() })
+}
+
+/// Slots are a table while they, or another seat's of that name, hold a card with something to read.
+fn is_table(board: &Board, scene: &Scene) -> bool {
+    let alike = scene.boards.iter().filter(|other| other.label == board.label);
+    let mut faces = alike.flat_map(|it| &it.spaces).flat_map(|space| &space.stack.runs);
+    matches!(board.arrangement, Arrangement::Series { is_named: false, .. })
+        && !board.is_counted
+        && faces.any(|(face, _)| face.is_card())
+}
+
+fn table(board: &Board, fullness: Fullness) -> Block {
+    let mut rows = Vec::new();
+    for Space { name, stack, .. } in &board.spaces {
+        let head =
+            |at: usize| text![" ", if at == 0 { Text::strong(name) } else { " ".repeat(width(name)).into() }, " "];
+        let runs = stack.runs.iter().enumerate();
+        rows.extend(
+            runs.map(|(at, (face, count))| Row { head: text![head(at), face.name().times(*count)], face: Some(face) }),
+        );
+        let rest = match stack.undrawn() {
+            0 => (stack.height == 0).then(|| Text::quiet(EMPTY)),
+            more => Some(format!("on {more} more").into()),
+        };
+        rows.extend(rest.map(|rest| Row { head: text![head(stack.runs.len()), rest], face: None }));
+    }
+    cards::table(&text![board.title(), rows.is_empty().then_some(": empty")], &rows, WIDTH, fullness)
 }
 
 /// A ply's number and story, run together and wrapped. Colour is kept for the position below it.

@@ -1,5 +1,6 @@
 //! Piles and vars as text: each seat's, and then those that lie between them.
 
+use super::cards::{self, Fullness, Row};
 use super::styled;
 use crate::scene::face::Face;
 use crate::scene::markup::{Role, Text, text};
@@ -9,7 +10,7 @@ use crate::scene::text::{Block, TIE, flow, hang, pad, widest};
 /// More kinds of tile in one pile are listed without their rotations.
 const TILES_TURNED: usize = 3;
 
-pub fn draw(scene: &Scene, columns: usize, tells_marks: bool) -> Block {
+pub fn draw(scene: &Scene, columns: usize, tells_marks: bool, fullness: Fullness) -> Block {
     let head = |Player { badge, is_to_move, .. }: &Player| {
         let mark =
             (tells_marks && !badge.mark.eq_ignore_ascii_case(&badge.name)).then(|| text![" (", badge.marked(), ")"]);
@@ -19,28 +20,59 @@ pub fn draw(scene: &Scene, columns: usize, tells_marks: bool) -> Block {
     let indent = widest(&heads);
     let mut lines = Block::new();
     for (player, head) in scene.players.iter().zip(&heads) {
-        let items = player.is_out.then(|| "out of the game".to_owned()).into_iter().chain(items(&player.area));
+        let items =
+            player.is_out.then(|| "out of the game".to_owned()).into_iter().chain(items(&player.area, fullness));
         lines.extend(hang(&pad(head, indent), flow(items, "   ", columns.saturating_sub(indent))));
+        lines.extend(tables(&player.area, columns, fullness));
     }
     if !tells_marks && widest(&lines) == indent {
         // Bare names say nothing.
         lines.clear();
     }
-    let shared = scene.gatherings.iter().map(gathering).chain(items(&scene.shared));
+    let shared = scene.gatherings.iter().map(gathering).chain(items(&scene.shared, fullness));
     lines.extend(flow(shared, "   ", columns - 2).iter().map(|line| format!("  {line}")));
+    lines.extend(tables(&scene.shared, columns, fullness));
     lines
+}
+
+pub fn has_cards(scene: &Scene) -> bool {
+    let areas = scene.players.iter().map(|player| &player.area).chain([&scene.shared]);
+    areas.flat_map(|area| &area.piles).any(|pile| cards(pile, Fullness::Whole).is_some())
+}
+
+/// A pile's cards, if it is to be drawn as a table.
+fn cards(pile: &Pile, fullness: Fullness) -> Option<&[Run]> {
+    let Contents::Spread(runs) = &pile.contents else { return None };
+    // Text alone would make a table of every discard pile.
+    let is_read = |(face, _): &Run| face.is_card() && (pile.is_private || face.showing.iter().any(|it| it.is_computed));
+    (fullness >= Fullness::Lines && runs.iter().any(is_read)).then_some(runs)
+}
+
+fn tables(area: &Area, columns: usize, fullness: Fullness) -> Block {
+    let table = |pile: &Pile| {
+        let rows: Vec<Row> = cards(pile, fullness)?
+            .iter()
+            .map(|(face, count)| Row { head: text!["     ", face.name().times(*count)], face: Some(face) })
+            .collect();
+        Some(cards::table(&text!["    ", Text::quiet(&pile.label)], &rows, columns, fullness))
+    };
+    area.piles.iter().filter_map(table).flatten().collect()
 }
 
 fn labelled(label: &str, value: &str) -> String {
     format!("{} {value}", styled(&Text::quiet(&format!("{label}:"))))
 }
 
-fn items(area: &Area) -> impl Iterator<Item = String> {
+fn items(area: &Area, fullness: Fullness) -> impl Iterator<Item = String> {
     let counter = |Counter { label, value }: &Counter| match value {
         Some(value) => labelled(label, &styled(value)),
         None => styled(&label.as_str().into()),
     };
-    area.piles.iter().map(|it| labelled(&it.label, &pile(it))).chain(area.counters.iter().map(counter))
+    area.piles
+        .iter()
+        .filter(move |it| cards(it, fullness).is_none())
+        .map(|it| labelled(&it.label, &pile(it)))
+        .chain(area.counters.iter().map(counter))
 }
 
 fn gathering(gathering: &Gathering) -> String {

@@ -91,11 +91,42 @@ pub const GAME: &[Key] = &[
         Named(&DECLARATION),
         "The type or default of an attribute, where the kinds' values do not make it plain.",
     ),
-    key("piece_state", Named(&DECLARATION), "What each piece on a cell remembers, such as `rotation: [0, 1, 2, 3]`."),
+    key(
+        "piece_state",
+        Named(&Either(&[Text, TEXTS, Keys(STATE)])),
+        "What each piece on a cell remembers, such as `damage: 0` or `rotation: [0, 1, 2, 3]`.",
+    ),
+    key(
+        "identity",
+        Text,
+        "`true` makes each piece in play a thing that scripts can hold; a number also makes room for so many. Any key that needs it implies it.",
+    ),
+    key("tokens", TEXTS, "The kinds, or families, that cease to exist when they leave play."),
+    key(
+        "values",
+        Either(&[TEXTS, Named(&Either(&[VALUE_OF, Keys(VALUE)]))]),
+        "What script functions of these names work out, to be shown on the screen. In a list, each is of a piece.",
+    ),
+    key(
+        "events",
+        Either(&[TEXTS, Named(&Text)]),
+        "What the script raises, and kinds react to. As a map, each has a line of help.",
+    ),
+    key("abilities", Keys(ABILITIES), "How the abilities that events trigger are carried out."),
+    key(
+        "history",
+        Named(&TEXTS),
+        "Parts of the position whose earlier states are counted: each a list of zones, vars and `turn`.",
+    ),
+    key("scores", Choice(&["whole", "halves"]), "With `halves`, `score` counts half points: 15 is shown as 7.5."),
     key("zones", Named(&Keys(ZONE)), "The places where pieces lie."),
     key("vars", Named(&Either(&[Text, TEXTS, Keys(VAR)])), "What the game remembers besides its pieces."),
     key("dice", Named(&Either(&[Number, List(&Number)])), "Each die's number of sides, or its faces."),
-    key("lots", Named(&Either(&[Choice(&["seats"]), TEXTS])), "Each lot's words, or `seats` to draw a seat."),
+    key(
+        "lots",
+        Named(&Either(&[Choice(&["seats", "kinds", "cells", "targets", "numbers", "words"]), TEXTS])),
+        "Each lot's words; `seats` to draw a seat; or the sort of thing that it picks from any set.",
+    ),
     key("actions", Named(&Either(&[Text, Keys(ACTION)])), "The verbs that players type."),
 ];
 
@@ -118,12 +149,52 @@ pub const KIND: &[Key] = &[
     key("symbol", Text, "How it is drawn on a board; otherwise the first letter of its name."),
     key("colour", Text, "An attribute like any other. One of a seat's colours also colours it on the screen."),
     HELP,
+    key("label", Text, "Its name for people, such as `Gate Ox`. Moves still use its own name."),
+    key("text", Text, "What its card says."),
     key(
         "each",
         Named(&Either(&[Text, TEXTS, Named(&Named(&Free))])),
         "Makes a family: a kind for each combination of these attributes' values. As a map, each value brings more attributes.",
     ),
     key("name", Text, "How a family's kinds are named, such as `\"{rank}{suit}\"`."),
+];
+
+pub const STATE: &[Key] = &[
+    DECLARED[0],
+    DECLARED[1],
+    DECLARED[2],
+    MIN,
+    MAX,
+    key("label", Text, "Its name on the screen."),
+    key("show", Flag, "`false` keeps it off the screen."),
+    HELP,
+];
+
+const VALUE_OF: Shape = Choice(&["piece", "kind", "seat"]);
+
+pub const VALUE: &[Key] = &[
+    key("of", VALUE_OF, "What its function takes after `g`; a piece unless said."),
+    key("in", Either(&[Text, TEXTS]), "The zones in which it is shown; all unless said."),
+    key("label", Text, "Its name on the screen."),
+    HELP,
+];
+
+pub const ABILITIES: &[Key] = &[
+    key(
+        "queue",
+        Choice(&["first_in", "stack"]),
+        "Whether the first to trigger is carried out first, as unless said, or last.",
+    ),
+    key(
+        "order",
+        Choice(&["active_first", "active_last", "cells"]),
+        "The order of pieces that trigger together, and in loops: by controller from the seat whose turn it is, as unless said, or from the next; then by cell.",
+    ),
+    key(
+        "check",
+        Text,
+        "A script function that runs before the first ability and after each, to clear the dead or end the game.",
+    ),
 ];
 
 pub const DECLARED: &[Key] = &[
@@ -158,8 +229,19 @@ pub const ACTION: &[Key] = &[
     key(
         "args",
         List(&Either(&[Text, TEXTS, Named(&Either(&[Text, TEXTS, Keys(OPTIONAL)]))])),
-        "Each argument's type or list of words, perhaps named: `[kind, to: cell, optional number]`.",
+        "Each argument's type or list of words, perhaps named: `[kind, to: cell, optional number]`. The last may be a choice, such as `up to 3 kinds`.",
     ),
     key("secret", Flag, "Shows other seats only the verb."),
+    key(
+        "reveals",
+        Flag,
+        "It is meant to tell something of what is hidden, through `say` or a var, so `check` does not warn.",
+    ),
+    key("notation", Text, "A script function that gives the pattern by which players customarily spell a move."),
+    key(
+        "mark",
+        Text,
+        "A script function that gives what is written after that, from the position that the move leads to.",
+    ),
     HELP,
 ];

@@ -73,6 +73,7 @@ pub const DRAW: &[Key] = &[
     key("dots", PLACES, "Cells marked with a dot."),
     key("label", Text, "Its name on the screen."),
     key("columns", Number, "Slots in a row."),
+    key("hide_empty", Flag, "Leaves out the slots that are empty."),
     key("files", Choice(&["letters", "numbers"]), "How a grid's files are headed."),
     key("crop", Flag, "Draws a grid only around its pieces."),
     key("layout", TEXTS, "Rows of cell names, with `.` for a gap and `SEAT.CELL` for a seat's own."),

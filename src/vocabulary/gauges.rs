@@ -1,0 +1,174 @@
+//! Sums, filters and extremes over a set, by the name of an attribute, a state, a var or a function.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::builtin::Named;
+use super::{Context, Hook, Mark, Vocabulary, pieces};
+use crate::spec::{Atom, Cell, Kind, NONE, Seat, Spec, Ty, Value, Word, Zone, identifier};
+use crate::state::{Fault, PieceId, fault};
+
+type C = Context;
+
+/// Where a member's number comes from.
+#[derive(Clone, Copy, Debug)]
+enum Gauge {
+    Attribute(usize),
+    State(usize),
+    Var(usize),
+}
+
+/// By name and the type of the member.
+#[derive(Debug, Default)]
+pub struct Gauges(FxHashMap<(Word, Atom), Gauge>);
+
+impl Gauges {
+    /// A declared value comes first; then a state or var, and then an attribute. Any other name is a function's.
+    pub fn new(spec: &Spec) -> Self {
+        let mut gauges = FxHashMap::default();
+        let mut add = |name: &str, ty: Ty, of: &[Atom], gauge| {
+            let words = [name, &identifier(name)]
+                .map(|name| spec.words.find(name).filter(|_| [Ty::NUMBER, Ty::BOOLEAN].contains(&ty)));
+            gauges
+                .extend(words.into_iter().flatten().flat_map(|word| of.iter().map(move |&atom| ((word, atom), gauge))));
+        };
+        for (at, it) in spec.attributes.iter().enumerate() {
+            add(&it.name, it.ty, &[Atom::Kind, Atom::Piece, Atom::Cell], Gauge::Attribute(at));
+        }
+        for (at, it) in spec.states.iter().enumerate() {
+            add(&it.name, it.ty, &[Atom::Piece, Atom::Cell], Gauge::State(at));
+        }
+        for (at, it) in spec.vars.iter().enumerate().filter(|(_, var)| var.per_seat) {
+            add(&it.name, it.ty, &[Atom::Seat], Gauge::Var(at));
+        }
+        spec.values.iter().for_each(|value| _ = gauges.remove(&(value.function, value.of)));
+        Self(gauges)
+    }
+}
+
+impl Context {
+    /// Whether this name, for members of this type, means a function of the script.
+    pub fn is_function(&self, name: Word, member: Atom) -> bool {
+        !self.gauges.0.contains_key(&(name, member))
+    }
+}
+
+/// The type of what a function that is named in a call on such a receiver is given.
+pub fn member_of(receiver: Ty) -> Option<Atom> {
+    if receiver == Ty::ZONE { Some(Atom::Kind) } else { receiver.item() }
+}
+
+pub fn add(vocabulary: &mut Vocabulary) {
+    vocabulary.topic("Sums, filters and extremes");
+    let sets = [Atom::Cells, Atom::Kinds, Atom::Seats, Atom::Pieces, Atom::Targets].map(Ty::One);
+    let lists = [Atom::Number, Atom::Kind, Atom::Cell, Atom::Seat, Atom::Piece, Atom::Target].map(Ty::List);
+    for given in sets.into_iter().chain(lists).chain([Ty::ZONE]) {
+        let (params, part) = ([given, Ty::WORD], if given == Ty::ZONE { Ty::One(Atom::Kinds) } else { given });
+        let doc = "The sum over a set, a list or a zone's pieces. `name` is in quotes: an attribute, a state, a seat's var, or your own `fn name(g, member)`. True counts as 1, and none is passed over.";
+        vocabulary.add(Mark::Pure, "things.total(name)", doc, total).typed(&params, Ty::NUMBER).naming(Named::Gauge);
+        let doc = "Those for which it is true, or not 0. A zone gives kinds.";
+        let passing = |c: &mut C, things, name| keep(c, things, name, |_| None);
+        vocabulary.add(Mark::Pure, "things.where(name)", doc, passing).typed(&params, part).naming(Named::Gauge);
+        let highest = |c: &mut C, things, name| keep(c, things, name, |all| numbers(all).max());
+        vocabulary
+            .add(Mark::Pure, "things.highest(name)", "Those for which it is highest: several, if they tie.", highest)
+            .typed(&params, part)
+            .naming(Named::Gauge);
+        let lowest = |c: &mut C, things, name| keep(c, things, name, |all| numbers(all).min());
+        vocabulary
+            .add(Mark::Pure, "things.lowest(name)", "Those for which it is lowest.", lowest)
+            .typed(&params, part)
+            .naming(Named::Gauge);
+        let most = |c: &mut C, things, name| Ok(numbers(&read(c, things, name)?).max());
+        vocabulary
+            .add(Mark::Pure, "things.max_of(name)", "The highest number itself; none if there is none.", most)
+            .typed(&params, Ty::Optional(Atom::Number))
+            .naming(Named::Gauge);
+        let least = |c: &mut C, things, name| Ok(numbers(&read(c, things, name)?).min());
+        vocabulary
+            .add(Mark::Pure, "things.min_of(name)", "The lowest.", least)
+            .typed(&params, Ty::Optional(Atom::Number))
+            .naming(Named::Gauge);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Reading {
+    member: i64,
+    copies: usize,
+    number: i64,
+}
+
+type Readings = SmallVec<[Reading; 16]>;
+
+fn numbers(readings: &[Reading]) -> impl Iterator<Item = i64> {
+    readings.iter().map(|it| it.number)
+}
+
+/// The members that have a number, with it.
+fn read(c: &mut C, things: Value, name: Word) -> Result<Readings, Fault> {
+    let Some(atom) = member_of(things.ty) else { return Ok(Readings::new()) };
+    let unread = |member, copies| Reading { member, copies, number: NONE };
+    let mut readings: Readings = match things.ty {
+        Ty::ZONE => {
+            let contents = c.table.position.contents(c.spec(), Zone::at(things.bits as usize));
+            contents.map(|(kind, count)| unread(kind.0.into(), count)).collect()
+        }
+        _ => c.items(things).into_iter().map(|member| unread(member, 1)).collect(),
+    };
+    c.spend(readings.len())?;
+    let gauge = c.gauges.0.get(&(name, atom)).copied();
+    for reading in &mut readings {
+        let member = Value::one(atom, reading.member);
+        reading.number = match gauge {
+            Some(gauge) => declared(c, gauge, member)?,
+            None => match c.call_back(Hook::Query(name), &[member])?.settled() {
+                Value { ty: Ty::NUMBER | Ty::BOOLEAN | Ty::Nothing, bits } => bits,
+                value => fault!(
+                    "`{}` must give a number, or true or false, and it gives {}",
+                    c.text(name),
+                    value.ty.described()
+                ),
+            },
+        };
+    }
+    readings.retain(|reading| reading.number != NONE);
+    Ok(readings)
+}
+
+fn declared(c: &mut C, gauge: Gauge, member: Value) -> Result<i64, Fault> {
+    let (cell, id) = (Cell::at(member.bits as usize), PieceId(member.bits as u8));
+    Ok(match (gauge, member.ty) {
+        (Gauge::Attribute(at), ty) => {
+            let kind = match ty {
+                Ty::CELL => super::cells::kind(c, cell)?,
+                Ty::PIECE => Some(pieces::kind(c, id)?),
+                _ => Some(Kind::at(member.bits as usize)),
+            };
+            kind.and_then(|kind| c.spec().attributes[at].values[kind.index()].first().copied()).unwrap_or(NONE)
+        }
+        (Gauge::State(field), Ty::PIECE) => c.table.position.state_of(c.spec(), id, field),
+        (Gauge::State(field), _) => {
+            c.table.position.top(cell).map_or(NONE, |it| c.table.position.state(c.spec(), it, field))
+        }
+        (Gauge::Var(var), _) => c.table.position.vars[c.spec().vars[var].slots(Some(Seat(member.bits as u8))).start],
+    })
+}
+
+fn total(c: &mut C, things: Value, name: Word) -> Result<i64, Fault> {
+    let add = |total: i64, it: &Reading| total.checked_add(it.number.checked_mul(it.copies as i64)?);
+    read(c, things, name)?
+        .iter()
+        .try_fold(0, add)
+        .filter(|&total| total != NONE)
+        .ok_or_else(|| Fault::new("this sum is too large"))
+}
+
+/// The members whose number is the one that `wanted` finds; if it finds none, those whose number is not 0.
+fn keep(c: &mut C, things: Value, name: Word, wanted: fn(&[Reading]) -> Option<i64>) -> Result<i64, Fault> {
+    let readings = read(c, things, name)?;
+    let wanted = wanted(&readings);
+    let kept = readings.iter().filter(|it| wanted.map_or(it.number != 0, |wanted| it.number == wanted));
+    let kept: SmallVec<[i64; 32]> = kept.map(|it| it.member).collect();
+    Ok(c.pack(if things.ty == Ty::ZONE { Ty::One(Atom::Kinds) } else { things.ty }, &kept))
+}
