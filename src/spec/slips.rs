@@ -181,6 +181,7 @@ impl Slips {
             (draw, "crop", is_grid, "a `grid` or `hex`"),
             (draw, "columns", zone.has_cells() && !is_grid, "`slots` or `cells`"),
             (draw, "look", zone.has_cells(), "cells"),
+            (draw, "hide_empty", zone.form == Form::Slots, "`slots`"),
             (draw, "together", zone.seat.is_some(), "`per_seat: true`"),
         ] {
             let given =

@@ -37,7 +37,7 @@ pub struct Drawing {
     pub columns: Option<usize>,
     pub numbered_files: bool,
     pub crop: bool,
-pub hides_empty: bool,
+    pub hides_empty: bool,
     pub together: bool,
     /// The name of the zone that hides this one while it holds anything.
     pub until: Option<String>,
@@ -70,7 +70,7 @@ impl Drawing {
             columns: columns.transpose()?,
             numbered_files: word("files") == "numbers",
             crop: node.is_on("crop"),
-hides_empty: node.is_on("hide_empty"),
+            hides_empty: node.is_on("hide_empty"),
             together: node.is_on("together"),
             until: node.text_of("until").map(|zone| zone.to_lowercase()),
             showing: node.text_of("showing").map(|attribute| attribute.to_lowercase()),

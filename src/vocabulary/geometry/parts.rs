@@ -42,7 +42,7 @@ pub fn add(vocabulary: &mut Vocabulary, c: &C) {
 fn stacks<A: Area>(vocabulary: &mut Vocabulary) {
     builtins! { vocabulary;
         Pure "area.topped_by(seats)", "The cells whose top piece is of one of these seats.",
-            |c: &mut C, area: A, seats| cells::select(c, area, |piece| is_among(piece, seats));
+            |c: &mut C, area: A, seats| cells::select(c, area, |_, piece| is_among(piece, seats));
         Pure "area.stacked(number)", "The cells with at least so many pieces.", |c: &mut C, area: A, least: i64| {
             let cells = area.within(c, |position, at| if least > 0 { position.occupied(at) } else { u64::MAX })?;
             c.spend(c.width * 8)?;
