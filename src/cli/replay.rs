@@ -182,7 +182,7 @@ impl Args {
         let Some(ply) = game.plies().last() else { return String::new() };
         let story = Story::of(game.spec(), ply, viewer, Faces::Told);
         let told = text::join(&[terminal::paragraph(&story), terminal::comments(&story)].concat());
-        format!("\n{told}{}", terminal::position(&Scene::of(game.spec(), &game.view(viewer, recall))))
+        format!("\n{told}{}", terminal::position(&Scene::after(game.spec(), &game.view(viewer, recall), Some(ply))))
     }
 }
 

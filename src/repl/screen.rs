@@ -30,7 +30,7 @@ pub fn first_told(update: &Update) -> usize {
 pub fn compose(sitting: &mut Sitting, rows: usize, fresh: Option<usize>, status: Block) -> String {
     let mut foot: Block = sitting.messages.notices.drain(..).flat_map(|it| wrap(&paint(BOLD, &it), WIDTH)).collect();
     let (update, spec) = (sitting.update(), sitting.update().spec());
-    let scene = Scene::of(spec, &if fresh.is_some() { update.view() } else { update.settled_view() });
+    let scene = update.scene(&if fresh.is_some() { update.view() } else { update.settled_view() });
     foot.extend(update.save_fault().map(|_| paint(BOLD, "The game is not being saved; try `save FILE`.")));
     foot.extend(status);
     let fresh = fresh.unwrap_or(usize::MAX);

@@ -86,6 +86,11 @@ impl<'a> Update<'a> {
         self.rules().with_values(View::of(self.spec(), &position, self.viewer, self.recall))
     }
 
+    /// The scene of one of those views, with the last move marked.
+    pub fn scene(&self, view: &View) -> scene::Scene {
+        scene::Scene::after(self.spec(), view, self.game.plies().last())
+    }
+
     pub fn json(&self) -> serde_json::Value {
         scene::json(self.game, self.viewer, self.recall)
     }

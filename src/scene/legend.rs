@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::face::{Badge, Face};
 use super::markup::{Text, text};
-use super::model::{Board, Space, Stack};
+use super::model::{Berth, Board, Space, Stack};
 
 /// The mark of a cell with nothing on it.
 pub const EMPTY: &str = "·";
@@ -26,7 +26,10 @@ impl<'a> Legend<'a> {
         let (mut kinds, mut notes, mut alike) = (BTreeMap::new(), Vec::new(), IndexMap::<Text, Vec<Text>>::new());
         for &(board, space) in &cells {
             let (stack, Some(top)) = (&space.stack, space.stack.top()) else { continue };
-            let is_by_owner = |is_plain| top.owner.is_some() && (is_plain || stack.ground().is_some());
+            // A wall is a line, and on a long point a seat's own cell tells whose its pieces are.
+            let is_pictured = space.berth != Berth::Cell && space.glyph.is_none();
+            let is_by_owner =
+                |is_plain| is_plain && is_pictured || top.owner.is_some() && (is_plain || stack.ground().is_some());
             if let Some(front) = top.front.as_ref().filter(|it| it.tile.is_none() && !is_by_owner(it.is_plain)) {
                 kinds.entry(front.kind).or_insert(top);
             }

@@ -2,7 +2,8 @@
 
 use super::choices::Choices;
 use super::face::{Badge, Face};
-use super::markup::{Text, text};
+use super::markup::{Colour, Text, text};
+pub use crate::spec::Look;
 
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -125,10 +126,39 @@ pub struct Board {
     pub arrangement: Arrangement,
     /// Its cells show only how many pieces they hold.
     pub is_counted: bool,
+    pub look: Look,
+    /// A grid's edges and corners follow its cells.
     pub spaces: Vec<Space>,
+    /// Those that have a colour.
+    pub regions: Vec<Region>,
+    /// Only on a map.
+    pub links: Vec<Link>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Region {
+    pub name: String,
+    pub colour: Colour,
+}
+
+/// Two of a board's spaces, by their places among them.
+#[derive(Clone, Copy, Debug)]
+pub struct Link {
+    pub from: usize,
+    pub to: usize,
+    pub is_one_way: bool,
 }
 
 impl Board {
+    /// Its spaces without the edges and corners.
+    pub fn cells(&self) -> impl Iterator<Item = &Space> + Clone {
+        self.spaces.iter().filter(|space| space.berth.offset().is_none())
+    }
+
+    pub fn has_parts(&self) -> bool {
+        self.spaces.last().is_some_and(|space| space.berth.offset().is_some())
+    }
+
     /// "red's sea"
     pub fn title(&self) -> Text {
         text![self.owner.as_ref().map(Badge::owning), Text::strong(&self.label)]
@@ -138,6 +168,8 @@ impl Board {
 #[derive(Clone, Debug)]
 pub enum Arrangement {
     Grid(Grid),
+    /// Named cells with coordinates. If those are their names, as in `c4`, it has a grid's headings instead.
+    Map(Option<Grid>),
     /// Named cells where the ruleset puts them. Those that it leaves out come below its rows.
     Layout {
         rows: usize,
@@ -153,18 +185,37 @@ pub enum Arrangement {
     },
 }
 
-/// Its spaces come rank by rank, from the first.
+/// Its spaces come rank by rank, from the first. A hole has none.
 #[derive(Clone, Debug)]
 pub struct Grid {
     pub shape: Shape,
     pub files: Vec<String>,
     /// Empty where only the files are named.
     pub ranks: Vec<String>,
+    /// How many ranks it has.
+    pub depth: usize,
+    /// Where the first file meets the first rank.
+    pub origin: Point,
     pub first_rank_on_top: bool,
     /// It grows with its pieces.
     pub is_cropped: bool,
     /// Its pieces may come to need both an owner's mark and a kind's.
     pub has_long_marks: bool,
+}
+
+impl Grid {
+    /// Counted from 0.
+    pub fn point(&self, file: usize, rank: usize) -> Point {
+        let (file, rank, Point { x, y }) = (file as u16, rank as u16, self.origin);
+        let stagger = if self.shape == Shape::Hexagon { rank } else { 0 };
+        Point { x: x + 2 * file + stagger, y: if self.first_rank_on_top { y + rank } else { y - rank } }
+    }
+
+    /// Whether a square has the colour of the first.
+    pub fn is_dark(&self, at: Point) -> bool {
+        self.shape == Shape::Square
+            && (at.x.abs_diff(self.origin.x) / 2 + at.y.abs_diff(self.origin.y)).is_multiple_of(2)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -174,7 +225,7 @@ pub enum Shape {
 }
 
 /// The middle of a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Point {
     /// In half cells from the left, since hexagons are staggered.
     pub x: u16,
@@ -192,6 +243,33 @@ pub struct Space {
     pub at: Point,
     pub stack: Stack,
     pub touch: Option<Touch>,
+    pub berth: Berth,
+    /// The character that stands for its top piece, owner and all.
+    pub glyph: Option<String>,
+    /// Which of its board's regions it is in.
+    pub region: Option<usize>,
+    pub is_dotted: bool,
+}
+
+/// What a space is to its board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Berth {
+    Cell,
+    /// A cell that the layout brings in from a zone of another name.
+    Guest,
+    /// So far to the right of and below the cell at its point: in halves of a square, or in quarters of a
+    /// hexagon's width and eighths of its height.
+    Edge(i32, i32),
+    Corner(i32, i32),
+}
+
+impl Berth {
+    pub const fn offset(self) -> Option<(i32, i32)> {
+        match self {
+            Self::Edge(x, y) | Self::Corner(x, y) => Some((x, y)),
+            Self::Cell | Self::Guest => None,
+        }
+    }
 }
 
 /// What the last move did to a cell.

@@ -37,7 +37,7 @@ pub use abilities::{Abilities, Ability, Effect, PieceOrder};
 pub use actions::{ActionSpec, ArgSpec, LotSpec};
 pub use files::Files;
 pub use fingerprint::stable_hash;
-pub use geometry::{Geometry, Hop, Shifts, Way};
+pub use geometry::{Geometry, Hop, Part, Shifts, Way};
 pub use history::PartSpec;
 pub use home::{Home, built_in_names};
 pub use identity::IdentitySpec;
@@ -50,7 +50,7 @@ pub use schema::json_schema;
 pub use types::{Atom, Domain, NONE, Ty, Value};
 pub use values::ValueSpec;
 pub use vars::{StateSpec, VarSpec};
-pub use zones::{DrawAs, Form, Pattern, SeenBy, ZoneSpec};
+pub use zones::{DrawAs, Form, Look, Pattern, SeenBy, ZoneSpec};
 
 /// The components of a game, for one number of players and one choice of options.
 #[derive(Clone, Debug)]

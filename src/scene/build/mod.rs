@@ -22,13 +22,18 @@ use faces::Cast;
 impl Scene {
     /// A position, with no word of how it came about or what may follow.
     pub fn of(spec: &Spec, view: &View) -> Self {
-        Builder { spec, view, cast: Cast::new(spec) }.scene(None)
+        Self::after(spec, view, None)
+    }
+
+    /// A position, with the cells that a ply touched.
+    pub fn after(spec: &Spec, view: &View, ply: Option<&Ply>) -> Self {
+        Builder { spec, view, cast: Cast::new(spec) }.scene(ply)
     }
 
     /// A game's position with its last ply and the moves on offer, as far as the viewer may know them.
     pub fn of_game(game: &Game, viewer: Viewer, recall: Recall, faces: Faces) -> Self {
         let (spec, view, ply) = (game.spec(), &game.view(viewer, recall), game.plies().last());
-        let mut scene = Builder { spec, view, cast: Cast::new(spec) }.scene(ply);
+        let mut scene = Self::after(spec, view, ply);
         scene.story = ply.map(|ply| Story::of(spec, ply, viewer, faces));
         if game.to_move().is_some_and(|seat| viewer.is_in(Seats::only(seat), spec)) {
             scene.choices = game.legal().iter().map(|made| made.words(spec)).collect();

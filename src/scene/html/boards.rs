@@ -2,43 +2,43 @@
 
 use maud::{Markup, html};
 
-use super::canvas::{CELL, Canvas};
-use super::{Painter, pieces, tone};
+use super::canvas::Canvas;
+use super::{Painter, backdrops, pieces, tone, triangles};
 use crate::scene::face::Face;
 use crate::scene::legend::Legend;
-use crate::scene::markup::Text;
-use crate::scene::model::{Arrangement, Board, Grid, Shape, Space, Touch};
-
-/// From the middle of a cell at the edge to its file's or rank's heading.
-const TO_HEADING: i32 = 35;
+use crate::scene::markup::{Colour, Text};
+use crate::scene::model::{Arrangement, Berth, Board, Look, Point, Shape, Space, Touch};
 
 impl Painter {
     pub(super) fn board(&mut self, board: &Board, has_company: bool) -> Markup {
         let points = board.spaces.iter().map(|space| space.at);
-        let (canvas, backdrop) = match &board.arrangement {
+        let (canvas, content) = match &board.arrangement {
             Arrangement::Series { columns, .. } => {
                 return html! { figure.series { figcaption { (board.title()) } (self.series(board, *columns)) } };
             }
-            Arrangement::Grid(it) => {
-                let canvas = Canvas::new(it.shape, points, 22);
-                let backdrop = grid(&canvas, board, it);
-                (canvas, backdrop)
+            &Arrangement::Layout { rows, .. } if board.look == Look::Triangles => {
+                let canvas = triangles::canvas(board, rows);
+                let content = self.triangles(&canvas, board, rows);
+                (canvas, content)
+            }
+            Arrangement::Grid(grid) | Arrangement::Map(Some(grid)) => {
+                // A square grid's headings line its whole frame, whatever has been cut from it.
+                let corners = [grid.point(0, 0), grid.point(grid.files.len() - 1, grid.depth - 1)];
+                let corners = corners.into_iter().filter(|_| grid.shape == Shape::Square);
+                let canvas = Canvas::new(grid.shape, points.chain(corners), if board.has_parts() { 30 } else { 22 });
+                let content = self.laid(&canvas, board, grid.shape, backdrops::grid(&canvas, board, grid));
+                (canvas, content)
+            }
+            Arrangement::Map(None) => {
+                let board = &spread(board);
+                let canvas = Canvas::new(Shape::Square, board.spaces.iter().map(|space| space.at), 22);
+                let content = self.laid(&canvas, board, Shape::Square, backdrops::map(&canvas, board));
+                (canvas, content)
             }
             Arrangement::Layout { .. } => {
                 let canvas = Canvas::new(Shape::Square, points, 6);
-                let backdrop = layout(&canvas, board);
-                (canvas, backdrop)
-            }
-        };
-        let content = html! {
-            use href=(self.link(backdrop)) {}
-            @for space in board.spaces.iter().filter(|it| it.stack.height > 0 || board.is_counted) {
-                (self.occupant(&canvas, board, space))
-            }
-            @for space in &board.spaces {
-                @if let Some(touch) = space.touch {
-                    path.touch.(touched(touch)) transform={ (canvas.translation(space.at)) " scale(.94)" } d=(canvas.outline()) {}
-                }
+                let content = self.laid(&canvas, board, Shape::Square, backdrops::layout(&canvas, board));
+                (canvas, content)
             }
         };
         html! {
@@ -49,14 +49,34 @@ impl Painter {
         }
     }
 
-    fn occupant(&mut self, canvas: &Canvas, board: &Board, space: &Space) -> Markup {
-        let (x, y) = canvas.centre(space.at);
-        let picture = match &board.arrangement {
-            Arrangement::Grid(grid) => pieces::stack(&space.stack, grid.shape),
-            // Smaller, to leave room for the cell's name.
-            _ => html! { g transform="translate(0 5) scale(.72)" { (pieces::stack(&space.stack, Shape::Square)) } },
-        };
-        html! { use.piece href=(self.link(picture)) x=(x) y=(y) { title { (space.name) ": " (space.stack.words().to_string()) } } }
+    /// The pieces on a backdrop, and the marks of the last move.
+    fn laid(&mut self, canvas: &Canvas, board: &Board, shape: Shape, backdrop: Markup) -> Markup {
+        let is_round = board.look == Look::Points || matches!(board.arrangement, Arrangement::Map(_));
+        let is_lit = |space: &Space| board.look == Look::Chequered && space.berth == Berth::Cell;
+        let touches = || board.spaces.iter().filter_map(|space| Some((space, touched(space.touch?))));
+        let is_shown = |space: &&Space| space.stack.height > 0 || board.is_counted && space.berth.offset().is_none();
+        let (corners, others): (Vec<_>, Vec<_>) =
+            board.spaces.iter().filter(is_shown).partition(|it| matches!(it.berth, Berth::Corner(..)));
+        html! {
+            use href=(self.link(backdrop)) {}
+            @for (space, _) in touches().filter(|(space, _)| is_lit(space)) {
+                path.lit transform=(canvas.translation(space.at)) d=(canvas.outline()) {}
+            }
+            @for space in others.into_iter().chain(corners) {
+                @let (x, y) = canvas.spot(space);
+                use.piece href=(self.link(occupant(canvas, board, space, shape))) x=(x) y=(y) {
+                    title { (space.name) ": " (space.stack.words().to_string()) }
+                }
+            }
+            @for (space, touch) in touches().filter(|(space, _)| !is_lit(space)) {
+                @let (x, y) = canvas.spot(space);
+                @match space.berth {
+                    Berth::Edge(..) | Berth::Corner(..) => circle.spark cx=(x) cy=(y) r="2.5" {},
+                    _ if is_round => circle.touch.(touch) cx=(x) cy=(y) r="21" {},
+                    _ => path.touch.(touch) transform={ (canvas.translation(space.at)) " scale(.94)" } d=(canvas.outline()) {},
+                }
+            }
+        }
     }
 
     fn series(&mut self, board: &Board, columns: Option<usize>) -> Markup {
@@ -64,7 +84,7 @@ impl Painter {
             div.slots style=[columns.map(|columns| format!("--columns:{columns}"))] {
                 @for space in &board.spaces {
                     div.slot.(space.touch.map_or("", touched)) {
-                        span.label { (space.name) }
+                        span.label.(backdrops::hue(board, space)).tinted[space.region.is_some()] { (space.name) }
                         @if board.is_counted {
                             span.tally { (space.stack.height) }
                         } @else if space.stack.height == 0 {
@@ -81,13 +101,16 @@ impl Painter {
     pub(super) fn legend(&mut self, boards: &[Board]) -> Markup {
         let is_picture = |board: &Board, _: &Space| !matches!(board.arrangement, Arrangement::Series { .. });
         let Legend { kinds, notes } = Legend::of(boards, is_picture);
+        let regions = || boards.iter().flat_map(|board| &board.regions);
         let unowned = |face: &Face| Face { owner: None, is_remembered: false, state: Vec::new(), ..face.clone() };
         html! {
-            @if !kinds.is_empty() || !notes.is_empty() {
+            @if !kinds.is_empty() || !notes.is_empty() || regions().next().is_some() {
                 ul.legend {
                     @for face in kinds.into_iter().map(unowned) {
-                        li { (self.icon(pieces::piece(&face))) (Text::from(face.front.as_ref().map(|it| it.name.as_str()))) (face.told_attribute()) }
+                        @let glyph = boards.iter().flat_map(|board| &board.spaces).find(|it| it.glyph.is_some() && it.stack.top().is_some_and(|top| top.front == face.front));
+                        li { (self.icon(glyph.and_then(figure).unwrap_or_else(|| pieces::piece(&face)))) (Text::from(face.front.as_ref().map(|it| it.name.as_str()))) (face.told_attribute()) }
                     }
+                    @for region in regions() { li.note { span.swatch.(region.colour.name()) {} (region.name) } }
                     @for note in &notes { li.note { (note) } }
                 }
             }
@@ -100,45 +123,58 @@ impl Painter {
     }
 }
 
-fn touched(touch: Touch) -> &'static str {
+pub(super) fn touched(touch: Touch) -> &'static str {
     match touch {
         Touch::Named => "named",
         Touch::Changed => "changed",
     }
 }
 
-/// An empty grid, with the files headed beside the first rank.
-fn grid(canvas: &Canvas, board: &Board, grid: &Grid) -> Markup {
-    let is_hex = grid.shape == Shape::Hexagon;
-    let is_dark = |space: &Space| !is_hex && (space.at.x / 2 + space.at.y) % 2 == 1;
-    // On hexagons the headings continue the slant of their files.
-    let slant = if is_hex { CELL / 2 - 4 } else { 0 };
-    let outward = if grid.first_rank_on_top { -TO_HEADING } else { TO_HEADING };
-    html! {
-        (canvas.frame())
-        @for space in &board.spaces { path.cell.dark[is_dark(space)] transform=(canvas.translation(space.at)) d=(canvas.outline()) {} }
-        @for (file, space) in grid.files.iter().zip(&board.spaces) {
-            @let (x, y) = canvas.centre(space.at);
-            text.heading x=(x - slant) y=(y + outward) { (file) }
+/// A map with room between its cells for links and names, unless it has that already.
+fn spread(board: &Board) -> Board {
+    let taken: std::collections::HashSet<Point> = board.spaces.iter().map(|space| space.at).collect();
+    let is_crowded = taken
+        .iter()
+        .any(|&Point { x, y }| taken.contains(&Point { x: x + 2, y }) || taken.contains(&Point { x, y: y + 1 }));
+    let mut board = board.clone();
+    board
+        .spaces
+        .iter_mut()
+        .filter(|_| is_crowded)
+        .for_each(|space| space.at = Point { x: 2 * space.at.x, y: 2 * space.at.y });
+    board
+}
+
+fn occupant(canvas: &Canvas, board: &Board, space: &Space, shape: Shape) -> Markup {
+    let top = space.stack.top().filter(|_| space.stack.height == 1);
+    let usual = || {
+        let stone = top.filter(|_| board.look != Look::Plain).and_then(|top| pieces::stone(top, top.owner.as_ref()?));
+        figure(space).or(stone).unwrap_or_else(|| pieces::stack(&space.stack, shape))
+    };
+    // Nobody's piece of the one plain kind is a wall, and on a corner the joint of two.
+    let wall = top.filter(|top| top.owner.is_none()).and_then(|top| top.front.as_ref()).filter(|front| front.is_plain);
+    let own = top
+        .and_then(|top| top.owner.as_ref().map(tone).or(top.front.as_ref()?.colour.map(Colour::name)))
+        .unwrap_or("timber");
+    match (space.berth, &board.arrangement) {
+        (Berth::Edge(..), _) => {
+            let ((x, y), half) = (canvas.offset(space), if shape == Shape::Hexagon { 11 } else { 21 });
+            let degrees = f64::from(y).atan2(f64::from(x)).to_degrees().round();
+            html! {
+                rect.wall.(own) x="-4" y=(-half) width="8" height=(2 * half) rx="2" transform={ "rotate(" (degrees) ")" } {}
+                @if wall.is_none() { g transform="scale(.32)" { (usual()) } }
+            }
         }
-        @for (rank, space) in grid.ranks.iter().zip(board.spaces.iter().step_by(grid.files.len())) {
-            @let (x, y) = canvas.centre(space.at);
-            text.heading x=(x - TO_HEADING) y=(y) { (rank) }
-        }
+        (Berth::Corner(..), _) if wall.is_some() => html! { rect.wall.(own) x="-4" y="-4" width="8" height="8" {} },
+        (Berth::Corner(..), _) => html! { g transform="scale(.48)" { (usual()) } },
+        (_, Arrangement::Grid(_)) if board.has_parts() => html! { g transform="scale(.8)" { (usual()) } },
+        (_, Arrangement::Grid(_)) if board.look == Look::Points => html! { g transform="scale(1.2)" { (usual()) } },
+        (_, Arrangement::Grid(_) | Arrangement::Map(_)) => usual(),
+        // Smaller, to leave room for the cell's name.
+        _ => html! { g transform="translate(0 5) scale(.72)" { (usual()) } },
     }
 }
 
-/// Empty named cells, each with its name.
-fn layout(canvas: &Canvas, board: &Board) -> Markup {
-    html! {
-        (canvas.frame())
-        @for space in &board.spaces {
-            @let owner = space.owner.as_ref().filter(|_| board.owner.is_none());
-            @let name = owner.map(|owner| format!("{} ", owner.name)).unwrap_or_default() + space.name.as_str();
-            g.(owner.map_or("", tone)) transform=(canvas.translation(space.at)) {
-                rect.cell.owned[owner.is_some()] x="-22.5" y="-22.5" width="45" height="45" rx="8" {}
-                text.caption y="-16" font-size=(pieces::fitting(&name, 44, 8)) { (name) }
-            }
-        }
-    }
+fn figure(space: &Space) -> Option<Markup> {
+    Some(pieces::figure(space.glyph.as_ref()?, space.stack.top()?.owner.as_ref().or(space.owner.as_ref())?))
 }

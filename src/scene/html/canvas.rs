@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::scene::model::{Point, Shape};
+use crate::scene::model::{Point, Shape, Space};
 
 /// The side of a square, or the width of a hexagon.
 pub const CELL: i32 = 48;
@@ -33,6 +33,18 @@ impl Canvas {
 
     pub fn centre(&self, point: Point) -> (i32, i32) {
         centre(self.shape, point)
+    }
+
+    /// Where a space lies, be it a cell, an edge or a corner.
+    pub(super) fn spot(&self, space: &Space) -> (i32, i32) {
+        let ((x, y), (right, down)) = (self.centre(space.at), self.offset(space));
+        (x + right, y + down)
+    }
+
+    /// From the middle of a cell to its edge or corner.
+    pub(super) fn offset(&self, space: &Space) -> (i32, i32) {
+        let (right, down) = space.berth.offset().unwrap_or_default();
+        if self.shape == Shape::Hexagon { (12 * right, 7 * down) } else { (24 * right, 24 * down) }
     }
 
     /// Moves the origin to the middle of a cell.

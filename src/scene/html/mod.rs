@@ -1,9 +1,11 @@
 //! A scene as HTML, with its boards in SVG. `maud` escapes all text that goes in.
 
+mod backdrops;
 mod boards;
 mod canvas;
 mod cards;
 mod pieces;
+mod triangles;
 
 pub use canvas::Canvas;
 

@@ -1,4 +1,4 @@
-//! What lies on a cell, as a picture around the origin. A piece always bears its mark, so colour only repeats it.
+//! What lies on a cell, as a picture around the origin. A piece bears its mark unless it is black or white, so colour only repeats it.
 
 use std::f64::consts::TAU;
 
@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::canvas::outline;
 use super::tone;
-use crate::scene::face::{Face, Line};
+use crate::scene::face::{Badge, Face, Line};
 use crate::scene::markup::Colour;
 use crate::scene::model::{Shape, Stack};
 
@@ -57,6 +57,27 @@ pub fn piece(face: &Face) -> Markup {
     }
 }
 
+/// Black and white need no owner's mark to be told apart. None for a piece that has more to tell than its kind.
+pub fn stone(face: &Face, owner: &Badge) -> Option<Markup> {
+    let front = face.front.as_ref().filter(|_| !face.is_remembered && face.state.is_empty())?;
+    let owners_mark = if ["black", "white"].contains(&tone(owner)) { "" } else { &owner.mark };
+    Some(html! { g.stone.(tone(owner)) { (disc(owners_mark, if front.is_plain { "" } else { &front.mark })) } })
+}
+
+/// A glyph in its owner's colour. Unicode has each chess piece as an outline and as a solid, so the one is filled with the other.
+pub fn figure(glyph: &str, owner: &Badge) -> Markup {
+    let is_outline = |it: char| ('♔'..='♙').contains(&it);
+    let solid: String =
+        glyph.chars().map(|it| char::from_u32(it as u32 + 6).filter(|_| is_outline(it)).unwrap_or(it)).collect();
+    // The selector keeps a browser from drawing an emoji.
+    html! {
+        g.figure.(tone(owner)) font-size=(fitting(glyph, 30, 44)) {
+            text.solid { (solid) "\u{fe0e}" }
+            @if solid != glyph { text.outline { (glyph) } }
+        }
+    }
+}
+
 fn disc(owner: &str, kind: &str) -> Markup {
     let size = fitting(&[owner, kind].concat(), 30, 19);
     html! {
@@ -69,7 +90,7 @@ fn disc(owner: &str, kind: &str) -> Markup {
 }
 
 /// A small label on a piece's corner.
-fn pin(x: i8, y: i8, label: &str) -> Markup {
+pub fn pin(x: i8, y: i8, label: &str) -> Markup {
     html! { circle.pin cx=(x) cy=(y) r="8" {} text.pin-mark x=(x) y=(y) font-size=(fitting(label, 13, 11)) { (label) } }
 }
 

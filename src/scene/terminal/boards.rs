@@ -1,16 +1,20 @@
 //! Boards as text.
 
-use super::styled;
+use super::{grids, maps, styled};
 use crate::scene::face::{Badge, Face, Line};
 use crate::scene::legend::EMPTY;
 use crate::scene::markup::{Role, Text, text};
-use crate::scene::model::{Arrangement, Board, Grid, Shape, Space, Stack};
-use crate::scene::text::{BOLD, Block, DIM, WIDTH, centre, pad, pad_left, paint, widest, width};
+use crate::scene::model::{Arrangement, Board, Look, Space, Stack, Touch};
+use crate::scene::text::{BOLD, Block, DIM, PLAIN, WIDTH, centre, pad, pad_left, paint, tint, widest, width};
 
 pub fn draw(board: &Board, has_company: bool) -> Block {
     let (mut block, is_titled) = match &board.arrangement {
         _ if board.spaces.is_empty() => return vec![styled(&text![board.title(), ": empty"])],
-        Arrangement::Grid(it) => (grid(board, it), has_company || board.owner.is_some()),
+        Arrangement::Grid(it) => (grids::draw(board, it), has_company || board.owner.is_some()),
+        Arrangement::Map(headings) => (maps::draw(board, headings.as_ref()), has_company || board.owner.is_some()),
+        &Arrangement::Layout { rows, .. } if board.look == Look::Triangles => {
+            (maps::triangles(board, rows), has_company)
+        }
         &Arrangement::Layout { rows, columns } => (layout(board, rows, columns), has_company),
         Arrangement::Series { columns, longest, .. } => {
             (series(board, &board.spaces.iter().collect::<Vec<_>>(), *columns, width(longest)), true)
@@ -25,7 +29,8 @@ pub fn draw(board: &Board, has_company: bool) -> Block {
 /// Whether a cell's pieces are drawn by marks. Off a grid there is room for words, unless the ruleset has symbols.
 pub fn is_marked(board: &Board, space: &Space) -> bool {
     match board.arrangement {
-        Arrangement::Grid(_) => true,
+        Arrangement::Grid(_) | Arrangement::Map(_) => true,
+        Arrangement::Layout { .. } if board.look == Look::Triangles => true,
         Arrangement::Series { is_named: false, .. } => false,
         _ => space.stack.top().is_some_and(Face::has_symbol),
     }
@@ -36,33 +41,39 @@ pub fn lone_back(space: &Space) -> Option<&Face> {
     space.stack.top().filter(|top| space.stack.height == 1 && top.front.is_none())
 }
 
-fn grid(board: &Board, grid: &Grid) -> Block {
-    let hex = grid.shape == Shape::Hexagon;
-    let tiled = !hex && (grid.is_cropped || board.spaces.iter().any(|space| space.stack.ground().is_some()));
-    let mark = |space: &Space| styled(&tile(&space.stack, !hex).unwrap_or_else(|| stack_mark(&space.stack)));
-    let rows: Vec<Block> = board.spaces.chunks(grid.files.len()).map(|rank| rank.iter().map(mark).collect()).collect();
+/// The mark of an empty cell in a board's nth region.
+pub fn shading(board: &Board, region: usize) -> String {
+    const SHADES: [&str; 8] = ["░", "▒", "▓", "~", "^", "=", ":", "'"];
+    paint(tint(board.regions[region].colour), SHADES[region % SHADES.len()])
+}
 
-    let headings: Block = grid.files.iter().map(|file| paint(DIM, file)).collect();
-    // Room for an owner's mark from the start, so that the board keeps its size.
-    let inner = widest(rows.iter().flatten().chain(&headings)).max(if grid.has_long_marks { 2 } else { 1 });
-    let pitch = if tiled { inner.max(3) } else { (inner + 1).next_multiple_of(if hex { 2 } else { 1 }) };
-    let fit = |mark: &String| if tiled { centre(mark, pitch) } else { pad_left(mark, pitch) };
-    let line = |row: usize, label: &str, marks: &[String]| {
-        let indent = " ".repeat(if hex { row * pitch / 2 } else { 0 });
-        [indent, pad_left(label, widest(&grid.ranks)), marks.iter().map(fit).collect()].concat()
+/// What stands for a cell's pieces where there is room only for marks.
+pub fn mark(board: &Board, space: &Space, is_joined: bool) -> String {
+    let owner = space.stack.top().and_then(|top| top.owner.as_ref()).or(space.owner.as_ref());
+    match (&space.glyph, owner, space.region) {
+        (Some(glyph), Some(owner), _) => styled(&Text::new(Role::Seat(owner.colour), glyph)),
+        _ if space.stack.height > 0 => {
+            styled(&tile(&space.stack, is_joined).unwrap_or_else(|| stack_mark(&space.stack)))
+        }
+        (.., Some(region)) => shading(board, region),
+        _ => paint(DIM, if space.is_dotted { "+" } else { EMPTY }),
+    }
+}
+
+/// Underlines a cell that the last move changed, and inverts one that it named.
+pub fn touched(space: &Space, text: &str) -> String {
+    let style = match space.touch {
+        None => return text.into(),
+        Some(Touch::Named) => PLAIN.invert(),
+        Some(Touch::Changed) => PLAIN.underline(),
     };
-    let label = |row: usize| grid.ranks.get(row).map(|rank| paint(DIM, rank)).unwrap_or_default();
+    let reset = anstyle::Reset.to_string();
+    format!("{style}{}{reset}", text.replace(&reset, &format!("{reset}{style}")))
+}
 
-    // On hexagons the headings continue the slant of their files.
-    let mut block = vec![line(0, "", &headings)];
-    block.extend(rows.iter().enumerate().map(|(row, marks)| line(row + 1, &label(row), marks)));
-    if hex {
-        block.push(line(rows.len() + 1, "", &headings));
-    }
-    if !grid.first_rank_on_top {
-        block.reverse();
-    }
-    block
+/// A cell's name in its region's colour.
+pub fn tinted(board: &Board, space: &Space, usual: anstyle::Style, name: &str) -> String {
+    paint(space.region.map_or(usual, |region| tint(board.regions[region].colour)), name)
 }
 
 /// The top piece of a cell, and how many lie there if more than one.
@@ -97,13 +108,17 @@ fn tile(stack: &Stack, is_joined: bool) -> Option<Text> {
 /// What lies on a cell that is on no grid.
 fn contents(board: &Board, space: &Space) -> String {
     let stack = &space.stack;
-    styled(&match lone_back(space) {
+    if space.glyph.is_some() {
+        return touched(space, &mark(board, space, false));
+    }
+    let text = match lone_back(space) {
         _ if board.is_counted => Text::strong(&stack.height.to_string()),
         _ if stack.height == 0 => Text::quiet(EMPTY),
         Some(back) => text![back.owner.as_ref().map(Badge::marked), "▒▒▒▒", back.told_state(|_| true)],
         None if is_marked(board, space) => tile(stack, false).unwrap_or_else(|| stack_mark(stack)),
         None => stack.words(),
-    })
+    };
+    touched(space, &styled(&text))
 }
 
 /// A cell's name, with its seat if nothing else says that.
@@ -112,8 +127,9 @@ fn name(space: &Space, is_owner_told: bool) -> String {
     owner.unwrap_or_default() + space.name.as_str()
 }
 
-fn series(board: &Board, spaces: &[&Space], wanted: Option<usize>, longest: usize) -> Block {
-    let names: Block = spaces.iter().map(|space| paint(BOLD, &name(space, board.owner.is_some()))).collect();
+pub fn series(board: &Board, spaces: &[&Space], wanted: Option<usize>, longest: usize) -> Block {
+    let names: Block =
+        spaces.iter().map(|space| tinted(board, space, BOLD, &name(space, board.owner.is_some()))).collect();
     // A bracket takes the place of the space after the name.
     let spaced = |space: &&Space| {
         let is_bracketed = space.stack.top().is_some_and(|top| top.is_remembered);
@@ -150,7 +166,7 @@ fn layout(board: &Board, rows: usize, columns: usize) -> Block {
         };
         laid.iter().enumerate().map(row).collect()
     };
-    let names = each(&|row, space| paint(DIM, &name(space, !owners[row].is_empty())));
+    let names = each(&|row, space| tinted(board, space, DIM, &name(space, !owners[row].is_empty())));
     let faces = each(&|_, space| format!("[{}]", pad_left(&contents(board, space), 2)));
     let pitch = widest(names.iter().chain(&faces).flatten()) + 1;
     let line = |head: &str, texts: &[String]| {

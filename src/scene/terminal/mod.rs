@@ -2,16 +2,22 @@
 
 mod boards;
 mod cards;
+mod grids;
+mod maps;
 mod panel;
+mod sheet;
 
 use self::cards::{Fullness, Row};
+use super::face::Face;
 use super::legend::{EMPTY, Legend};
 use super::markup::{Role, Text, text};
-use super::model::{Arrangement, Board, Scene, Space, Story};
+use super::model::{Arrangement, Board, Look, Player, Scene, Space, Story};
 use super::text::{BOLD, Block, DIM, PLAIN, WIDTH, beside, flow, join, paint, shelve, tint, widest, width, wrap};
 
 /// The narrowest that the seats' panel is drawn beside the boards.
 const PANEL: usize = 44;
+/// The same beside a tall board, below which it would not fit the screen.
+const NARROW_PANEL: usize = 28;
 const GAP: usize = 3;
 
 /// The whole position. Every line ends in `\n`.
@@ -35,7 +41,9 @@ fn drawn(scene: &Scene, fullness: Fullness) -> String {
     let mut boards = shelve(pictures.iter().map(|board| boards::draw(board, scene.boards.len() > 1)), GAP);
     boards.extend(tables.iter().flat_map(|board| table(board, fullness)));
     let room = WIDTH.saturating_sub(widest(&boards) + GAP);
-    let is_beside = !boards.is_empty() && tables.is_empty() && room >= PANEL && !panel::has_cards(scene);
+    let is_tall = boards.len() > 12 && scene.boards.iter().any(|board| board.look != Look::Plain || board.has_parts());
+    let least = if is_tall { NARROW_PANEL } else { PANEL };
+    let is_beside = !boards.is_empty() && tables.is_empty() && room >= least && !panel::has_cards(scene);
     let columns = if is_beside { room } else { WIDTH };
     let mut panel = panel::draw(scene, columns, scene.boards.iter().any(has_seat_marks), fullness);
     panel.extend(flow(legend(scene), "  ", columns - 2).iter().map(|line| format!("  {line}")));
@@ -97,7 +105,8 @@ pub fn styled(text: &Text) -> String {
 
 /// Whether the panel must say which mark is whose. For a shared grid it does from the start.
 fn has_seat_marks(board: &Board) -> bool {
-    let is_shared_grid = matches!(board.arrangement, Arrangement::Grid(_)) && board.owner.is_none();
+    let is_shared_grid =
+        matches!(board.arrangement, Arrangement::Grid(_) | Arrangement::Map(_)) && board.owner.is_none();
     let by_mark = |space| boards::is_marked(board, space) || boards::lone_back(space).is_some();
     let mut tops = board.spaces.iter().filter(|space| by_mark(*space)).filter_map(|space| space.stack.top());
     is_shared_grid || tops.any(|top| top.owner.is_some())
@@ -107,12 +116,38 @@ fn legend(scene: &Scene) -> Vec<String> {
     let Legend { kinds, notes } = Legend::of(&scene.boards, boards::is_marked);
     let entries = kinds.into_iter().filter_map(|face| {
         let front = face.front.as_ref()?;
+        let glyphs = glyphs(scene, face);
         Some(text![
-            Text::new(Role::Kind(front.colour), &front.mark),
+            if glyphs.is_empty() { Text::new(Role::Kind(front.colour), &front.mark) } else { glyphs },
             " ",
             Text::quiet(&front.name),
             face.told_attribute()
         ])
     });
-    entries.chain(notes).map(|entry| styled(&entry)).collect()
+    entries.chain(notes).map(|entry| styled(&entry)).chain(scene.boards.iter().flat_map(regions)).collect()
+}
+
+/// The glyphs on show for a face's kind, in the order of the seats.
+fn glyphs(scene: &Scene, face: &Face) -> Text {
+    let of = |player: &Player| {
+        let is_alike = |top: &Face| top.front == face.front && top.owner.as_ref() == Some(&player.badge);
+        let mut spaces = scene.boards.iter().flat_map(|board| &board.spaces);
+        spaces
+            .find_map(|space| space.glyph.as_deref().filter(|_| space.stack.top().is_some_and(is_alike)))
+            .map(Text::from)
+    };
+    scene.players.iter().filter_map(of).collect()
+}
+
+/// Each region's shading; or its cells, where they are known by their names.
+fn regions(board: &Board) -> impl Iterator<Item = String> {
+    board.regions.iter().enumerate().map(move |(index, region)| {
+        let name = paint(tint(region.colour), &region.name);
+        if let Arrangement::Grid(_) | Arrangement::Map(Some(_)) = board.arrangement {
+            return format!("{} {name}", boards::shading(board, index));
+        }
+        let cells: Vec<&str> =
+            board.spaces.iter().filter(|it| it.region == Some(index)).map(|it| it.name.as_str()).collect();
+        format!("{name}: {}", paint(DIM, &cells.join(" ")))
+    })
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::spec::reader::{self, Reader};
 use crate::spec::yaml::Node;
-use crate::spec::{Cell, Zone};
+use crate::spec::{Cell, Kind, Zone};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DrawAs {
@@ -43,10 +43,12 @@ pub struct Drawing {
     pub until: Option<String>,
     /// The name of an attribute to give beside each kind.
     pub showing: Option<String>,
-    /// Rows of cells and gaps. It may hold other seats' cells of the same zone.
+    /// Rows of cells and gaps. It may hold cells of other zones.
     pub layout: Vec<Vec<Option<Cell>>>,
     /// Cells that bear a dot, to guide the eye.
     pub dots: Vec<Cell>,
+    /// Kinds that have a character of their own for each seat.
+    pub glyphs: Vec<(Kind, Vec<String>)>,
 }
 
 impl Drawing {
@@ -96,12 +98,21 @@ impl Reader {
     }
 
     /// Reads the keys that name cells and regions.
-    pub(super) fn place_drawing(&mut self, node: &Node, id: Zone, copies: &Range<usize>) -> Result<(), Diagnostic> {
+    pub(super) fn place_drawing(&mut self, node: &Node, id: Zone) -> Result<(), Diagnostic> {
         let Some(draw) = node.get("draw") else { return Ok(()) };
-        let layout = self.layout(node, id, copies)?;
+        let glyphs = draw.section("glyphs").filter(|(_, entry)| !entry.node.is_null()).map(|(name, entry)| {
+            let kind = self.spec.find_kind(name).map_err(|fault| fault.at(entry.key.place()))?;
+            let glyphs: Vec<String> = entry.node.items().iter().map(Node::to_string).collect();
+            if glyphs.len() < self.spec.seats.len() || glyphs.iter().any(|it| !(1..=2).contains(&it.chars().count())) {
+                let help = "list one for each seat, in their order, of one or two characters";
+                return Err(entry.node.error(format!("these cannot be the glyphs of `{name}`")).help(help));
+            }
+            Ok((kind, glyphs))
+        });
+        let glyphs = glyphs.collect::<Result<_, _>>()?;
         let dots = draw.get("dots").map_or(Ok(Vec::new()), |dots| self.cells_in(id, dots))?;
         let zone = &mut self.spec.zones[id.index()];
-        (zone.drawing.layout, zone.drawing.dots) = (layout, dots);
+        (zone.drawing.glyphs, zone.drawing.dots) = (glyphs, dots);
         for (name, entry) in draw.section("colours").filter(|(_, entry)| !entry.node.is_null()) {
             if node.section("regions").all(|(region, _)| region != name) {
                 let fault = entry.key.error(format!("`{}` has no region `{name}`", zone.name)).lacking(name);
@@ -113,13 +124,34 @@ impl Reader {
         Ok(())
     }
 
+    /// A layout may name the cells of a later zone, so these are read last.
+    pub(super) fn layouts(&mut self, tree: &Node) {
+        for (name, entry) in tree.section("zones") {
+            let is_it = |zone: &super::ZoneSpec| zone.name == name.to_lowercase();
+            let Some(first) = self.spec.zones.iter().position(is_it) else { continue };
+            let copies = first..first + self.spec.zones[first..].iter().take_while(|zone| is_it(zone)).count();
+            let read = copies.clone().try_for_each(|zone| {
+                self.spec.zones[zone].drawing.layout = self.layout(&entry.node, Zone::at(zone), &copies)?;
+                Ok(())
+            });
+            read.unwrap_or_else(|fault| self.faults.add(fault));
+        }
+    }
+
     fn layout(&self, node: &Node, zone: Zone, copies: &Range<usize>) -> Result<Vec<Vec<Option<Cell>>>, Diagnostic> {
         let rows = node.get("draw").and_then(|draw| draw.get("layout")).map_or(&[][..], Node::items);
         if let Some(row) = rows.iter().enumerate().find(|(at, row)| *at >= 100 || row.to_string().len() > 1000) {
             return Err(row.1.error("a layout has at most 100 rows of 1000 characters").because(Cause::Limit));
         }
         let row = |row: &Node| {
-            let cell = |text| if text == "." { Ok(None) } else { self.own_cell(text, row, zone, copies) };
+            let cell = |text: &str| match text.split_once('.') {
+                Some(("", "")) => Ok(None),
+                Some((seat, _)) if self.spec.absent.contains(&seat.to_lowercase()) => Ok(None),
+                Some(_) if self.spec.zone(zone).seat.is_none() => {
+                    self.spec.find_cell(text).map(Some).map_err(|fault| fault.at(row.origin.place()))
+                }
+                _ => self.own_cell(text, row, zone, copies),
+            };
             row.to_string().split_whitespace().map(cell).collect()
         };
         rows.iter().map(row).collect()

@@ -8,7 +8,7 @@ mod regions;
 
 use std::ops::Range;
 
-pub use drawing::{DrawAs, Drawing};
+pub use drawing::{DrawAs, Drawing, Look};
 pub use patterns::{Pattern, Patterns};
 pub use regions::Region;
 
@@ -187,6 +187,7 @@ impl Reader {
         self.forward(tree);
         self.check_region_names(tree);
         self.each(tree, "zones", |reader, name, entry| reader.zone(name, entry, &mut joints));
+        self.layouts(tree);
         let drawing = Drawing { how: DrawAs::Nothing, ..Drawing::default() };
         self.spec.zones.push(ZoneSpec { name: "box".into(), title: "box".into(), drawing, ..ZoneSpec::default() });
         if joints.ways.len() > Direction::COMPASS.len() + limits::NAMES {
@@ -264,7 +265,7 @@ impl Reader {
             self.links(node, zone, &copies, joints)?;
             self.regions(node, zone)?;
             self.patterns(node, zone)?;
-            self.place_drawing(node, zone, &copies)?;
+            self.place_drawing(node, zone)?;
             self.start(node, zone)?;
         }
         Ok(())
