@@ -118,7 +118,9 @@ impl Front for TextPipe {
         let first = std::mem::replace(&mut self.told, update.ply_count());
         head.extend(update.story(first.max(update.first_eventful()), first).concat());
         let view = if first < self.told { update.view() } else { update.settled_view() };
-        Ok(write_out(&[text::join(&head), scene::terminal::position(&update.scene(&view)), text::join(&status)].concat())?)
+        Ok(write_out(
+            &[text::join(&head), scene::terminal::position(&update.scene(&view)), text::join(&status)].concat(),
+        )?)
     }
 
     fn read(&mut self, sitting: &mut Sitting, watch: Option<&mut Watch>) -> Result<Input, Halt> {

@@ -7,7 +7,7 @@ use super::sitting::Sitting;
 use crate::diagnostic::prose;
 use crate::room::Update;
 use crate::scene::text::{self, BOLD, Block, DIM, PLAIN, WIDTH, paint};
-use crate::scene::{self, Scene, terminal};
+use crate::scene::{self, terminal};
 use crate::spec::Spec;
 use crate::state::{Move, Viewer};
 

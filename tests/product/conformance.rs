@@ -20,16 +20,23 @@ fn every_record_gives_the_expected_moves_and_result_at_every_ply() {
         assert_eq!(found.len(), expected.len(), "{record:?}");
         for (found, expected) in found.iter().zip(&expected) {
             let with_scores = expected.get("scores").is_some();
-            assert_eq!(essentials(found, with_scores), essentials(expected, with_scores), "{record:?}");
+            // python-chess goes on listing moves in a drawn position. A game that has ended has none.
+            let mut expected = expected.clone();
+            if expected["to_move"].is_null() {
+                expected["legal"] = json!([]);
+            }
+            assert_eq!(essentials(found, with_scores), essentials(&expected, with_scores), "{record:?}");
         }
     }
 }
 
-const COUNTS: [(&[&str], &[u64]); 5] = [
+const COUNTS: [(&[&str], &[u64]); 7] = [
     (&["tic-tac-toe"], &[9, 72, 504, 3024, 15120, 54720, 148176, 200448, 127872]),
     (&["connect-four"], &[7, 49, 343, 2401, 16807, 117649, 823536, 5673234]),
     (&["othello"], &[4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288]),
     (&["breakthrough"], &[22, 484, 11132, 256036, 6182818]),
+    (&["chess"], &[20, 400, 8902, 197281, 4865609]),
+    (&["draughts"], &[7, 49, 302, 1469, 7361, 36768, 179255]),
     (&["hex", "--set", "size=3"], &[9, 72, 504, 3024, 15120, 54720, 146880, 207360, 120960]),
 ];
 

@@ -17,7 +17,7 @@ impl Painter {
                 return html! { figure.series { figcaption { (board.title()) } (self.series(board, *columns)) } };
             }
             &Arrangement::Layout { rows, .. } if board.look == Look::Triangles => {
-                let canvas = triangles::canvas(board, rows);
+                let canvas = triangles::canvas(board);
                 let content = self.triangles(&canvas, board, rows);
                 (canvas, content)
             }

@@ -18,7 +18,7 @@ fn base(space: &Space, rows: usize) -> (Point, i32) {
     (Point { x: space.at.x, y: if hangs { top } else { top + LENGTH - 1 } }, if hangs { 1 } else { -1 })
 }
 
-pub fn canvas(board: &Board, rows: usize) -> Canvas {
+pub fn canvas(board: &Board) -> Canvas {
     let ends = board
         .spaces
         .iter()

@@ -53,7 +53,7 @@ pub fn draw(board: &Board, grid: &Grid) -> Block {
     };
     let line = |row: usize, label: &str, cells: &str| {
         let indent = " ".repeat(if hex { row * pitch / 2 } else { 0 });
-        [&indent, &pad_left(label, widest(&grid.ranks)), if is_chequered { " " } else { "" }, cells].concat()
+        [indent.as_str(), &pad_left(label, widest(&grid.ranks)), if is_chequered { " " } else { "" }, cells].concat()
     };
     let label = |row: usize| grid.ranks.get(row).map(|rank| paint(DIM, rank)).unwrap_or_default();
 

@@ -187,9 +187,10 @@ impl Reader {
         self.forward(tree);
         self.check_region_names(tree);
         self.each(tree, "zones", |reader, name, entry| reader.zone(name, entry, &mut joints));
-        self.layouts(tree);
         let drawing = Drawing { how: DrawAs::Nothing, ..Drawing::default() };
         self.spec.zones.push(ZoneSpec { name: "box".into(), title: "box".into(), drawing, ..ZoneSpec::default() });
+        self.spec.the_box = Zone::at(self.spec.zones.len() - 1);
+        self.layouts(tree);
         if joints.ways.len() > Direction::COMPASS.len() + limits::NAMES {
             return Err(tree
                 .error(format!("there are more links than the limit of {}", limits::NAMES))
