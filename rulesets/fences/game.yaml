@@ -2,11 +2,11 @@ format: 1
 title: Fences
 about: Race your pawn across the board, and fence the other one off.
 seats:
-  south: { symbol: S }
-  north: { symbol: N }
+  south: { symbol: ♙ }
+  north: { symbol: ♟ }
 
 kinds:
-  pawn:  { symbol: ♟ }
+  pawn:  { symbol: P }
   fence: {}
 
 zones:
@@ -17,7 +17,7 @@ zones:
     start:
       south: { pawn: e1 }
       north: { pawn: e9 }
-    draw: { glyphs: { pawn: [S, N] } }
+    draw: { glyphs: { pawn: [♙, ♟] } }
   grooves: { edges_of: board, seen_by: all }
   posts:   { corners_of: board, seen_by: all }
 

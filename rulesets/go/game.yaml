@@ -7,13 +7,14 @@ seats:
 
 options:
   size:
+    default: 9
     help: the lines each way
     values:
-      9:  { zones: { board: { draw: { dots: [c3, g3, e5, c7, g7] } } } }
-      5:  {}
-      7:  {}
-      13: { zones: { board: { draw: { dots: [d4, j4, g7, d10, j10] } } } }
       19: { zones: { board: { draw: { dots: [d4, j4, p4, d10, j10, p10, d16, j16, p16] } } } }
+      13: { zones: { board: { draw: { dots: [d4, j4, g7, d10, j10] } } } }
+      9:  { zones: { board: { draw: { dots: [c3, g3, e5, c7, g7] } } } }
+      7:  {}
+      5:  {}
 
 kinds: [stone]
 

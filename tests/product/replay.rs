@@ -10,19 +10,26 @@ use crate::support::{files, folder, json_lines, root, rulebox, rulebox_in, snaps
 const CLEAN: &str = "tests/data/inputs/clean.record";
 
 /// Each built-in's record under `tests/data`, and who its snapshots see it as; "" is the referee.
-const SHOWN: [(&str, &str, &[&str]); 17] = [
+const SHOWN: [(&str, &str, &[&str]); 24] = [
+    ("amazon-chess", "replays/amazon-chess", &[""]),
+    ("backgammon", "conformance/backgammon/single", &[""]),
     ("battleships", "replays/battleships", &["blue"]),
     ("breakthrough", "conformance/breakthrough/00", &[""]),
     ("caravan", "replays/caravan", &["p1"]),
+    ("chess", "conformance/chess/mate", &[""]),
     ("connect-four", "conformance/connect-four/01", &[""]),
     ("dragon-crossing", "conformance/dragon-crossing/04", &["", "blue", "red"]),
     ("dragonic", "conformance/dragonic/03", &["", "p1", "p2"]),
+    ("draughts", "conformance/draughts/00", &[""]),
+    ("fences", "conformance/fences/00", &[""]),
     ("four-elements", "replays/four-elements", &["blue"]),
+    ("go", "conformance/go/03", &[""]),
     ("haunted-crossing", "replays/haunted-crossing", &[""]),
     ("hearts", "conformance/hearts/pass-left", &["south"]),
     ("hex", "conformance/hex/02", &[""]),
     ("kalah", "conformance/kalah/01", &[""]),
     ("leduc-poker", "conformance/leduc-poker/01", &["p2"]),
+    ("nine-mens-morris", "replays/nine-mens-morris", &[""]),
     ("othello", "conformance/othello/pass", &[""]),
     ("pig", "replays/pig", &[""]),
     ("sudden-crossing", "replays/sudden-crossing", &["red"]),
