@@ -1,5 +1,6 @@
 //! rhai's syntax tree, read into one of our own. No other module depends on its unstable shape.
 
+use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -76,9 +77,16 @@ pub struct Arm {
 
 impl Switch {
     fn read(subject: &Expr, cases: &rhai::SwitchCasesCollection) -> Self {
+        // rhai also files each range as a value, which only a range could match.
+        let as_value = |range: &RangeCase| match range {
+            RangeCase::ExclusiveInt(range, _) => hash(&Dynamic::from(range.clone())),
+            RangeCase::InclusiveInt(range, _) => hash(&Dynamic::from(range.clone())),
+        };
+        let ranges: HashSet<u64> = cases.ranges.iter().map(as_value).collect();
         let arm = |(index, BinaryExpr { lhs, rhs }): (usize, &BinaryExpr)| {
             let mut values: Vec<u64> =
                 cases.cases.iter().filter(|(_, case)| case.blocks.contains(&index)).map(|(hash, _)| *hash).collect();
+            values.retain(|hash| !ranges.contains(hash));
             values.sort_unstable();
             let ranges = cases.ranges.iter().filter(|range| range.index() == index).map(|range| match range {
                 RangeCase::ExclusiveInt(range, _) => {
@@ -110,8 +118,12 @@ pub fn literal(token: &Token) -> Vec<(u64, Construct)> {
         Token::Unit => vec![(Dynamic::UNIT, Construct::Nothing)],
         _ => Vec::new(),
     };
-    let hash = |value: &Dynamic| BuildHasherDefault::<ahash::AHasher>::default().hash_one(value);
+
     values.into_iter().map(|(value, construct)| (hash(&value), construct)).collect()
+}
+
+fn hash(value: &Dynamic) -> u64 {
+    BuildHasherDefault::<ahash::AHasher>::default().hash_one(value)
 }
 
 /// One `.property`, `.method(...)` or `[index]`.

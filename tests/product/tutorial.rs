@@ -1,15 +1,23 @@
-//! Follows `docs/tutorial.md` as a reader would.
+//! Follows the tutorials as a reader would.
 
 use std::fs;
 
 use crate::support::{folder, root, rulebox_in};
 
+#[test]
+fn the_first_tutorial_works_as_written() {
+    follow("docs/tutorial.md");
+}
+
+#[test]
+fn the_card_tutorial_works_as_written() {
+    follow("docs/card-tutorial.md");
+}
+
 /// A listing goes into the last file named before it: whole after "Write", at its end after "Add to", and
 /// a diff after "Change". A command must print each line shown under it, and fail only if one is an error.
-#[test]
-fn the_tutorial_works_as_written() {
-    let (page, home) =
-        (fs::read_to_string(root().join("docs/tutorial.md")).unwrap().replace("\r\n", "\n"), folder(&[]));
+fn follow(page: &str) {
+    let (page, home) = (fs::read_to_string(root().join(page)).unwrap().replace("\r\n", "\n"), folder(&[]));
     let parts: Vec<&str> = page.split("```").collect();
     let mut commands = 0;
     for pair in parts.chunks_exact(2) {

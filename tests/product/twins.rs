@@ -99,3 +99,22 @@ fn a_guide_shows_a_hand_to_one_seat_only() {
 p1: play guide\np1: visit p3\np1: buy\n* p1.deck: salt salt salt camel tent";
     are_twins(record, "p2", "p1");
 }
+
+const WARBAND: &str = "[Game warband]\n[Options \"vars.turns.start=7\"]";
+
+#[test]
+fn a_returned_creature_cannot_be_followed_through_a_hand() {
+    let record = "* sun.deck: ditch-runner hare-boots <ditch-runner|gate-ox>\n* moon.deck: homeward-gale ink-newt ink-newt wake-hound
+* sun.deck: tin-squire\nsummon ditch-runner 1\nequip hare-boots 1\nend\n* moon.deck: map-pedlar
+cast homeward-gale sun.1\nallow\nend\n* sun.deck: keg-beetle\nsummon ditch-runner 2\nend\n* moon.deck: hot-rivet";
+    are_twins(&format!("{WARBAND}\n{record}"), "moon", "sun");
+}
+
+#[test]
+fn attachments_and_prices_tell_nothing_of_a_hand() {
+    let record =
+        "* sun.deck: gate-ox barn-door <hare-boots|flat-refusal>\n* moon.deck: rune-clerk hot-rivet ink-newt wake-hound
+* sun.deck: <twin-cinders|tin-squire>\nsummon gate-ox 3\nequip barn-door 3\nend\n* moon.deck: map-pedlar
+summon rune-clerk 1\ncast hot-rivet sun.3\nallow";
+    are_twins(&format!("{WARBAND}\n{record}"), "moon", "sun");
+}

@@ -17,7 +17,8 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "<zone>.worth", "<list>.len", "<list>.sum", "<list>[<number>]", "(<maybe>?.worth ?? <number>)", "twice(<number>)",
         "first_over(<list>, <number>)", "(if <boolean> { <number> } else { <number> })", "<cell>.file", "<impure>",
         "(<number> & <number>)", "(<number> | <number>)", "(<number> ^ <number>)", "(<number> ** <number>)", 
-        "(<number> >> <number>)", "<list>.count(<number>)",
+        "(<number> >> <number>)", "<list>.count(<number>)", "(switch <number> { 0 | 1 => <number>, 2..5 => n, _ => <number> })",
+        "halvings(<number>)", "<cells>.total(\"worth\")", "(<zone>.max_of(\"worth\") ?? <number>)",
     ]),
     ("impure", &["g.die.roll()", "g.die.roll_for(<seat>)", "bump(g)", "({ n += 1; n })", "g.bag.draw(<seat>.hand).worth", "({ m = <number>; 2; })"]),
     ("boolean", &[
@@ -36,7 +37,18 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "(<cells> & <cells>)", "(<cells> - <cell>)", "<cells>.neighbours()", "<cell>.row", "<cells>.step(down_left)",
         "<cell>.group(<cells>)", "([<cell>, <cell>] | <cells>)",
     ]),
-    ("list", &["items", "[2, 1]", "g.trail", "[<number>, <number>]", "(<list> + <list>)", "<cells>.files", "<list>.sorted"]),
+    ("list", &["items", "[2, 1]", "g.trail", "[<number>, <number>]", "(<list> + <list>)", "<cells>.files", "<list>.sorted", "<list>.without(<number>)"]),
+    ("piece", &["here.piece", "g.champion", "<pieces>.first", "<pieces>.last", "(<piece>?.host ?? <piece>)"]),
+    ("pieces", &[
+        "g.in_play", "g.board.in_play", "<cells>.in_play", "<pieces>.of(<seat>)", "<pieces>.of(<kind>)", "(<pieces> - <pieces>)",
+        "<pieces>.attached", "<pieces>.neighbours()", "<pieces>.where(\"wounds\")", "<pieces>.highest(\"might\")",
+    ]),
+    ("play", &[
+        "g.end_turn();", "g.champion = <piece>;", "for it in <pieces> { it.wounds += <number> % 9; }", "<piece>?.send(<zone>);",
+        "<pieces>.send(<seat>.hand);", "for it in <pieces> & g.board.in_play { it.attach(<kind>); }", "g.board.create(<kind>);",
+        "g.raise(\"bell\", <pieces>, <cells>);", "g.total = <pieces>.total(\"might\");", "g.then(\"heal\", <pieces>);",
+        "g.champion = g.fate.pick(<pieces> & g.board.in_play);", "<statement>",
+    ]),
     ("statement", &[
         "n += 1;", "flag = !flag;", "n = <number>;", "m -= <number>;", "flag = <boolean>;", "best = <maybe>;", "area = <cells>;",
         "area |= <cell>;", "items.push(<number>);", "items += <number>;", "items[<number>] += <number>;", "let n = <number>;",
@@ -68,7 +80,21 @@ fn write(sort: &str, depth: usize, pure: bool, choices: &mut impl Iterator<Item 
     })
 }
 
-fn generated(side: usize, choices: &[u16]) -> (String, String) {
+/// What a ruleset needs for its pieces to be things of their own.
+const THINGS: (&str, &str) = (
+    "
+events: [bell]
+piece_state: { wounds: { start: 0 } }
+lots: { fate: targets }",
+    r#"
+fn might(g, it) { it.kind.worth + it.attached.worth - it.wounds }
+fn heal(g, them) { for it in them { it.wounds = 0; } }
+fn king_bell(g, it, cells) { g.me.purse += cells.count + it.wounds; }"#,
+);
+
+fn generated(side: usize, has_things: bool, choices: &[u16]) -> (String, String) {
+    let ((more_yaml, more_script), champion) =
+        if has_things { (THINGS, ", champion: optional piece") } else { Default::default() };
     let yaml = format!(
         "
 seats: [a, b]
@@ -77,17 +103,22 @@ zones:
   board: {{ grid: [{side}, 3], seen_by: all, start: {{ a: {{ pawn: [a1, b1] }}, b: {{ king: [c3] }} }} }}
   bag: {{ seen_by: nobody, start: {{ pawn: 30, king: 30 }} }}
   hand: {{ per_seat: true, seen_by: owner }}
-vars: {{ total: 0, purse: {{ start: 1, per_seat: true }}, last: optional kind, marks: cells, trail: {{ start: [4] }}, mood: [calm, wild] }}
+vars: {{ total: 0, purse: {{ start: 1, per_seat: true }}, last: optional kind, marks: cells, trail: {{ start: [4] }}, mood: [calm, wild]{champion} }}
 dice: {{ die: 6 }}
-actions: {{ go: {{ args: [cell] }}, wait: {{}} }}"
+actions: {{ go: {{ args: [cell] }}, wait: {{}} }}{more_yaml}"
     );
     let choices = &mut choices.iter().copied();
     let mut some = |sort, count, pure| (0..count).map(|_| write(sort, 3, pure, choices)).collect::<Vec<_>>().join("\n");
     let locals = "let n = 2; let m = g.total % 5; let flag = false; let best = g.last; let area = here.row; let items = [1, 0, 2];";
-    let (effects, before, offered, kept) =
-        (some("statement", 4, false), some("statement", 1, true), some("cells", 1, true), some("cells", 1, true));
+    let (effects, before, offered, kept) = (
+        some(if has_things { "play" } else { "statement" }, 4, false),
+        some("statement", 1, true),
+        some("cells", 1, true),
+        some("cells", 1, true),
+    );
     let script = format!(
         r#"fn twice(x) {{ x += x; x }}
+fn halvings(x) {{ if x % 64 < 2 {{ 0 }} else {{ 1 + halvings(x % 64 / 2) }} }}{more_script}
 fn bump(g) {{ g.total += 1; g.end_turn(); g.total }}
 fn first_over(items, bar) {{ for item in items {{ if item > bar {{ return item; }} }} bar; }}
 fn later(g, n, kind) {{ g.me.purse = n; g.last = kind; }}
@@ -131,8 +162,8 @@ proptest! {
     #![proptest_config(super::seeded())]
 
     #[test]
-    fn compiled_code_means_what_rhai_means(side in prop::sample::select(&[3, 23][..]), choices in prop::collection::vec(any::<u16>(), 150)) {
-        let (yaml, script) = generated(side, &choices);
+    fn compiled_code_means_what_rhai_means(side in prop::sample::select(&[3, 23][..]), has_things: bool, choices in prop::collection::vec(any::<u16>(), 150)) {
+        let (yaml, script) = generated(side, has_things, &choices);
         let rules = try_load(&yaml, &script).map_err(|error| TestCaseError::fail(format!("{error}\n{script}")))?;
         prop_assert!(rules.script().obstacles().is_empty(), "{:?}\n{script}", rules.script().obstacles()[0].why);
         let (lines, bail_outs) = trace(&rules);

@@ -1,10 +1,12 @@
 //! The engine's promises, tried on every built-in ruleset and on small ones made for the purpose.
 
+mod cards;
 mod every_ruleset;
 mod generated;
 mod mangled;
 mod names;
 mod secrets;
+mod trials;
 mod vocabulary;
 
 use std::path::Path;
@@ -12,7 +14,7 @@ use std::path::Path;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::{Detail, Game, Rules};
-use crate::diagnostic::{Error, Source};
+use crate::diagnostic::{Diagnostic, Error, Source};
 use crate::record::{Record, Replay, RulesCache};
 use crate::spec::Settings;
 use crate::state::Rng;
@@ -36,6 +38,25 @@ fn try_load(yaml: &str, script: &str) -> Result<Rules, Error> {
 
 fn load(yaml: &str, script: &str) -> Rules {
     try_load(yaml, script).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The script must compile whole, and its setup must make the ruleset's first var true.
+#[track_caller]
+fn holds_on_both_paths(yaml: &str, script: &str, what: &str) {
+    let rules = try_load(yaml, script).unwrap_or_else(|error| panic!("{what}: {error}"));
+    assert!(rules.script().obstacles().is_empty(), "{what}: {:?}", rules.script().obstacles());
+    for rules in [rules.clone().interpreted(), rules] {
+        let game =
+            Game::new(&rules, 0, Detail::Quiet, None).unwrap_or_else(|it| panic!("{what}: {}", Diagnostic::from(it)));
+        assert_eq!((game.position().vars[0], game.runner.bail_outs), (1, 0), "{what}");
+    }
+}
+
+/// The legal moves as they are typed, in order.
+fn legal(game: &Game) -> Vec<String> {
+    let mut legal: Vec<String> = game.legal().iter().map(|made| made.spelt(game.spec())).collect();
+    legal.sort();
+    legal
 }
 
 fn start(rules: &Rules, seed: u64) -> Game {

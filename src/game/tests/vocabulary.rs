@@ -1,6 +1,6 @@
 //! What script functions give, on both paths and on boards of one machine word and of several.
 
-use super::{load, play, start, try_load};
+use super::{holds_on_both_paths, load, play, start, try_load};
 use crate::diagnostic::Diagnostic;
 use crate::game::{Detail, Game, Rules};
 
@@ -37,14 +37,7 @@ fn script(setup: &str, functions: &str) -> String {
 #[track_caller]
 fn holds(lines: &[&str]) {
     for (line, padding) in lines.iter().flat_map(|line| [(line, 1), (line, 50)]) {
-        let setup = format!("let at = g.board; g.passed = {{ {line} }};");
-        let rules = load(&yaml(padding), &script(&setup, ""));
-        assert!(rules.script().obstacles().is_empty(), "{line}: {:?}", rules.script().obstacles());
-        for rules in [rules.clone().interpreted(), rules] {
-            let game = Game::new(&rules, 0, Detail::Quiet, None)
-                .unwrap_or_else(|it| panic!("{line}: {}", Diagnostic::from(it)));
-            assert_eq!(game.position().vars[0], 1, "{line}");
-        }
+        holds_on_both_paths(&yaml(padding), &script(&format!("let at = g.board; g.passed = {{ {line} }};"), ""), line);
     }
 }
 

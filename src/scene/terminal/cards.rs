@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::styled;
 use crate::scene::face::{Face, Status};
 use crate::scene::markup::{Text, text};
-use crate::scene::text::{Block, DIM, PLAIN, pad, pad_left, paint, widest, width, wrap};
+use crate::scene::text::{Block, DIM, PLAIN, hang, pad, pad_left, paint, widest, width, wrap};
 
 /// A card's text is left out if fewer columns than these remain for it.
 const NARROWEST: usize = 12;
@@ -22,56 +22,63 @@ pub enum Fullness {
     Whole,
 }
 
-pub struct Row<'a> {
+pub enum Row<'a> {
+    /// It also holds the labels of the figures, if any card follows.
+    Title(Text),
     /// The cell's name, if there is one, and the card's.
-    pub head: Text,
-    pub face: Option<&'a Face>,
+    Card(Text, &'a Face),
+    Other(Text),
 }
 
-/// The first line holds the title, and the labels of the figures.
-pub fn table(title: &Text, rows: &[Row], columns: usize, fullness: Fullness) -> Block {
-    let labels: IndexSet<&str> = figures(rows).map(|it| it.label.as_str()).collect();
-    let mut lines: Block = std::iter::once(title).chain(rows.iter().map(|row| &row.head)).map(styled).collect();
-    for label in labels {
-        let value = |row| figures(std::slice::from_ref(row)).find(|it| it.label == label)?.value.as_deref();
-        let values = rows.iter().map(|row| value(row).unwrap_or_default());
-        let is_numbers = values.clone().all(|it| it.is_empty() || it.parse::<i64>().is_ok());
-        let cells: Block = std::iter::once(paint(DIM, label)).chain(values.map(|it| paint(PLAIN, it))).collect();
-        let (left, wide) = (widest(&lines) + 1, widest(&cells));
-        for (line, cell) in lines.iter_mut().zip(&cells) {
-            *line = [pad(line, left), if is_numbers { pad_left(cell, wide) } else { pad(cell, wide) }].concat();
-        }
+impl Row<'_> {
+    fn head(&self) -> &Text {
+        let (Self::Title(head) | Self::Card(head, _) | Self::Other(head)) = self;
+        head
     }
-    let (left, mut lines) = (widest(&lines) + 2, lines.into_iter());
-    let heading = lines.next();
-    let rest = lines.zip(rows).flat_map(|(line, row)| with_notes(pad(&line, left), row.face, columns, fullness));
-    heading.into_iter().chain(rest).collect()
+
+    fn statuses(&self) -> impl Iterator<Item = &Status> {
+        let face = if let Self::Card(_, face) = self { Some(face) } else { None };
+        face.into_iter().flat_map(|face| face.showing.iter().chain(&face.state))
+    }
 }
 
-fn figures<'a>(rows: &'a [Row]) -> impl Iterator<Item = &'a Status> {
-    let all = rows.iter().flat_map(|row| row.face).flat_map(|face| face.showing.iter().chain(&face.state));
-    all.filter(|it| it.value.is_some())
+pub fn table(rows: &[Row], columns: usize, fullness: Fullness) -> Block {
+    let figures = rows.iter().flat_map(Row::statuses).filter(|it| it.value.is_some());
+    let mut lines: Block = rows.iter().map(|row| styled(row.head())).collect();
+    for label in figures.map(|it| &it.label).collect::<IndexSet<_>>() {
+        let value = |row: &Row| row.statuses().find(|it| it.label == *label)?.value.clone();
+        let cell = |(at, row): (usize, &Row)| match (row, rows.get(at + 1)) {
+            (Row::Title(_), Some(Row::Card(..) | Row::Other(_))) => paint(DIM, label),
+            _ => paint(PLAIN, &value(row).unwrap_or_default()),
+        };
+        let cells: Block = rows.iter().enumerate().map(cell).collect();
+        let fit = if rows.iter().filter_map(value).all(|it| it.parse::<i64>().is_ok()) { pad_left } else { pad };
+        let (left, wide) = (widest(&lines) + 1, widest(&cells));
+        lines.iter_mut().zip(&cells).for_each(|(line, cell)| *line = [pad(line, left), fit(cell, wide)].concat());
+    }
+    let left = widest(&lines) + 2;
+    lines.iter().zip(rows).flat_map(|(line, row)| with_notes(&pad(line, left), row, columns, fullness)).collect()
 }
 
 /// After a card's figures come its flags, what is attached to it, and its text.
-fn with_notes(line: String, face: Option<&Face>, columns: usize, fullness: Fullness) -> Block {
-    let Some(face) = face else { return vec![line.trim_end().into()] };
-    let flags = face.showing.iter().chain(&face.state).filter(|it| it.value.is_none());
-    let notes = flags.map(|it| Text::strong(&it.label)).chain(face.attached.iter().map(|it| text!["+", it.named()]));
-    let notes: Block = notes.map(|it| styled(&it)).collect();
-    let (left, caption) = (width(&line), face.front.as_ref().map_or("", |it| it.caption.as_str()));
+fn with_notes(line: &str, row: &Row, columns: usize, fullness: Fullness) -> Block {
+    let Row::Card(_, face) = row else { return vec![line.trim_end().into()] };
+    let flags = row.statuses().filter(|it| it.value.is_none()).map(|it| Text::strong(&it.label));
+    let notes = Text::join(flags.chain(face.attached.iter().map(|it| text!["+", it.named()])), " ");
+    let notes = if notes.is_empty() { String::new() } else { styled(&text!["[", notes, "]"]) };
+    let (left, caption) = (width(line), face.front.as_ref().map_or("", |it| it.caption.as_str()));
     let room = columns.saturating_sub(left);
     let words = caption.split_whitespace().filter(|_| room >= NARROWEST).map(|word| paint(DIM, word));
-    let told = [notes.join(" "), words.collect::<Block>().join(" ")].join(" ");
+    let told = [notes.clone(), words.collect::<Block>().join(" ")].join(" ");
     let mut wrapped = wrap(&told, room.max(NARROWEST));
     if fullness < Fullness::Whole && wrapped.len() > 1 {
         // The notes are never cut, since nothing else tells them.
-        let needed = wrap(&notes.join(" "), room.max(NARROWEST + 1) - 1).len().max(1);
+        let needed = wrap(&notes, room.max(NARROWEST + 1) - 1).len().max(1);
         wrapped = wrap(&told, room.max(NARROWEST + 1) - 1);
         if wrapped.len() > needed {
             wrapped.truncate(needed);
             wrapped[needed - 1] += "…";
         }
     }
-    crate::scene::text::hang(&line, wrapped).iter().map(|line| line.trim_end().into()).collect()
+    hang(line, wrapped).iter().map(|line| line.trim_end().into()).collect()
 }

@@ -12,7 +12,7 @@ use super::face::Face;
 use super::legend::{EMPTY, Legend};
 use super::markup::{Role, Text, text};
 use super::model::{Arrangement, Board, Look, Player, Scene, Space, Story};
-use super::text::{BOLD, Block, DIM, PLAIN, WIDTH, beside, flow, join, paint, shelve, tint, widest, width, wrap};
+use super::text::{BOLD, Block, DIM, PLAIN, WIDTH, beside, flow, join, pad_left, paint, shelve, tint, widest, wrap};
 
 /// The narrowest that the seats' panel is drawn beside the boards.
 const PANEL: usize = 44;
@@ -39,7 +39,7 @@ fn drawn(scene: &Scene, fullness: Fullness) -> String {
     let (tables, pictures): (Vec<&Board>, Vec<&Board>) =
         scene.boards.iter().partition(|board| fullness > Fullness::Names && is_table(board, scene));
     let mut boards = shelve(pictures.iter().map(|board| boards::draw(board, scene.boards.len() > 1)), GAP);
-    boards.extend(tables.iter().flat_map(|board| table(board, fullness)));
+    boards.extend(cards::table(&tables.iter().flat_map(|board| rows(board)).collect::<Vec<_>>(), WIDTH, fullness));
     let room = WIDTH.saturating_sub(widest(&boards) + GAP);
     let is_tall = boards.len() > 12 && scene.boards.iter().any(|board| board.look != Look::Plain || board.has_parts());
     let least = if is_tall { NARROW_PANEL } else { PANEL };
@@ -60,22 +60,20 @@ fn is_table(board: &Board, scene: &Scene) -> bool {
         && faces.any(|(face, _)| face.is_card())
 }
 
-fn table(board: &Board, fullness: Fullness) -> Block {
-    let mut rows = Vec::new();
+fn rows(board: &Board) -> Vec<Row<'_>> {
+    let mut rows = vec![Row::Title(text![board.title(), board.spaces.is_empty().then_some(": empty")])];
+    let longest = widest(board.spaces.iter().map(|space| &space.name));
     for Space { name, stack, .. } in &board.spaces {
-        let head =
-            |at: usize| text![" ", if at == 0 { Text::strong(name) } else { " ".repeat(width(name)).into() }, " "];
+        let head = |at: usize| Text::strong(&format!(" {} ", pad_left(if at == 0 { name } else { "" }, longest)));
         let runs = stack.runs.iter().enumerate();
-        rows.extend(
-            runs.map(|(at, (face, count))| Row { head: text![head(at), face.name().times(*count)], face: Some(face) }),
-        );
+        rows.extend(runs.map(|(at, (face, count))| Row::Card(text![head(at), face.name().times(*count)], face)));
         let rest = match stack.undrawn() {
             0 => (stack.height == 0).then(|| Text::quiet(EMPTY)),
             more => Some(format!("on {more} more").into()),
         };
-        rows.extend(rest.map(|rest| Row { head: text![head(stack.runs.len()), rest], face: None }));
+        rows.extend(rest.map(|rest| Row::Other(text![head(stack.runs.len()), rest])));
     }
-    cards::table(&text![board.title(), rows.is_empty().then_some(": empty")], &rows, WIDTH, fullness)
+    rows
 }
 
 /// A ply's number and story, run together and wrapped. Colour is kept for the position below it.

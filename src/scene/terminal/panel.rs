@@ -49,14 +49,12 @@ fn cards(pile: &Pile, fullness: Fullness) -> Option<&[Run]> {
 }
 
 fn tables(area: &Area, columns: usize, fullness: Fullness) -> Block {
-    let table = |pile: &Pile| {
-        let rows: Vec<Row> = cards(pile, fullness)?
-            .iter()
-            .map(|(face, count)| Row { head: text!["     ", face.name().times(*count)], face: Some(face) })
-            .collect();
-        Some(cards::table(&text!["    ", Text::quiet(&pile.label)], &rows, columns, fullness))
-    };
-    area.piles.iter().filter_map(table).flatten().collect()
+    let mut rows = Vec::new();
+    for (pile, runs) in area.piles.iter().filter_map(|pile| Some((pile, cards(pile, fullness)?))) {
+        rows.push(Row::Title(text!["    ", Text::quiet(&pile.label)]));
+        rows.extend(runs.iter().map(|(face, count)| Row::Card(text!["     ", face.name().times(*count)], face)));
+    }
+    cards::table(&rows, columns, fullness)
 }
 
 fn labelled(label: &str, value: &str) -> String {

@@ -1,0 +1,5 @@
+extends: sound
+events: [stirred]
+kinds:
+  knight: { stirred: stir }
+  archer: { stirred: stir }

@@ -1,0 +1,1 @@
+fn threat(g, seat) { seat.hand.strength }

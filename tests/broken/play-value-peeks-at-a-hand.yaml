@@ -1,0 +1,3 @@
+extends: sound
+values:
+  threat: { of: seat }

@@ -1,0 +1,3 @@
+extends: sound
+vars:
+  threat: { start: 0, per_seat: true }
