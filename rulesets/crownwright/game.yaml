@@ -8,9 +8,6 @@ options:
   goal: { default: 16, min: 1, max: 40, help: the fame that ends the game }
   days: { default: 30, min: 1, max: 60, help: the rounds after which it ends anyway }
 
-attributes:
-  saves: list of kinds
-
 kinds:
   ruby:  { gem: true, colour: red }
   jade:  { gem: true, colour: green }
@@ -24,40 +21,40 @@ kinds:
     fame: 0
     each:
       stone:
-        ruby:  { cost: { jade: 2, lapis: 1 }, saves: [ruby] }
-        jade:  { cost: { lapis: 2, topaz: 1 }, saves: [jade] }
-        lapis: { cost: { topaz: 2, ruby: 1 }, saves: [lapis] }
-        topaz: { cost: { ruby: 2, jade: 1 }, saves: [topaz] }
+        ruby:  { cost: { jade: 2, lapis: 1 }, saves: { ruby: 1 } }
+        jade:  { cost: { lapis: 2, topaz: 1 }, saves: { jade: 1 } }
+        lapis: { cost: { topaz: 2, ruby: 1 }, saves: { lapis: 1 } }
+        topaz: { cost: { ruby: 2, jade: 1 }, saves: { topaz: 1 } }
   ring:
     name: "{stone}-ring"
     tier: 1
     fame: 1
     each:
       stone:
-        ruby:  { cost: { topaz: 3, lapis: 1 }, saves: [ruby] }
-        jade:  { cost: { ruby: 3, topaz: 1 }, saves: [jade] }
-        lapis: { cost: { jade: 3, ruby: 1 }, saves: [lapis] }
-        topaz: { cost: { lapis: 3, jade: 1 }, saves: [topaz] }
+        ruby:  { cost: { topaz: 3, lapis: 1 }, saves: { ruby: 1 } }
+        jade:  { cost: { ruby: 3, topaz: 1 }, saves: { jade: 1 } }
+        lapis: { cost: { jade: 3, ruby: 1 }, saves: { lapis: 1 } }
+        topaz: { cost: { lapis: 3, jade: 1 }, saves: { topaz: 1 } }
   chain:
     name: "{stone}-chain"
     tier: 2
     fame: 1
     each:
       stone:
-        ruby:  { cost: { jade: 3, topaz: 3 }, saves: [ruby, ruby] }
-        jade:  { cost: { lapis: 3, ruby: 3 }, saves: [jade, jade] }
-        lapis: { cost: { topaz: 3, jade: 3 }, saves: [lapis, lapis] }
-        topaz: { cost: { ruby: 3, lapis: 3 }, saves: [topaz, topaz] }
+        ruby:  { cost: { jade: 3, topaz: 3 }, saves: { ruby: 2 } }
+        jade:  { cost: { lapis: 3, ruby: 3 }, saves: { jade: 2 } }
+        lapis: { cost: { topaz: 3, jade: 3 }, saves: { lapis: 2 } }
+        topaz: { cost: { ruby: 3, lapis: 3 }, saves: { topaz: 2 } }
   cup:
     name: "{stone}-cup"
     tier: 2
     fame: 3
     each:
       stone:
-        ruby:  { cost: { lapis: 4, ruby: 3 }, saves: [ruby] }
-        jade:  { cost: { topaz: 4, jade: 3 }, saves: [jade] }
-        lapis: { cost: { ruby: 4, lapis: 3 }, saves: [lapis] }
-        topaz: { cost: { jade: 4, topaz: 3 }, saves: [topaz] }
+        ruby:  { cost: { lapis: 4, ruby: 3 }, saves: { ruby: 1 } }
+        jade:  { cost: { topaz: 4, jade: 3 }, saves: { jade: 1 } }
+        lapis: { cost: { ruby: 4, lapis: 3 }, saves: { lapis: 1 } }
+        topaz: { cost: { jade: 4, topaz: 3 }, saves: { topaz: 1 } }
   crown:
     name: "{stone}-crown"
     tier: 3
@@ -74,20 +71,18 @@ values:
   renown: { of: seat, label: fame }
   saving: { of: seat, label: saves }
   price:  { of: kind, in: [market, reserve], help: the cost after your savings }
-  worth:  { of: kind, in: [market, reserve], label: fame }
-  gives:  { of: kind, in: [market, reserve], label: saves }
 
 zones:
   bank:
     seen_by: all
     start: { ruby: $players + 3, jade: $players + 3, lapis: $players + 3, topaz: $players + 3, pearl: $players + 1 }
-  market:  { seen_by: all }
+  market:  { seen_by: all, draw: { showing: [fame, saves] } }
   deck1:   { seen_by: nobody, draw: { as: nothing }, start: { pin: $players + 1, ring: $players } }
   deck2:   { seen_by: nobody, draw: { as: nothing }, start: { chain: 2, cup: 2 } }
   deck3:   { seen_by: nobody, draw: { as: nothing }, start: { crown: 2 } }
   purse:   { per_seat: true, seen_by: all }
   made:    { per_seat: true, seen_by: all, draw: { as: nothing } }
-  reserve: { per_seat: true, seen_by: owner }
+  reserve: { per_seat: true, seen_by: owner, draw: { showing: [fame, saves] } }
 
 vars:
   day: 1

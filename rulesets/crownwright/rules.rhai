@@ -18,8 +18,6 @@ fn refill_market(g) {
 
 fn renown(g, seat) { seat.made.fame }
 fn saving(g, seat) { seat.made.saves }
-fn worth(g, card)  { card.fame }
-fn gives(g, card)  { card.saves }
 fn price(g, card)  { card.cost.without(g.me.made.saves) }
 
 // What pearls must make up.
@@ -39,11 +37,11 @@ fn moves(g) {
 }
 
 fn offer_gems(g) {
-    let different = g.offer("take", g.kinds.gem | pearl).except(pearl, "a pearl comes only with a reserved card");
+    g.offer("take", g.kinds.gem).only(g.bank.kinds, "the bank has no {kind}");
     for gem in g.kinds.gem {
-        if gem !in g.bank { different.except(gem, `the bank has no ${gem}`); }
         g.offer("take", [gem, gem]).only(g.bank.count(gem) >= 2, `the bank has fewer than two of ${gem}`);
     }
+    g.refuse("take", pearl, "a pearl comes only with a reserved card");
     g.refuse("take", g.kinds, "take up to three different gems, or two alike");
 }
 

@@ -39,9 +39,13 @@ fn creatures(g) { friends(g) | enemies(g) }
 
 fn moves(g) {
     for card in g.me.hand.kinds {
-        offer_card(g, card).only(price(g, card) <= g.me.mana, `${card} costs ${price(g, card)}, and {me} has ${g.me.mana} mana`);
+        let cost = price(g, card);
+        offer_card(g, card).only(cost <= g.me.mana, `{card} costs ${cost}, and {me} has ${g.me.mana} mana`);
     }
     for verb in ["summon", "equip", "cast"] { g.refuse(verb, g.kinds - g.me.hand.kinds, "{me} holds no {card}"); }
+    g.refuse("summon", g.kinds - g.kinds.sort("creature"), "{card} is no creature");
+    g.refuse("equip", g.kinds - g.kinds.sort("equipment"), "{card} is no equipment");
+    g.refuse("cast", g.kinds.sort("creature") | g.kinds.sort("equipment"), "{card} is no spell");
     offer_attacks(g);
     g.offer("end");
 }
@@ -53,17 +57,17 @@ fn offer_card(g, card) {
         g.offer("equip", card, slots.cells).only(slots.occupied, "slot {slot} is empty")
     } else if card.sort != "creature" {
         let count = if card.chosen == "nothing" { 0 } else { card.targets };
-        g.offer("cast", card, creatures(g) | g.seats)
+        g.offer("cast", card, if count == 0 { no_targets } else { creatures(g) | g.seats })
             .except(card.sort == "reaction", "{card} only answers the other seat's spell")
             .except(card.needs_slot && slots.empty.is_empty, "{card} needs an empty slot")
-            .choosing(count, `${card} takes ${count} of: ${card.chosen}`)
-            .only(choices, `${card} must be aimed at: ${card.chosen}`)
+            .choosing(count, if count == 1 { "{card} takes one target" } else { "{card} takes two targets" })
+            .only(choices, "{card} cannot be aimed at {target}")
     } else if choices.is_empty {
         g.offer("summon", card, slots.cells, none).only(slots.empty, "slot {slot} is taken")
     } else {
         g.offer("summon", card, slots.cells, creatures(g) | g.seats)
             .only(slots.empty, "slot {slot} is taken")
-            .only(choices, `${card} must be aimed at: ${card.chosen}`)
+            .only(choices, "{card} cannot be aimed at {target}")
     }
 }
 
@@ -81,7 +85,8 @@ fn offer_attacks(g) {
     let guards = enemies(g).where("guard");
     g.refuse("attack", g.me.field.empty, "slot {slot} is empty");
     for it in friends(g) {
-        let attacks = g.offer("attack", it, enemies(g) | g.me.next)
+        let attacks = g.offer("attack", it, creatures(g) | g.seats)
+            .except(friends(g) | g.me, "{target} is on {me}'s own side")
             .except(it.has_attacked, `${it} has attacked this turn`)
             .except(attack(g, it) < 1, `${it} has no attack`)
             .only(ready(g, it), `${it} has only just arrived`);

@@ -3,12 +3,13 @@
 use super::{PlayError, Runner};
 use crate::diagnostic::Diagnostic;
 use crate::spec::{Atom, Cell, Kind, NONE, Seat, Spec, Ty, Word, Zone};
-use crate::state::{Facing, Fault, Spot, Step, Table};
+use crate::state::{Facing, Fault, Spot, Step, Table, need_identity};
 use crate::vocabulary::assign;
 
 /// Each edit's usage, and what it does.
 pub const EDITS: &[(&str, &str)] = &[
     ("put KIND PLACE [SEAT]", "a new piece on a cell or in a zone, perhaps owned"),
+    ("attach KIND CELL", "a new piece on a cell's top piece"),
     ("move CELL PLACE", "a cell's top piece"),
     ("move KIND ZONE PLACE", "a piece out of a zone"),
     ("remove CELL", "a cell's top piece leaves the game"),
@@ -33,6 +34,7 @@ pub struct Edit {
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Change {
     Put(Kind, Spot, Option<Seat>),
+    Attach(Kind, Cell),
     SendTop(Cell, Spot),
     Send(Kind, Spot, Spot),
     Clear(Zone),
@@ -57,6 +59,7 @@ impl Edit {
         let change = match (verb.as_str(), words.get(1..).unwrap_or_default()) {
             ("put", [kind, to]) => Change::Put(spec.find_kind(kind)?, place(to)?, None),
             ("put", [kind, to, seat]) => Change::Put(spec.find_kind(kind)?, place(to)?, Some(spec.find_seat(seat)?)),
+            ("attach", [kind, cell]) => Change::Attach(spec.find_kind(kind)?, spec.find_cell(cell)?),
             ("move", [cell, to]) => Change::SendTop(spec.find_cell(cell)?, place(to)?),
             ("move", [kind, from, to]) => Change::Send(spec.find_kind(kind)?, place(from)?, place(to)?),
             ("remove", [cell]) => Change::SendTop(spec.find_cell(cell)?, the_box),
@@ -80,6 +83,15 @@ impl Edit {
         let (the_box, everyone) = (Spot::Zone(table.spec.the_box()), table.spec.everyone());
         match self.change {
             Change::Put(kind, to, owner) => table.put(kind, owner, to),
+            Change::Attach(kind, cell) => {
+                need_identity(&table.spec)?;
+                let host = table
+                    .top_level(cell)
+                    .map(|_| table.position.top(cell).and_then(|top| table.position.id_of(top)))?;
+                table
+                    .attach(None, kind, host.ok_or_else(|| Fault::new("a piece behind a screen is not in play"))?)
+                    .map(drop)
+            }
             Change::SendTop(cell, to) => table.send_top(cell, to, Facing::Usual).map(drop),
             Change::Send(kind, from, to) => table.send_kind(from, kind, to, Facing::Usual),
             Change::Clear(zone) => table.send_all(zone, the_box),

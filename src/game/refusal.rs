@@ -128,7 +128,9 @@ impl Game {
         }
         let matching = |struck: &&Struck| {
             let last = usize::from(struck.offer.base.arity).saturating_sub(1);
-            let has_last = |made: &Move| args.get(last).is_some_and(|word| is_argument(spec, made, last, word));
+            let count = if action.choice == Some(last) { args.len() } else { 1 };
+            let has_last =
+                |made: &Move| args.iter().skip(last).take(count).any(|word| is_argument(spec, made, last, word));
             self.moves_of(struck)
                 .find(|made| if struck.only_last { has_last(made) } else { is_spelt(spec, made, id, args) })
         };
@@ -137,6 +139,16 @@ impl Game {
             return Diagnostic::error(self.fill(struck, made, &view));
         }
         // With no reason from the script, name the first word that leaves the legal moves.
+        let chosen = args.get(action.choice.unwrap_or(args.len())..).unwrap_or_default();
+        let are_different =
+            |made: &Move| made.words(spec).iter().skip(1 + args.len() - chosen.len()).is_sorted_by(|a, b| a != b);
+        if let Some(twice) = chosen
+            .windows(2)
+            .find(|it| it[0] == it[1])
+            .filter(|_| !fitting.is_empty() && fitting.iter().all(are_different))
+        {
+            return Diagnostic::error(format!("{} cannot be chosen twice", twice[0])).help("choose different ones");
+        }
         let typed = |count: usize| [std::slice::from_ref(&action.name), &args[..count]].concat().join(" ");
         let refused = Diagnostic::error(format!("{name} cannot {} now", typed(args.len())));
         for at in 0..=args.len() {
@@ -154,14 +166,25 @@ impl Game {
     }
 
     /// A reason with its placeholders filled in.
-    fn fill(&self, Struck { reason, only_last, .. }: &Struck, made: Move, view: &crate::state::View) -> String {
+    fn fill(
+        &self,
+        Struck { reason, only_last, narrowed_by, .. }: &Struck,
+        made: Move,
+        view: &crate::state::View,
+    ) -> String {
         let (spec, action) = (self.spec(), self.spec().action(made.action));
         let value = |name: &str, at: Option<usize>| match at {
             None => spec.seat_name(self.to_move().unwrap_or_default()).to_owned(),
             Some(at)
                 if name != "piece" && action.choice.is_some_and(|first| at >= first && first < made.arity.into()) =>
             {
-                prose::all_of(&made.words(spec)[1 + action.choice.unwrap_or_default()..])
+                let has_failed = |&at: &usize| {
+                    narrowed_by.as_ref().is_none_or(|(members, inside)| members.contains(&made.bits(at)) != *inside)
+                };
+                let failed = (action.choice.unwrap_or_default()..made.arity.into()).filter(has_failed);
+                prose::all_of(
+                    failed.map(|at| spec.spell_arg(&action.args[at], made.bits(at))).collect::<indexmap::IndexSet<_>>(),
+                )
             }
             Some(at) if at >= made.arity.into() => "none".into(),
             Some(at) if name == "piece" && action.args[at].name != name => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Rules;
 use super::secret_moves::{begin_tracked_move, keep_secret};
 use crate::diagnostic::{Cause, Diagnostic, Source, limits};
-use crate::script::{Failure, Hook, Path};
+use crate::script::{Failure, Hook, Path, Shortcuts};
 use crate::spec::{Atom, Seat, Seats, Spec, Value, Word};
 use crate::state::{Chance, Drawn, Event, Mismatch, Move, Position, Rng, Step, Table};
 use crate::vocabulary::{Context, Ranking};
@@ -42,6 +42,7 @@ impl From<PlayError> for Diagnostic {
 pub struct Runner {
     pub(super) rules: Rules,
     pub(super) context: Box<Context>,
+    shortcuts: Shortcuts,
     backup: Position,
     /// Where the constants end in scratch memory.
     floor: usize,
@@ -59,7 +60,16 @@ impl Runner {
         let mut context = rules.context();
         context.table.chance = Chance::quick(rng);
         let (backup, floor) = (context.table.position.clone(), context.scratch.len());
-        Self { rules: rules.clone(), context, backup, floor, skips_rollback: false, bail_outs: 0, drawn: Vec::new() }
+        Self {
+            rules: rules.clone(),
+            context,
+            shortcuts: rules.script().shortcuts(rules.spec()),
+            backup,
+            floor,
+            skips_rollback: false,
+            bail_outs: 0,
+            drawn: Vec::new(),
+        }
     }
 
     #[inline]
@@ -231,11 +241,16 @@ impl Runner {
     }
 
     /// Plays random moves to the end, or until `limit` are made. Gives how many were.
-    #[inline]
     pub fn playout(&mut self, limit: usize) -> Result<usize, PlayError> {
         for made in 0..limit {
             let Some(next) = self.random_move() else { return Ok(made) };
-            self.play(next)?;
+            // As `play` does, but in line, so that the move stays in registers.
+            if self.skips_rollback {
+                let path = self.rules.path;
+                self.make(next, path).and_then(|()| self.go_on(path)).map_err(unexplained)?;
+            } else {
+                self.play(next)?;
+            }
         }
         Ok(limit)
     }
@@ -298,18 +313,15 @@ impl Runner {
     fn make(&mut self, made: Move, path: Path) -> Result<(), Failure> {
         let position = &mut self.context.table.position;
         let Some(mover) = position.to_move() else { return Err(super::game_over().into()) };
-        let action = self.rules.spec().action(made.action);
-        let (secret, arity, is_plain) =
-            (action.secret, action.args.len(), action.choice.is_none() && action.extra == 0);
+        let secret = self.shortcuts.handlers[made.action.index()].is_secret;
         let secret_moves = position.is_tracked().then(|| begin_tracked_move(position, secret)).flatten();
         position.remember(self.rules.spec());
         let question = position.agenda.pop();
         self.begin(mover);
-        if is_plain {
-            self.call(Hook::Action(made.action), &made.values(self.rules.spec())[..arity], path)?;
-        } else {
-            self.call_handler(made, question, path)?;
-        }
+        match self.shortcuts.handlers[made.action.index()].run(&mut self.context, made, path) {
+            Some(done) => done?,
+            None => self.call_handler(made, question, path)?,
+        };
         self.settle(mover, secret.then_some(made), path)?;
         if let Some(secret_moves) = secret_moves {
             keep_secret(&mut self.context.table, *secret_moves, mover, made);
@@ -332,9 +344,9 @@ impl Runner {
         {
             self.run_agenda(mover, secret, path)?;
         }
-        if self.position().ending.is_none() && self.rules.script().has(Hook::Outcome) {
+        if let Some(outcome) = self.shortcuts.outcome.as_ref().filter(|_| self.position().ending.is_none()) {
             self.context.set_me(mover);
-            self.call(Hook::Outcome, &[], path)?;
+            outcome.run(&mut self.context, path).unwrap_or_else(|| self.interpret(Hook::Outcome))?;
         }
         if self.position().ending.is_some() {
             return self.conclude(path);
@@ -414,17 +426,24 @@ impl Runner {
         self.context.offering.offers.clear();
         let Some(seat) = self.position().to_move() else { return Ok(()) };
         self.resume(seat);
-        match self.position().agenda.last() {
-            None if !self.rules.script().has(Hook::Moves) => 0,
-            None => self.call(Hook::Moves, &[], path)?,
-            Some(step) => {
-                let step = step.clone();
-                let args = self.context.arguments(&step);
-                self.call(Hook::Question(step.name), &args[..step.arity.into()], path)?
-            }
-        };
+        if let Some(question) = self.position().agenda.last() {
+            self.ask(question.clone(), path)?;
+        } else if let Some(moves) = &self.shortcuts.moves {
+            moves.run(&mut self.context, path).unwrap_or_else(|| self.interpret(Hook::Moves))?;
+        }
         let Context { offering, table, scratch, .. } = &mut *self.context;
         offering.offers.close(&table.spec, scratch).map_err(|fault| fault.0.at(self.offering_place()).into())
+    }
+
+    #[inline(never)]
+    fn ask(&mut self, question: Step, path: Path) -> Result<i64, Failure> {
+        let args = self.context.arguments(&question);
+        self.call(Hook::Question(question.name), &args[..question.arity.into()], path)
+    }
+
+    #[inline(never)]
+    fn interpret(&mut self, hook: Hook) -> Result<i64, Failure> {
+        self.call(hook, &[], Path::Rhai)
     }
 
     #[cold]

@@ -35,8 +35,8 @@ pub fn compose(sitting: &mut Sitting, rows: usize, fresh: Option<usize>, status:
     foot.extend(status);
     let fresh = fresh.unwrap_or(usize::MAX);
     let mut stories = update.story(first_told(&update).min(fresh).max(update.first_eventful()), fresh);
-    // The title and the prompt take a line each. Cards' texts give way to the story of the last two plies.
-    let latest = stories.iter().rev().take(2).map(Vec::len).sum::<usize>();
+    // The title and the prompt take a line each. Cards' texts give way to the last story, and a line of the one before.
+    let latest = stories.last().map_or(0, Vec::len) + usize::from(stories.len() > 1);
     let position = terminal::position_within(&scene, rows.saturating_sub(foot.len() + 2 + latest));
     let room = rows.saturating_sub(position.lines().count() + foot.len() + 2);
     let height = |stories: &[Block]| stories.iter().map(Vec::len).sum::<usize>();

@@ -27,7 +27,11 @@ const STAGE: &[Key] = &[
     key("pieces", ZONES, "Replaces all that these zones hold."),
     key("vars", Named(&SOME), "Sets vars; a seat's own is `SEAT.VAR`."),
     key("turn", Text, "Gives this seat the turn, and drops all pending questions."),
-    key("edits", SOME, "A referee's edits without their `!`, such as `reveal c3`."),
+    key(
+        "edits",
+        SOME,
+        "A referee's edits without their `!`, such as `reveal c3`, `set damage c3 2` or `attach helmet c3`.",
+    ),
     key("chance", Named(&SOME), "The chance of `moves`: each source's first outcomes."),
     key("moves", Either(&[Text, List(&Either(&[Text, Named(&Text)]))]), "Moves to make, each perhaps as `SEAT: MOVE`."),
     key("to_move", Text, "This seat must now be to move."),

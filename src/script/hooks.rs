@@ -70,8 +70,13 @@ impl Hooks {
         if matches!(hook, Hook::Answer(_) | Hook::Step(_) | Hook::Question(_) | Hook::Query(_)) {
             self.overload(hook, args)
         } else {
-            self.direct.get(self.index(hook))?.as_deref()
+            self.direct(hook).map(Arc::as_ref)
         }
+    }
+
+    #[inline(always)]
+    pub fn direct(&self, hook: Hook) -> Option<&Arc<Compiled>> {
+        self.direct.get(self.index(hook))?.as_ref()
     }
 
     fn overload(&self, hook: Hook, args: &[Value]) -> Option<&Compiled> {

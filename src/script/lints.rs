@@ -44,7 +44,7 @@ pub fn warnings(program: &Program, spec: &Spec) -> Vec<Diagnostic> {
 /// Any key of a kind is an attribute, so only its going unread tells a misspelt one from a new one.
 fn unread_attributes(spec: &Spec, is_read: impl Fn(&str) -> bool + Copy) -> impl Iterator<Item = Diagnostic> {
     let zones = spec.tree.get("zones").map(ToString::to_string).unwrap_or_default();
-    let in_zones: HashSet<String> = zones.split([' ', ',', '}']).map(str::to_owned).collect();
+    let in_zones: HashSet<String> = zones.split([' ', ',', '}', '[', ']']).map(str::to_owned).collect();
     let is_used = move |name: &str| {
         is_read(name) || in_zones.contains(name) || ["colour", "edges", "label", "text"].contains(&name)
     };

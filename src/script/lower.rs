@@ -27,9 +27,9 @@ pub struct Compiled {
 
 impl Compiled {
     #[inline(always)]
-    pub fn run(&self, context: &mut Context, args: &[Value]) -> Result<i64, Stop> {
-        for (at, arg) in args.iter().enumerate() {
-            context.machine.registers[(self.passed + at) % REGISTERS] = arg.bits;
+    pub fn run(&self, context: &mut Context, args: impl Iterator<Item = i64>) -> Result<i64, Stop> {
+        for (at, arg) in args.enumerate() {
+            context.machine.registers[(self.passed + at) % REGISTERS] = arg;
         }
         let value = self.enter(context)?;
         // rhai makes a few more sets than this did, so near the limit it must decide.
@@ -38,7 +38,8 @@ impl Compiled {
 
     /// Runs it while other compiled code waits.
     pub fn run_within(&self, context: &mut Context, args: &[Value]) -> Result<Value, Stop> {
-        self.keeping_registers(context, |context| self.run(context, args)).map(|bits| Value { ty: self.result, bits })
+        self.keeping_registers(context, |context| self.run(context, args.iter().map(|arg| arg.bits)))
+            .map(|bits| Value { ty: self.result, bits })
     }
 
     #[inline]

@@ -15,6 +15,7 @@ mod names;
 mod parse;
 mod roots;
 mod sandbox;
+mod shortcuts;
 mod switch;
 mod syntax;
 mod tree;
@@ -28,6 +29,7 @@ pub use crate::vocabulary::Hook;
 pub use hooks::Obstacle;
 #[cfg(test)]
 pub use roots::FIXED as FIXED_HOOKS;
+pub use shortcuts::Shortcuts;
 pub use words::placeholders;
 
 use crate::diagnostic::{Cause, Diagnostic, Error, Faults, Severity, Source, limits};
@@ -147,7 +149,7 @@ impl Script {
     #[inline(always)]
     pub fn call(&self, context: &mut Context, hook: Hook, args: &[Value], path: Path) -> Result<i64, Failure> {
         match self.hooks.compiled(hook, args).filter(|_| path == Path::Compiled) {
-            Some(function) => function.run(context, args).map_err(|_| Failure::Bailed),
+            Some(function) => function.run(context, args.iter().map(|arg| arg.bits)).map_err(|_| Failure::Bailed),
             None => {
                 context.texts.clear();
                 Ok(self.interpret(context, hook, args)?.bits)

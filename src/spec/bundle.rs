@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::home::{BuiltIn, Home, real};
+use super::home::{BUILT_IN, Home, real};
 use crate::diagnostic::{Cause, Diagnostic, Source, limits};
 
 /// What a file is to its ruleset.
@@ -85,7 +85,7 @@ impl Bundle {
     fn bytes(&self, file: &str) -> Result<Option<Contents<'_>>, Diagnostic> {
         let within = format!("{}/{file}", self.name);
         match &self.home {
-            Home::BuiltIn(_) => Ok(BuiltIn::get(&within).map(|embedded| (within, embedded.data))),
+            Home::BuiltIn(_) => Ok(BUILT_IN.get_file(&within).map(|file| (within, file.contents().into()))),
             Home::Pack(path) => {
                 Ok(self.packed.get(file).map(|bytes| (format!("{} ({within})", path.display()), Cow::from(&**bytes))))
             }
@@ -128,9 +128,8 @@ impl Home {
         let within = |name: &str| if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") };
         let mut files: Vec<String> = match self {
             Self::BuiltIn(name) => {
-                let prefix = format!("{name}/{}", within(""));
-                let names = BuiltIn::iter().filter_map(|path| Some(path.strip_prefix(&prefix)?.to_owned()));
-                names.filter(|name| !name.contains('/')).map(|name| within(&name)).collect()
+                let files = BUILT_IN.get_dir(Path::new(name).join(folder)).into_iter().flat_map(|it| it.files());
+                files.filter_map(|file| Some(within(file.path().file_name()?.to_str()?))).collect()
             }
             Self::File(yaml) => {
                 let entries = Path::new(".").join(yaml.with_file_name(folder)).read_dir().into_iter().flatten();

@@ -2,18 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use rust_embed::Embed;
+use include_dir::{Dir, include_dir};
 
 use super::released;
 use crate::diagnostic::{Cause, Diagnostic, prose};
 
-#[derive(Embed)]
-#[folder = "rulesets"]
-pub(super) struct BuiltIn;
+pub(super) static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/rulesets");
 
 /// The names of the built-in rulesets, in order.
 pub fn built_in_names() -> Vec<String> {
-    let mut names: Vec<_> = BuiltIn::iter().filter_map(|path| Some(path.strip_suffix("/game.yaml")?.into())).collect();
+    let games = BUILT_IN.dirs().filter(|folder| folder.contains(folder.path().join("game.yaml")));
+    let mut names: Vec<_> = games.map(|folder| folder.path().to_string_lossy().into_owned()).collect();
     names.sort();
     names
 }

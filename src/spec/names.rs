@@ -74,7 +74,7 @@ impl Spec {
 
     /// A cost, or any list in which the order does not matter: `red×2 blue`.
     pub fn spell_amounts(&self, atom: Atom, items: &[i64]) -> String {
-        let mut amounts = indexmap::IndexMap::<i64, usize>::new();
+        let mut amounts = std::collections::BTreeMap::<i64, usize>::new();
         items.iter().for_each(|&item| *amounts.entry(item).or_default() += 1);
         let spelt = |(item, count)| {
             if count == 1 { self.spell(atom, item) } else { format!("{}×{count}", self.spell(atom, item)) }

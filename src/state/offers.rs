@@ -20,15 +20,18 @@ impl Move {
         Self { action, arity: 0, args: [0; ACTION_ARGS] }
     }
 
+    /// None for an argument that is left out.
+    #[inline(always)]
+    pub fn bits(&self, at: usize) -> i64 {
+        if at < self.arity.into() { self.args[at % ACTION_ARGS].into() } else { NONE }
+    }
+
     /// The arguments as the action's handler gets them: those left out are none.
     #[inline]
     pub fn values(&self, spec: &Spec) -> [Value; ACTION_ARGS] {
         let (action, mut values) = (spec.action(self.action), [Value::NOTHING; ACTION_ARGS]);
         for (at, value) in values.iter_mut().enumerate().take(action.args.len()) {
-            *value = Value {
-                ty: action.arg_type(at),
-                bits: if at < self.arity.into() { self.args[at].into() } else { NONE },
-            };
+            *value = Value { ty: action.arg_type(at), bits: self.bits(at) };
         }
         values
     }

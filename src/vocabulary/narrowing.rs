@@ -38,7 +38,7 @@ impl Context {
         let text = &text[..text.floor_char_boundary(limits::REASON_BYTES)];
         let reason =
             all.last().filter(|last| *last.reason == *text).map_or_else(|| text.into(), |it| it.reason.clone());
-        self.offering.struck.get_or_insert_default().push(Struck { offer, only_last, reason });
+        self.offering.struck.get_or_insert_default().push(Struck { offer, only_last, reason, narrowed_by: None });
     }
 }
 
@@ -131,12 +131,30 @@ fn narrow_each(c: &mut C, offers: Offered, values: Value, inside: bool, reason: 
     let places = places(c, offers);
     let items = if matches!(values.ty, Ty::List(_)) { crate::state::Scratch::list_len(values.bits as u64) } else { 0 };
     c.spend(places.len() * (1 + items / 64))?;
+    let known = c.offering.struck.as_ref().map(Vec::len);
     for at in places {
         let offer = c.offering.offers.list[at];
         let kept = part(c, &offer, values, inside)?;
         cut(c, at, kept, reason);
     }
+    if c.offering.struck.as_ref().map(Vec::len) != known {
+        blame(c, known.unwrap_or_default(), values, inside);
+    }
     Ok(offers)
+}
+
+/// Lets the reasons from `first` on name just the members of a choice that failed.
+#[cold]
+fn blame(c: &mut C, first: usize, values: Value, inside: bool) {
+    let (spec, mut struck) = (c.table.spec.clone(), c.offering.struck.take().unwrap_or_default());
+    let action = spec.action(struck[first].offer.base.action);
+    if let Some(atom) = action.choice.map(|at| action.args[at].atom) {
+        let values = converted(c, values, atom);
+        let members =
+            (values.ty.item() == Some(atom) && values.ty != Ty::Range).then(|| (c.items(values)[..].into(), inside));
+        struck[first..].iter_mut().for_each(|it| it.narrowed_by.clone_from(&members));
+    }
+    c.offering.struck = Some(struck);
 }
 
 /// Leaves an offer only this part of its set.

@@ -29,6 +29,8 @@ pub struct Struck {
     /// It stands for every move that has the offer's last argument in that place.
     pub only_last: bool,
     pub reason: Arc<str>,
+    /// In a choice of several: the members that it was narrowed by, and whether they were the ones allowed.
+    pub narrowed_by: Option<(Arc<[i64]>, bool)>,
 }
 
 pub fn add(vocabulary: &mut Vocabulary, c: &Context) {

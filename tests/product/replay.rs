@@ -10,7 +10,7 @@ use crate::support::{files, folder, json_lines, root, rulebox, rulebox_in, snaps
 const CLEAN: &str = "tests/data/inputs/clean.record";
 
 /// Each built-in's record under `tests/data`, and who its snapshots see it as; "" is the referee.
-const SHOWN: [(&str, &str, &[&str]); 24] = [
+const SHOWN: &[(&str, &str, &[&str])] = &[
     ("amazon-chess", "replays/amazon-chess", &[""]),
     ("backgammon", "conformance/backgammon/single", &[""]),
     ("battleships", "replays/battleships", &["blue"]),
@@ -18,6 +18,7 @@ const SHOWN: [(&str, &str, &[&str]); 24] = [
     ("caravan", "replays/caravan", &["p1"]),
     ("chess", "conformance/chess/mate", &[""]),
     ("connect-four", "conformance/connect-four/01", &[""]),
+    ("crownwright", "replays/crownwright", &["p1"]),
     ("dragon-crossing", "conformance/dragon-crossing/04", &["", "blue", "red"]),
     ("dragonic", "conformance/dragonic/03", &["", "p1", "p2"]),
     ("draughts", "conformance/draughts/00", &[""]),
@@ -32,8 +33,10 @@ const SHOWN: [(&str, &str, &[&str]); 24] = [
     ("nine-mens-morris", "replays/nine-mens-morris", &[""]),
     ("othello", "conformance/othello/pass", &[""]),
     ("pig", "replays/pig", &[""]),
+    ("strandline", "replays/strandline", &["p2"]),
     ("sudden-crossing", "replays/sudden-crossing", &["red"]),
     ("tic-tac-toe", "conformance/tic-tac-toe/00", &[""]),
+    ("warband", "conformance/warband/long-cascade", &["sun"]),
     ("waterways", "replays/waterways", &[""]),
 ];
 
@@ -48,8 +51,8 @@ fn replay(record: &str, flags: &[&str]) -> crate::support::Run {
 #[test]
 fn every_built_in_replays_as_its_snapshots_show() {
     let built_ins: Vec<_> = files("rulesets", "").iter().map(|it| it.file_name().unwrap().to_owned()).collect();
-    assert_eq!(built_ins, SHOWN.map(|(game, ..)| game));
-    for (game, record, seats) in SHOWN {
+    assert_eq!(built_ins, SHOWN.iter().map(|(game, ..)| *game).collect::<Vec<_>>());
+    for &(game, record, seats) in SHOWN {
         let record = format!("tests/data/{record}.record");
         for &seat in seats {
             let (name, flags) = if seat.is_empty() { ("referee", &[][..]) } else { (seat, &["--as", seat][..]) };

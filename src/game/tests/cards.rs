@@ -190,6 +190,20 @@ fn a_choice_of_several_is_one_move_in_any_order() {
 }
 
 #[test]
+fn a_reason_names_only_the_members_of_a_choice_that_fail() {
+    let offer =
+        r#"g.offer("take", g.kinds).only(red | blue, "{kind} is out"); g.refuse("take", blue, "one {kind} at most")"#;
+    let mut game = offering("2 kinds", offer);
+    for (typed, reason) in [
+        (["green", "red"], "green is out"),
+        (["blue", "blue"], "one blue at most"),
+        (["red", "red"], "red cannot be chosen twice"),
+    ] {
+        assert_eq!(game.interpret(&["take", typed[0], typed[1]]).unwrap_err().message, reason);
+    }
+}
+
+#[test]
 fn an_argument_can_name_any_cell_or_a_seat() {
     let cells = offering("any cell", r#"g.offer("take", a.row.cell(1) | b.row.cell(1) | g.market.cell(1))"#);
     assert_eq!(legal(&cells), ["take a.1", "take b.1", "take market.1"]);

@@ -10,7 +10,7 @@ use super::tiles::{self, Joints};
 use crate::scene::face::{Badge, Face, Front, Status};
 use crate::scene::markup::Colour::{self, Blue, Cyan, Green, Magenta, Red, Yellow};
 use crate::scene::model::Stack;
-use crate::spec::{Atom, Attribute, Cell, DrawAs, Kind, Seat, Spec, StateSpec, Ty, Zone};
+use crate::spec::{Atom, Cell, DrawAs, Kind, Seat, Spec, StateSpec, Ty, Zone};
 use crate::state::{Computed, Piece, Subject};
 
 /// For seats that neither declare a colour nor are named after one.
@@ -95,14 +95,12 @@ impl<'a> Cast<'a> {
 impl Builder<'_> {
     /// A piece of a heap, which has no owner or state.
     pub fn loose_face(&self, zone: Zone, kind: Option<Kind>) -> Face {
-        let (spec, wanted) = (self.spec, self.spec.zone(zone).drawing.showing.as_ref());
-        let attribute = wanted.and_then(|name| spec.attributes.iter().find(|it| it.name.to_lowercase() == *name));
-        let shown = |(it, kind): (&Attribute, Kind)| Status {
-            label: it.name.clone(),
-            value: Some(spec.spell_attribute(it, kind)),
-            is_computed: false,
-            is_pictured: false,
-        };
+        let (spec, wanted) = (self.spec, &self.spec.zone(zone).drawing.showing);
+        let shown = wanted.iter().filter_map(|name| {
+            let attribute = spec.attributes.iter().find(|it| it.name.to_lowercase() == *name)?;
+            let value = Some(spec.spell_attribute(attribute, kind?)).filter(|it| !it.is_empty())?;
+            Some(Status { label: attribute.name.clone(), value: Some(value), is_computed: false, is_pictured: false })
+        });
         let values = kind.into_iter().flat_map(|kind| self.view.values_of(Subject::Kind(zone, kind)));
         Face {
             front: kind.map(|kind| self.cast.front(kind)),
@@ -110,7 +108,7 @@ impl Builder<'_> {
             is_remembered: false,
             rotation: 0,
             state: Vec::new(),
-            showing: attribute.zip(kind).map(shown).into_iter().chain(values.filter_map(|it| self.value(it))).collect(),
+            showing: shown.chain(values.filter_map(|it| self.value(it))).collect(),
             attached: Vec::new(),
         }
     }

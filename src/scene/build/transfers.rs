@@ -8,6 +8,9 @@ use crate::scene::markup::{Text, text};
 use crate::spec::{Cell, DrawAs, Spec, Zone};
 use crate::state::{Event, Spot};
 
+/// So many seats that do alike are told together.
+const ALIKE: usize = 3;
+
 #[derive(Default)]
 struct Transfer {
     pieces: Vec<Sort>,
@@ -45,9 +48,12 @@ pub fn transfers(spec: &Spec, run: &[Event]) -> Vec<Text> {
         let &Event::Moved { piece, from, to, was_open } = event else { continue };
         let (source, target) = (from.zone(spec), to.zone(spec));
         // A pile that is refilled after some of it was taken: what follows must be told after that.
-        if !groups.contains_key(&(source, target)) && source != target && groups.keys().any(|&(from, _)| from == target)
+        if !groups.contains_key(&(source, target))
+            && source != target
+            && groups.keys().any(|&(from, _)| from == target)
+            && !are_namesakes(spec, (source, target))
         {
-            lines.extend(groups.drain(..).filter_map(|(zones, group)| transfer(spec, zones, &group)));
+            lines.extend(told(spec, &std::mem::take(&mut groups)));
         }
         let group = groups.entry((source, target)).or_default();
         let owner = owner_to_tell(spec, source, piece).filter(|_| owner_to_tell(spec, target, piece).is_some());
@@ -57,7 +63,51 @@ pub fn transfers(spec: &Spec, run: &[Event]) -> Vec<Text> {
             cells.extend(if let Spot::Cell(cell) = spot { Some(cell) } else { None });
         }
     }
-    lines.extend(groups.iter().filter_map(|(&zones, group)| transfer(spec, zones, group)));
+    lines.extend(told(spec, &groups));
+    lines
+}
+
+/// Two seats' own piles of one name.
+fn are_namesakes(spec: &Spec, (source, target): (Zone, Zone)) -> bool {
+    let (source, target) = (spec.zone(source), spec.zone(target));
+    source.name == target.name && source.seat != target.seat && !source.has_cells()
+}
+
+/// What a whole table of seats does alike is one line.
+fn told(spec: &Spec, groups: &IndexMap<(Zone, Zone), Transfer>) -> Vec<Text> {
+    let course = |&(source, target): &(Zone, Zone)| {
+        let (source, target) = (spec.zone(source), spec.zone(target));
+        let places = (target.seat?.index() + spec.seats.len() - source.seat?.index()) % spec.seats.len();
+        (!source.has_cells() && !target.has_cells()).then_some((&source.drawing.label, &target.drawing.label, places))
+    };
+    let (groups, mut lines): (Vec<_>, Vec<Text>) = (groups.iter().collect(), Vec::new());
+    for alike in groups.chunk_by(|a, b| course(a.0) == course(b.0)) {
+        let is_drawn =
+            spec.zone(alike[0].0.1).drawing.how != DrawAs::Nothing && !spec.zone(alike[0].0.0).viewers.is_empty();
+        match course(alike[0].0).filter(|_| alike.len() >= ALIKE && is_drawn) {
+            Some((from, to, 0)) => {
+                let each =
+                    alike.iter().map(|(zones, group)| text![owning(spec, spec.zone(zones.0).seat), group.told(spec)]);
+                lines.push(text![format!("from {from} to {to} go "), Text::join(each, ", ")]);
+            }
+            Some((from, to, places))
+                if from == to
+                    && alike.len() == spec.seats.len()
+                    && [1, alike.len() - 1].contains(&places)
+                    && alike.iter().all(|it| it.1.pieces.len() == alike[0].1.pieces.len()) =>
+            {
+                lines.push(
+                    format!(
+                        "{} go from each {from} to the {} seat's",
+                        alike[0].1.pieces.len(),
+                        if places == 1 { "next" } else { "previous" }
+                    )
+                    .into(),
+                );
+            }
+            _ => lines.extend(alike.iter().filter_map(|&(&zones, group)| transfer(spec, zones, group))),
+        }
+    }
     lines
 }
 

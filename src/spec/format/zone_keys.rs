@@ -83,6 +83,6 @@ pub const DRAW: &[Key] = &[
         "Rows of cell names, with `.` for a gap and `SEAT.CELL` for a seat's own. In a shared zone, `ZONE.CELL` brings in another zone's.",
     ),
     key("together", Flag, "Draws all seats' piles on one line, each under its seat's name."),
-    key("showing", Text, "An attribute, such as a price, to give beside each kind in a pile."),
+    key("showing", WORDS, "An attribute, such as a price, to give beside each kind; or a list of them."),
     key("until", Text, "Another zone, which takes this one's place on the screen while it holds anything."),
 ];

@@ -41,8 +41,8 @@ pub struct Drawing {
     pub together: bool,
     /// The name of the zone that hides this one while it holds anything.
     pub until: Option<String>,
-    /// The name of an attribute to give beside each kind.
-    pub showing: Option<String>,
+    /// The names of the attributes to give beside each kind.
+    pub showing: Vec<String>,
     /// Rows of cells and gaps. It may hold cells of other zones.
     pub layout: Vec<Vec<Option<Cell>>>,
     /// Cells that bear a dot, to guide the eye.
@@ -75,7 +75,12 @@ impl Drawing {
             hides_empty: node.is_on("hide_empty"),
             together: node.is_on("together"),
             until: node.text_of("until").map(|zone| zone.to_lowercase()),
-            showing: node.text_of("showing").map(|attribute| attribute.to_lowercase()),
+            showing: node
+                .get("showing")
+                .map_or(&[][..], Node::items)
+                .iter()
+                .map(|it| it.to_string().to_lowercase())
+                .collect(),
             ..Self::default()
         })
     }
@@ -87,7 +92,9 @@ impl Reader {
         let zones: Vec<String> = tree.section("zones").map(|(name, _)| name.to_lowercase()).collect();
         let attributes = self.spec.attributes.iter().map(|it| it.name.to_lowercase()).collect();
         for (key, what, names) in [("until", "zone", zones), ("showing", "attribute", attributes)] {
-            for node in tree.section("zones").filter_map(|(_, zone)| zone.node.get("draw")?.get(key)) {
+            for node in
+                tree.section("zones").filter_map(|(_, zone)| zone.node.get("draw")?.get(key)).flat_map(Node::items)
+            {
                 let name = node.to_string().to_lowercase();
                 if !names.contains(&name) {
                     self.faults

@@ -1,0 +1,69 @@
+//! The hooks that every move runs, kept where a runner reaches them without going through the rules.
+
+use std::sync::Arc;
+
+use super::lower::Compiled;
+use super::{Failure, Hook, Path, Script};
+use crate::spec::{Action, Spec};
+use crate::state::Move;
+use crate::vocabulary::Context;
+
+#[derive(Clone)]
+pub struct Shortcuts {
+    /// None where the script lacks the hook.
+    pub moves: Option<Shortcut>,
+    pub outcome: Option<Shortcut>,
+    pub handlers: Arc<[Handler]>,
+}
+
+/// Empty for a hook that stays on rhai.
+#[derive(Clone)]
+pub struct Shortcut(Option<Arc<Compiled>>);
+
+pub struct Handler {
+    pub is_secret: bool,
+    arity: usize,
+    /// Empty too unless it takes just the move's own arguments, one by one.
+    code: Shortcut,
+}
+
+impl Script {
+    pub fn shortcuts(&self, spec: &Spec) -> Shortcuts {
+        let shortcut = |hook| Shortcut(self.hooks.direct(hook).cloned());
+        let handler = |id| {
+            let action = spec.action(id);
+            let is_plain = action.choice.is_none() && action.extra == 0;
+            let code = if is_plain { shortcut(Hook::Action(id)) } else { Shortcut(None) };
+            Handler { is_secret: action.secret, arity: action.args.len(), code }
+        };
+        let [moves, outcome] = [Hook::Moves, Hook::Outcome].map(|hook| self.has(hook).then(|| shortcut(hook)));
+        Shortcuts { moves, outcome, handlers: (0..spec.actions.len()).map(Action::at).map(handler).collect() }
+    }
+}
+
+impl Shortcut {
+    /// None if the hook must be called through the script.
+    #[inline(always)]
+    pub fn run(&self, context: &mut Context, path: Path) -> Option<Result<i64, Failure>> {
+        self.run_with(context, [].into_iter(), path)
+    }
+
+    #[inline(always)]
+    fn run_with(
+        &self,
+        context: &mut Context,
+        args: impl Iterator<Item = i64>,
+        path: Path,
+    ) -> Option<Result<i64, Failure>> {
+        let code = self.0.as_ref().filter(|_| path == Path::Compiled)?;
+        Some(code.run(context, args).map_err(|_| Failure::Bailed))
+    }
+}
+
+impl Handler {
+    /// Likewise.
+    #[inline(always)]
+    pub fn run(&self, context: &mut Context, made: Move, path: Path) -> Option<Result<i64, Failure>> {
+        self.code.run_with(context, (0..self.arity).map(|at| made.bits(at)), path)
+    }
+}
