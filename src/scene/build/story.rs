@@ -10,7 +10,7 @@ use crate::diagnostic::prose;
 use crate::game::{Act, Ply};
 use crate::scene::markup::{Colour, Role, Text, text};
 use crate::scene::model::{Roll, Story, Touch};
-use crate::spec::{Atom, Cell, Form, Kind, Lot, Seat, Seats, Spec, Zone};
+use crate::spec::{Atom, Cell, DrawAs, Form, Kind, Lot, Seat, Seats, Spec, Zone};
 use crate::state::{Event, Move, Piece, Spot, Viewer};
 
 /// Longer lists of cells are given as their zone.
@@ -184,7 +184,12 @@ fn zone_name(spec: &Spec, id: Zone) -> Text {
 /// "c4 and d4", "slot 3", "north's 1 and 2", or the zone itself.
 pub fn place(spec: &Spec, id: Zone, cells: &IndexSet<Cell>) -> Text {
     let (zone, names) = (spec.zone(id), prose::all_of(cells.iter().map(|&cell| spec.cell_name(cell))));
-    let is_namesake = |other| other != id && (spec.zone(other).form, spec.zone(other).seat) == (Form::Slots, zone.seat);
+    let is_namesake = |other| {
+        let it = spec.zone(other);
+        let are_both_drawn =
+            it.drawing.until.is_none() && zone.drawing.until.is_none() && it.drawing.how != DrawAs::Nothing;
+        other != id && (it.form, it.seat) == (Form::Slots, zone.seat) && are_both_drawn
+    };
     let names = match (zone.form, cells.len()) {
         (_, count) if count == 0 || count > CELLS_NAMED => return zone_name(spec, id),
         (Form::Grid { .. }, 1) if zone.drawing.numbered_files => {
