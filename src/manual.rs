@@ -60,6 +60,7 @@ fn the_yaml_reference_has_every_key() {
         ("draw", format::DRAW),
         ("var", format::VAR),
         ("action", format::ACTION),
+        ("published", format::PUBLISHED),
     ];
     hold("yaml.md", &tables.map(|(name, table)| (name, keys(table))));
 }

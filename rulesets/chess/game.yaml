@@ -42,6 +42,12 @@ vars:
 history:
   position: [board, turn, castling, en_passant]
 
+published:
+  tag: FEN
+  fields: [board, turn, castling, en_passant, quiet_moves, move_number]
+  letters: { h1: K, a1: Q, h8: k, a8: q }
+  royal: king
+
 actions:
   move:
     args: [from: cell, to: cell, promotion: optional kind]

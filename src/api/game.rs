@@ -142,12 +142,18 @@ impl Game {
     pub fn play_typed(&mut self, line: &str) -> Result<Vec<Move>, Error> {
         let line = Source::new("", line);
         let moves = notation::moves(line.text.trim(), self.0.spec()).map_err(Diagnostic::from)?;
-        let play = |game: &mut game::Game, phrase: &notation::Phrase| {
-            let made = phrase.interpret(game)?;
-            game.play(made, None)?;
-            Ok::<_, Diagnostic>(Move { made, rules: game.rules().clone() })
+        let play = |game: &mut game::Game| {
+            let mut played = Vec::new();
+            for mut phrase in moves {
+                while !phrase.rest().is_empty() {
+                    let made = phrase.take(game, notation::Leeway::Words)?;
+                    game.play(made, None)?;
+                    played.push(Move { made, rules: game.rules().clone() });
+                }
+            }
+            Ok::<_, Diagnostic>(played)
         };
-        self.0.all_or_nothing(|game| moves.iter().map(|phrase| play(game, phrase)).collect()).map_err(Diagnostic::into)
+        self.0.all_or_nothing(play).map_err(Diagnostic::into)
     }
 
     /// Takes back the last move; false if there is none. Making it again brings the same draws.

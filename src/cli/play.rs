@@ -44,8 +44,8 @@ pub struct Args {
     /// Go on from the end of a record; with no FILE, with the last game and its bots
     #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "players", "set"])]
     resume: Option<Option<PathBuf>>,
-    /// With --resume: go on under this ruleset
-    #[arg(long, value_name = "PATH", requires = "resume", conflicts_with = "game")]
+    /// With --resume: go on under this ruleset, a built-in name or a path
+    #[arg(long, value_name = "GAME", requires = "resume", conflicts_with = "game")]
     rules: Option<String>,
     /// Show every secret, and allow a referee's edits
     #[arg(long)]

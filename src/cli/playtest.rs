@@ -12,7 +12,8 @@ const EXAMPLES: &str = "Examples:
   rulebox playtest dragon-crossing --html report.html
   rulebox playtest connect-four --bots mcts:500,greedy --rotate --games 200
   rulebox playtest dragonic --players 3 --bots greedy:memory=4 --save games/
-  rulebox playtest --records friday/";
+  rulebox playtest --records friday/
+  rulebox playtest --records open-2020.pgn --rules othello";
 
 /// Let bots play many games, and see who wins, how and how soon
 #[derive(clap::Args)]
@@ -28,6 +29,9 @@ pub struct Args {
     /// Play nothing, and count the games recorded in this folder or file
     #[arg(long, value_name = "DIR", conflicts_with_all = ["games", "bots", "rotate", "seed", "max_moves", "shard", "save"])]
     records: Option<PathBuf>,
+    /// With --records: replay them under this ruleset, as published files need
+    #[arg(long, value_name = "GAME", requires = "records")]
+    rules: Option<String>,
     #[command(flatten)]
     reporting: Reporting,
 }
@@ -49,7 +53,8 @@ impl Args {
             refused |= error.faults.iter().any(|fault| fault.severity == Severity::Error);
             error.faults.iter().for_each(report);
         };
-        let study = lab::read_records(records, wanted, complain, |plan, results| {
+        let rules = lab::RecordedRules { wanted, instead: self.rules.as_deref() };
+        let study = lab::read_records(records, rules, complain, |plan, results| {
             sheet.as_mut().map_or(Ok(()), |sheet| sheet.add(plan, results))
         })?;
         let written = sheet.map_or(Ok(()), CsvTable::finish);

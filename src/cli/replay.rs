@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::output::{Output, check_outputs};
 use super::shared::{Failure, report};
-use crate::diagnostic::{Diagnostic, Error, printable};
+use crate::diagnostic::{Cause, Diagnostic, Error, printable};
+use crate::disk;
 use crate::game::{Detail, Game};
-use crate::record::{Record, Replay, RulesCache};
+use crate::record::{Collection, Record, Replay, RulesCache};
 use crate::repl::{self, Frame};
 use crate::report::ReplayPage;
 use crate::scene::{self, Faces, Scene, Story, terminal, text};
@@ -17,7 +18,8 @@ const EXAMPLES: &str = "Examples:
   rulebox replay friday.record                 every position, with every secret
   rulebox replay friday.record --as red --step walk through it as red saw it
   rulebox replay *.record --quiet              only check them
-  rulebox replay friday.record --rules mine/   see how far it stays legal under other rules";
+  rulebox replay friday.record --rules mine/   see how far it stays legal under other rules
+  rulebox replay club.pgn --rules chess        read a file as it was published";
 
 /// Check records, and show them move by move
 #[derive(clap::Args)]
@@ -29,8 +31,8 @@ pub struct Args {
     /// Show only what this seat may know
     #[arg(long = "as", value_name = "SEAT")]
     seat: Option<String>,
-    /// Replay under this ruleset, not the one that the record names
-    #[arg(long, value_name = "PATH")]
+    /// Replay under this ruleset, a built-in name or a path. The record then needs no `Game` tag
+    #[arg(long, value_name = "GAME")]
     rules: Option<String>,
     /// Keep showing pieces that the seat has seen
     #[arg(long)]
@@ -47,11 +49,22 @@ pub struct Args {
     /// Write a page that steps through the game, instead of printing it
     #[arg(long, value_name = "FILE", conflicts_with_all = ["json", "quiet", "step"])]
     html: Option<PathBuf>,
+    /// Also write the games to this file, in the plain form; with --as, as that seat's own record
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Write them as tournaments publish them: PGN, in the ruleset's notation
+    #[arg(long, requires = "record", conflicts_with = "seat")]
+    customary: bool,
+    /// Let --record replace a file that holds something else
+    #[arg(long, requires = "record")]
+    overwrite: bool,
 }
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
         self.html.iter().try_for_each(|path| check_outputs(&[(path, Output::Page)], &self.files))?;
+        self.record.iter().try_for_each(|path| self.check_target(path))?;
+        let mut written = self.record.as_deref().map(Collection::new);
         let mut out = BufWriter::with_capacity(1 << 16, anstream::stdout().lock());
         let (mut cache, mut failed, mut shown) = (RulesCache::default(), false, 0);
         let mut refuse = |out: &mut dyn Write, error: Error| {
@@ -59,7 +72,7 @@ impl Args {
             out.flush().map(|()| error.faults.iter().for_each(report))
         };
         for file in &self.files {
-            let records = match Record::open(file) {
+            let records = match Record::open_with(file, self.rules.is_some()) {
                 Ok(records) => records,
                 Err(fault) => {
                     refuse(&mut out, fault.into())?;
@@ -67,7 +80,8 @@ impl Args {
                 }
             };
             for record in records {
-                match self.replay(&record, &mut cache, &mut out, shown == 0) {
+                let replayed = self.replay(&record, &mut cache, &mut out, shown == 0);
+                match replayed.and_then(|game| written.iter_mut().try_for_each(|it| self.write(&game, it))) {
                     Err(Failure::Refused(error)) => refuse(&mut out, error)?,
                     other => other?,
                 }
@@ -75,7 +89,20 @@ impl Args {
             }
         }
         out.flush()?;
+        written.map_or(Ok(()), |written| written.write(self.overwrite))?;
         if failed { Err(Failure::Reported) } else { Ok(()) }
+    }
+
+    fn check_target(&self, path: &Path) -> Result<(), Diagnostic> {
+        if self.files.iter().chain(&self.html).any(|other| disk::is_same_file(path, other)) {
+            let fault = Diagnostic::error(format!("cannot write {}: this command also uses it", path.display()));
+            return Err(fault.because(Cause::WouldReplace).help("give another name"));
+        }
+        disk::check_replaceable(path)
+    }
+
+    fn write(&self, game: &Game, written: &mut Collection) -> Result<(), Failure> {
+        Ok(if self.customary { written.add_customary(game) } else { written.add(game) }?)
     }
 
     fn replay(
@@ -84,7 +111,7 @@ impl Args {
         cache: &mut RulesCache,
         out: &mut dyn Write,
         is_first: bool,
-    ) -> Result<(), Failure> {
+    ) -> Result<Game, Failure> {
         let rules = record.rules(self.rules.as_deref(), cache)?;
         let seat = self.seat.as_ref().map(|seat| rules.spec().find_seat(seat)).transpose()?;
         let viewer = seat.map_or(Viewer::Referee, Viewer::Seat);
@@ -94,27 +121,41 @@ impl Args {
         }
         if self.html.is_some() && !is_first {
             let message = format!("a page shows one game, so this record of {} is left out", record.source.name);
-            return Err(Diagnostic::error(message).at(record.tags.first().map(|tag| tag.place.clone())).into());
+            return Err(Diagnostic::error(message).at(record.place()).into());
         }
-        let mut replay = Replay::start(record, &rules, 0, if self.quiet { Detail::Quiet } else { Detail::Story })?;
+        let detail = if self.quiet && !self.customary { Detail::Quiet } else { Detail::Story };
+        let mut replay = Replay::start(record, &rules, 0, detail)?;
+        self.show(&mut replay, record, viewer, out, is_first).map(|()| replay.game)
+    }
+
+    fn show(
+        &self,
+        replay: &mut Replay,
+        record: &Record,
+        viewer: Viewer,
+        out: &mut dyn Write,
+        is_first: bool,
+    ) -> Result<(), Failure> {
+        let (rules, seat) =
+            (replay.game.rules().clone(), if let Viewer::Seat(seat) = viewer { Some(seat) } else { None });
         if self.quiet {
             replay.finish()?;
             let name = text::paint(text::PLAIN, &record.source.name);
             return Ok(writeln!(out, "{name}: {}", ending(&replay.game).join(" "))?);
         }
         if let Some(path) = &self.html {
-            return self.write_page(&mut replay, viewer, path);
+            return self.write_page(replay, viewer, path);
         }
         let witness = seat.map_or("the referee".into(), |seat| scene::seat(rules.spec(), seat));
         let title = format!("{}, as {witness} saw it", scene::title(rules.spec()));
         if self.step && io::stdin().is_terminal() {
             out.flush()?;
-            return self.walk(&mut replay, viewer, &title);
+            return self.walk(replay, viewer, &title);
         }
         if !self.json {
             writeln!(out, "{}{title}", if is_first { "" } else { "\n" })?;
         }
-        self.play_through(&mut replay, viewer, |frame, printed| {
+        self.play_through(replay, viewer, |frame, printed| {
             out.write_all(frame.text.as_bytes())?;
             // What a script prints is for its designer, and may give any secret away.
             if viewer == Viewer::Referee && !printed.is_empty() {
@@ -156,7 +197,7 @@ impl Args {
         while let Ok(true) = goes_on {
             goes_on = page.add(&replay.game).and_then(|()| replay.step());
         }
-        crate::disk::replace(path, &page.finish(&replay.game))?;
+        disk::replace(path, &page.finish(&replay.game))?;
         Ok(goes_on.map(drop)?)
     }
 

@@ -29,6 +29,9 @@ pub struct Args {
     /// The same seed gives the same move
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// The record's game, if it names none or another: a built-in name or a path
+    #[arg(long, value_name = "GAME")]
+    rules: Option<String>,
     /// Print {"move":"..."}
     #[arg(long)]
     json: bool,
@@ -36,9 +39,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
-        let record = Record::open(&self.file)?.last().ok_or_else(|| Diagnostic::error("there is no record here"))?;
+        let record = Record::open_with(&self.file, self.rules.is_some())?
+            .last()
+            .ok_or_else(|| Diagnostic::error("there is no record here"))?;
         let mut cache = RulesCache::default();
-        let rules = record.rules(None, &mut cache)?;
+        let rules = record.rules(self.rules.as_deref(), &mut cache)?;
         record.remarks(&rules, &mut cache).for_each(|remark| report(&remark));
         let game = Replay::whole(&record, &rules, 0, Detail::Quiet)?;
         let Some(seat) = game.to_move() else {

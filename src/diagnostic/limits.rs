@@ -76,6 +76,8 @@ pub const HEADING_LINES: usize = 2_000_000;
 pub const RECORD_WORDS: usize = 2_000_000;
 /// Bytes in a line of tags. Unlike moves, a tag cannot be split, and `Options` holds all that was set.
 pub const TAG_LINE_BYTES: usize = 1_000_000;
+/// Moves that are tried to find how one word of moves is split.
+pub const SPLITS: usize = 50_000;
 /// Bytes in a pack.
 pub const PACK_BYTES: usize = 4 * RULES_BYTES;
 /// The entries that `--watch` looks at below a ruleset's own folder, nearest first.

@@ -22,19 +22,33 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: &str, text: &str) -> Arc<Self> {
-        Arc::new(Self { name: printable(name).into_owned(), text: unfenced(tidy(text)), line_starts: OnceLock::new() })
+        Self::of(name, text.into())
+    }
+
+    fn of(name: &str, text: String) -> Arc<Self> {
+        let text = unfenced(tidy_in_place(text));
+        Arc::new(Self { name: printable(name).into_owned(), text, line_starts: OnceLock::new() })
+    }
+
+    /// Like [`Self::decode`]. UTF-8 stays where it lies, so that a large file takes no more memory than its size.
+    fn take(name: &str, bytes: Vec<u8>) -> Arc<Self> {
+        match String::from_utf8(bytes) {
+            Ok(text) if !text.bytes().take(200).any(|byte| byte == 0) => Self::of(name, text),
+            Ok(text) => Self::decode(name, text.as_bytes()),
+            Err(error) => Self::decode(name, error.as_bytes()),
+        }
     }
 
     pub fn decode(name: &str, bytes: &[u8]) -> Arc<Self> {
-        Self::new(name, &decode(bytes))
+        Self::of(name, decode(bytes).into_owned())
     }
 
     pub fn read(path: &Path, limit: usize) -> Result<Arc<Self>, Diagnostic> {
-        Ok(Self::decode(&path.display().to_string(), &Self::bytes(path, limit)?))
+        Ok(Self::take(&path.display().to_string(), Self::bytes(path, limit)?))
     }
 
     pub fn read_from(name: &str, reader: impl Read, limit: usize) -> Result<Arc<Self>, Diagnostic> {
-        Ok(Self::decode(name, &bytes_from(name, reader, limit)?))
+        Ok(Self::take(name, bytes_from(name, reader, limit)?))
     }
 
     /// What a file holds, before it is taken for text.
@@ -148,8 +162,22 @@ fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding.decode(bytes).0
 }
 
+/// A batch of lines at a time. Each batch moves the rest of the text, so there are only so many.
+fn tidy_in_place(mut text: String) -> String {
+    text.truncate(text.trim_end_matches('\x1a').len());
+    let (mut done, batch) = (0, (text.len() / 128).max(1 << 16));
+    while done < text.len() {
+        let from = text.floor_char_boundary(done + batch);
+        let end = text[from..].find('\n').map_or(text.len(), |at| from + at + 1);
+        let tidied = tidy(&text[done..end]);
+        text.replace_range(done..end, &tidied);
+        done += tidied.len();
+    }
+    text
+}
+
 fn tidy(text: &str) -> String {
-    let text = text.trim_end_matches('\x1a').replace("\r\r\n", "\n").replace("\r\n", "\n");
+    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
     let tidied = text.chars().filter_map(|c| match c {
         '\n' | '\t' => Some(c),
         '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),

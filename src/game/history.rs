@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Edit, PlayError, Rules, Runner};
+use super::{Edit, Layout, PlayError, Rules, Runner};
 use crate::diagnostic::{Cause, Diagnostic, Source, limits};
 use crate::spec::{Seat, Seats, Spec};
-use crate::state::{Chance, Drawn, Event, Given, Move, Position, Recall, View, Viewer};
+use crate::state::{Chance, Drawn, Event, Given, Move, Position, Recall, Rng, View, Viewer};
 
 /// Whether anyone will read what happens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,10 +51,14 @@ pub struct Stopped {
 pub enum Termination {
     Resigned,
     Agreed,
+    /// The record gives a result, and not one of these as its reason.
+    Other,
 }
 
 pub struct Game {
     pub(super) runner: Runner,
+    /// It takes the place of the usual start.
+    layout: Option<Layout>,
     /// The setup comes first.
     plies: Vec<Ply>,
     undone: Vec<Ply>,
@@ -82,11 +86,26 @@ impl Game {
         runner.context.table.log = (detail == Detail::Story).then(Vec::new);
         runner.context.reports.measures = Some(Vec::new());
         let (plies, undone, legal, tags) = Default::default();
-        Self { runner, plies, undone, legal, outcomes: 0, story_bytes: 0, stopped: None, tags }
+        Self { runner, layout: None, plies, undone, legal, outcomes: 0, story_bytes: 0, stopped: None, tags }
     }
 
     pub fn set_up(&mut self, given: Option<&[Given]>) -> Result<(), PlayError> {
         self.advance(Act::Setup, given)
+    }
+
+    /// Comes before [`Self::set_up`].
+    pub fn start_from(&mut self, layout: Option<Layout>) {
+        self.layout = layout;
+    }
+
+    pub fn layout(&self) -> Option<&Layout> {
+        self.layout.as_ref()
+    }
+
+    /// A game at the same position to try moves in. It has no history, and chance of its own.
+    pub fn fork(&self) -> Result<Self, PlayError> {
+        let mut fork = Self::unstarted(self.rules(), Chance::quick(Rng::new(0, 0)), Detail::Quiet);
+        fork.take_position(self).map(|()| fork)
     }
 
     /// Takes a random position that fits `view`, to ask what a seat would be told there. It has no history.
@@ -97,8 +116,12 @@ impl Game {
 
     /// Takes the position of another game of the same rules, likewise.
     pub fn take_position(&mut self, other: &Self) -> Result<(), PlayError> {
+        self.restore(other.position())
+    }
+
+    pub fn restore(&mut self, position: &Position) -> Result<(), PlayError> {
         self.forget();
-        self.runner.context.table.position.clone_from(other.position());
+        self.runner.context.table.position.clone_from(position);
         self.runner.offer().map(|()| self.list())
     }
 
@@ -241,7 +264,7 @@ impl Game {
             }
             _ => None,
         };
-        run(&mut self.runner, &act, given)?;
+        run(&mut self.runner, self.layout.as_ref(), &act, given)?;
         let (drawn, events) = (std::mem::take(&mut self.runner.drawn), self.runner.take_events());
         let number = self.plies.last().map_or(0, |ply| ply.number) + usize::from(matches!(act, Act::Move(..)));
         self.plies.push(Ply {
@@ -283,8 +306,9 @@ impl Game {
         let (kept, before) = (self.plies.len().saturating_sub(count).max(1), self.undone.len());
         // Playing the rest again needs no copy of each position, and leaves the deal as it was.
         let (log, printed) = (self.runner.context.table.log.take(), self.take_printed());
-        let replayed =
-            self.plies[..kept].iter().try_for_each(|ply| run(&mut self.runner, &ply.act, Some(&ply.given())));
+        let replayed = self.plies[..kept]
+            .iter()
+            .try_for_each(|ply| run(&mut self.runner, self.layout.as_ref(), &ply.act, Some(&ply.given())));
         (self.runner.context.table.log, self.runner.context.reports.printed) = (log, printed);
         replayed?;
         for ply in self.plies.drain(kept..).rev() {
@@ -330,14 +354,16 @@ impl Ply {
     }
 }
 
-fn run(runner: &mut Runner, act: &Act, given: Option<&[Given]>) -> Result<(), PlayError> {
+fn run(runner: &mut Runner, layout: Option<&Layout>, act: &Act, given: Option<&[Given]>) -> Result<(), PlayError> {
     let table = &mut runner.context.table;
     table.chance.begin(given);
     match act {
         Act::Setup => {
             table.chance.restart();
             table.position.clone_from(&runner.rules.fresh().table.position);
-            runner.set_up()
+            runner.set_up()?;
+            runner.context.table.chance.begin(None);
+            layout.map_or(Ok(()), |layout| runner.lay_out(layout))
         }
         Act::Move(_, made) => runner.play(*made),
         Act::Edit(edit) => runner.edit(edit),

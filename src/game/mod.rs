@@ -4,6 +4,7 @@ mod agenda;
 mod customary;
 mod edit;
 mod history;
+mod layout;
 mod refusal;
 mod resample;
 mod rules;
@@ -15,6 +16,7 @@ mod values;
 
 pub use edit::{EDITS, Edit};
 pub use history::{Act, Detail, Game, Ply, Stopped, Termination};
+pub use layout::Layout;
 pub use refusal::Explanations;
 pub use rules::Rules;
 pub use runner::{PlayError, Runner};

@@ -380,7 +380,7 @@ impl Runner {
 
     /// Lists the moves that follow a move or the setup.
     #[inline(always)]
-    fn go_on(&mut self, path: Path) -> Result<(), Failure> {
+    pub(super) fn go_on(&mut self, path: Path) -> Result<(), Failure> {
         self.gather(path)?;
         if self.count() == 0 && self.position().ending.is_none() { self.unstick(path) } else { Ok(()) }
     }

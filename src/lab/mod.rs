@@ -21,7 +21,7 @@ pub use csv_table::CsvTable;
 pub use figures::{Figure, Section, Summary};
 pub use play::Lineup;
 pub use playtest::{Played, Playtest};
-pub use recorded::read_records;
+pub use recorded::{RecordedRules, read_records};
 pub use result::{GameResult, Topic};
 pub use ruleset_info::{Board, RulesetInfo, Site};
 pub use stats::Estimate;

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Place, Source};
-use crate::notation::{self, Token, Written};
+use crate::notation::{self, Token, Unreadable, Written};
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
@@ -25,12 +25,14 @@ impl<'a> Line<'a> {
         self.text.trim_start().starts_with('[')
     }
 
+    /// Whether a blank line is above it.
+    pub fn stands_apart(&self) -> bool {
+        self.source.text[..self.start].trim_end_matches([' ', '\t', '\n']).len() + 1 < self.start
+    }
+
     /// What it says, and its comment.
     pub fn read(&self) -> Result<(Written<'a>, Option<&'a str>), Diagnostic> {
-        notation::written(self.text).map_err(|unreadable| {
-            let at = self.start + unreadable.start;
-            Diagnostic::from(unreadable).at(self.source.place(at..at + 1))
-        })
+        notation::written(self.text).map_err(|unreadable| placed(unreadable, self.source, self.start))
     }
 
     /// From the first of these tokens to the last; with none, the whole line.
@@ -39,6 +41,12 @@ impl<'a> Line<'a> {
         let end = tokens.last().map_or(self.text.len(), |token| token.start + token.text.len());
         self.source.place(self.start + start..self.start + end)
     }
+}
+
+/// The fault's own byte counts from `start`.
+pub fn placed(unreadable: Unreadable, source: &Arc<Source>, start: usize) -> Diagnostic {
+    let at = start + unreadable.start;
+    Diagnostic::from(unreadable).at(source.place(at..at + 1))
 }
 
 /// A script's fault keeps its own place, and notes the line of the record.

@@ -3,13 +3,16 @@
 //! A file splits into [`Record`]s. The lines of one are parsed into a transcript, which knows no game, and a
 //! [`Replay`] holds that against the rules.
 
+mod customary;
 mod line;
 mod options;
 mod outcomes;
 mod read;
 mod replay;
+mod result;
 mod rules;
 mod save;
+mod start;
 #[cfg(test)]
 mod tests;
 mod transcript;
@@ -18,7 +21,7 @@ mod write;
 pub use read::{Record, Tag};
 pub use replay::Replay;
 pub use rules::RulesCache;
-pub use save::{save, save_new};
+pub use save::{Collection, save, save_new};
 pub use write::{relative, text, write_comment, write_ply};
 
 use crate::game::Termination;

@@ -9,7 +9,11 @@ use super::line::Line;
 use crate::diagnostic::limits::HEADING_LINES;
 use crate::diagnostic::{Cause, Diagnostic, Place, Source, limits};
 use crate::disk;
-use crate::notation::{Token, Written};
+use crate::notation::{Brackets, Sign, Token, Written, may_be_mark};
+
+/// A comment that holds a line of tags must close within so many bytes of it. Otherwise it was left open, and the
+/// tags start the next record.
+const QUOTED_TAGS_BYTES: usize = 500;
 
 #[derive(Clone, Debug)]
 pub struct Tag {
@@ -37,43 +41,66 @@ pub struct Record {
 impl Record {
     /// The records of a file; `-` is standard input.
     pub fn open(path: &Path) -> Result<impl Iterator<Item = Self> + use<>, Diagnostic> {
+        Self::open_with(path, false)
+    }
+
+    /// If the reader `has_rules` of their own for it, a file with no tags is one record.
+    pub fn open_with(path: &Path, has_rules: bool) -> Result<impl Iterator<Item = Self> + use<>, Diagnostic> {
         if path == Path::new("-") {
             let source = Source::read_from("(standard input)", std::io::stdin(), limits::RECORD_BYTES)?;
-            return Self::all(&source, vec![PathBuf::new()]);
+            return Self::all(&source, vec![PathBuf::new()], has_rules);
         }
         let mut folders = vec![path.parent().unwrap_or(Path::new("")).to_owned(), disk::folder_of(path)];
         folders.dedup();
-        Self::all(&Source::read(path, limits::RECORD_BYTES)?, folders)
+        Self::all(&Source::read(path, limits::RECORD_BYTES)?, folders, has_rules)
     }
 
     /// The records of a text, of which there is at least one.
     pub fn split(source: &Arc<Source>, folder: &Path) -> Result<impl Iterator<Item = Self> + use<>, Diagnostic> {
-        Self::all(source, vec![folder.into()])
+        Self::all(source, vec![folder.into()], false)
     }
 
-    fn all(source: &Arc<Source>, folders: Vec<PathBuf>) -> Result<impl Iterator<Item = Self> + use<>, Diagnostic> {
+    fn all(
+        source: &Arc<Source>,
+        folders: Vec<PathBuf>,
+        has_rules: bool,
+    ) -> Result<impl Iterator<Item = Self> + use<>, Diagnostic> {
         let (source, end, mut next) = (source.clone(), source.text.len(), 0);
-        if !Line::all(&source, 0..end).any(|line| line.is_tag()) {
+        let has_tags = next_tags(&source, 0..end, false).is_some();
+        if !has_tags && (!has_rules || source.text.trim().is_empty()) {
             let fault = Diagnostic::error("this is not a record: it has no `Game` tag").because(Cause::Syntax);
-            return Err(fault.at(source.token(1, 1)).help("start it with a line such as `[Game \"NAME\"]`"));
+            let help = "start it with a line such as `[Game \"NAME\"]`, or name its game with `--rules`";
+            let empty = || Diagnostic::error(format!("{} is empty", source.name)).because(Cause::Syntax);
+            return Err(if has_rules { empty() } else { fault.at(source.token(1, 1)).help(help) });
         }
         Ok(std::iter::from_fn(move || {
-            let record = (next < end).then(|| Self::first_in(&source, &folders, next..end))?;
+            let record = match has_tags {
+                _ if next >= end => return None,
+                true => Self::first_in(&source, &folders, next..end),
+                false => Self::untagged(&source, &folders, 0..end),
+            };
             next = record.body.end;
             Some(record)
         }))
     }
 
+    fn untagged(source: &Arc<Source>, folders: &[PathBuf], body: Range<usize>) -> Self {
+        let (tags, heading, fault) = Default::default();
+        Self { source: source.clone(), folders: folders.into(), tags, heading, body, fault, follows: false }
+    }
+
+    /// Whether it has no `Game` tag, and so is read as other programs mean it.
+    pub fn is_published(&self) -> bool {
+        self.tag("Game").is_none()
+    }
+
+    /// Where it starts.
+    pub fn place(&self) -> Place {
+        self.tags.first().map_or_else(|| self.source.token(1, 1), |tag| tag.place.clone())
+    }
+
     fn first_in(source: &Arc<Source>, folders: &[PathBuf], span: Range<usize>) -> Self {
-        let mut record = Self {
-            source: source.clone(),
-            folders: folders.into(),
-            tags: Vec::new(),
-            heading: Vec::new(),
-            body: span.end..span.end,
-            fault: None,
-            follows: span.start > 0,
-        };
+        let mut record = Self { follows: span.start > 0, ..Self::untagged(source, folders, span.end..span.end) };
         let (mut lines, mut tagged, mut seam) = (Line::all(source, span.clone()).peekable(), false, Seam::default());
         let is_quiet = |line: &Line| line.text.trim_start().chars().next().is_none_or(|first| first == '#');
         while let Some(line) = lines.next_if(|line| line.is_tag() || !tagged || is_quiet(line)) {
@@ -93,7 +120,7 @@ impl Record {
             }
         }
         let first = lines.peek().map_or(span.end, |line| line.start);
-        record.body = first..lines.find(Line::is_tag).map_or(span.end, |line| line.start);
+        record.body = first..next_tags(source, first..span.end, record.is_published()).unwrap_or(span.end);
         record
     }
 
@@ -154,6 +181,35 @@ impl Record {
     pub(super) fn is_followed(&self) -> bool {
         self.body.end < self.source.text.len()
     }
+}
+
+/// Where the first line of tags starts. In a comment or a variation, other lines may start with `[` too.
+fn next_tags(source: &Arc<Source>, span: Range<usize>, may_quote_tags: bool) -> Option<usize> {
+    let follow = |brackets: &mut Brackets, Line { text, start, .. }: Line| {
+        let sign =
+            |at: usize| if text[at..].starts_with('#') && !may_be_mark(text, at) { Sign::Comment } else { Sign::Text };
+        if brackets.are_open() || !text.starts_with(['=', '%']) {
+            brackets.outside(text, start, sign);
+        }
+        brackets.are_open()
+    };
+    let mut brackets = Brackets::default();
+    for line in Line::all(source, span.clone()) {
+        let is_tags = || {
+            line.text.contains(['"', '“'])
+                || ["[game", "[format"].iter().any(|it| line.text.trim_start().to_lowercase().starts_with(it))
+        };
+        let is_quoted = || {
+            let (mut ahead, end) = (brackets, source.text.floor_char_boundary(line.start + QUOTED_TAGS_BYTES));
+            may_quote_tags && Line::all(source, line.start..end.min(span.end)).any(|line| !follow(&mut ahead, line))
+        };
+        let starts_record = || matches!(line.read(), Ok((Written::Tags(_), _))) && is_tags() && !is_quoted();
+        if line.is_tag() && (!brackets.are_open() || starts_record()) {
+            return Some(line.start);
+        }
+        follow(&mut brackets, line);
+    }
+    None
 }
 
 /// Finds where a record with no moves ends. A second `Game` shows that it has, but tags above that may be the next

@@ -2,15 +2,15 @@
 
 use std::collections::VecDeque;
 
-use super::line::{Line, located};
+use super::line::located;
 use super::outcomes::{Outcomes, never_seen};
+use super::result::Claim;
 use super::transcript::{Content, Entry, Transcript};
-use super::{Record, early_end};
-use crate::diagnostic::{Diagnostic, prose};
-use crate::game::{Detail, Edit, Game, PlayError, Rules, Stopped};
-use crate::notation::{Phrase, Token, texts};
-use crate::spec::{Seats, Spec};
-use crate::state::{ChanceSource, Mismatch, Move};
+use super::{Record, start};
+use crate::diagnostic::{Cause, Diagnostic, prose};
+use crate::game::{Detail, Edit, Game, PlayError, Rules};
+use crate::notation::{self, Leeway, Phrase, Token, texts};
+use crate::state::{Chance, ChanceSource, Mismatch, Move};
 
 pub struct Replay<'a> {
     record: &'a Record,
@@ -19,27 +19,36 @@ pub struct Replay<'a> {
     entries: VecDeque<Entry<'a>>,
     /// A line of several moves takes a step for each.
     begun: Option<Begun<'a>>,
+    /// The result that stands after the moves, once it has been met.
+    closing: Option<Claim>,
 }
 
 /// What is left of a line of moves.
 struct Begun<'a> {
     entry: Entry<'a>,
     moves: VecDeque<Phrase<'a>>,
-    chance: Outcomes,
+    /// None until its first move has been read.
+    chance: Option<Outcomes>,
 }
 
 impl<'a> Replay<'a> {
     /// Sets the game up. `seed` deals what the record leaves unseen, if the game goes on.
     pub fn start(record: &'a Record, rules: &Rules, seed: u64, detail: Detail) -> Result<Self, Diagnostic> {
-        let Transcript { setup, entries } = Transcript::of(record);
+        record.check_variant(rules.spec())?;
+        let (layout, layout_tag) = record.layout(rules.spec())?.unzip();
+        let Transcript { setup, entries } = Transcript::of(record, rules.spec());
         let chance = Outcomes::of(&setup, entries.first(), rules.spec())?;
         let first = chance.places.first().cloned().or_else(|| entries.first().map(|entry| entry.line.place(&[])));
         let place = first.or_else(|| record.tags.last().map(|tag| tag.place.clone()));
-        let mut game = Game::new(rules, seed, detail, Some(&chance.given))
-            .map_err(|error| chance.explain(error, rules.spec(), "the setup", place))?;
+        let mut game = Game::unstarted(rules, Chance::seeded(seed, rules.spec()), detail);
+        game.start_from(layout);
+        game.set_up(Some(&chance.given)).map_err(|error| match (error, layout_tag) {
+            (PlayError::Script(fault), Some(tag)) => start::unreadable(tag, *fault),
+            (error, _) => chance.explain(error, rules.spec(), "the setup", place),
+        })?;
         record.heading.iter().map(String::as_str).chain(setup.comments).for_each(|comment| game.comment(comment));
         game.tags = record.tags.iter().map(|tag| (tag.name.clone(), tag.value.clone())).collect();
-        Ok(Self { record, game, entries: entries.into(), begun: None })
+        Ok(Self { record, game, entries: entries.into(), begun: None, closing: None })
     }
 
     /// The game at the end of a record.
@@ -58,67 +67,113 @@ impl<'a> Replay<'a> {
     /// Plays the next move or edit. At the end it checks the `Result`, and gives false. After an error the
     /// game stands before the line that caused it.
     pub fn step(&mut self) -> Result<bool, Diagnostic> {
-        if let Some(begun) = self.begun.take() {
-            return self.play(begun, None).map(|()| true);
-        }
-        let Some(entry) = self.entries.pop_front().filter(|entry| !self.is_next_title(entry)) else {
-            return self.check_result().map(|()| false);
-        };
-        match &entry.content {
-            Content::Unreadable(fault) => return Err((**fault).clone()),
-            Content::Edit(words) => self.edit(&entry, words)?,
-            Content::Moves(phrases) => {
-                let moves: VecDeque<_> = phrases.iter().flat_map(|phrase| phrase.moves(self.game.spec())).collect();
-                // A fault in the move itself comes before one in the chance that follows it.
-                let first = moves.front().map(|phrase| self.interpret(&entry, phrase)).transpose()?;
-                let chance = Outcomes::of(&entry.sequel, self.entries.front(), self.game.spec())?;
-                self.play(Begun { entry, moves, chance }, first)?;
+        loop {
+            let has_played = match self.begun.take() {
+                Some(begun) => self.play(begun)?,
+                None => match self.entries.pop_front() {
+                    Some(entry) if !self.is_next_title(&entry) => self.begin(entry)?,
+                    _ => return self.check_result().map(|()| false),
+                },
+            };
+            if has_played {
+                return Ok(true);
             }
         }
+    }
+
+    /// Gives whether it has made a step, and not only got ready to.
+    fn begin(&mut self, entry: Entry<'a>) -> Result<bool, Diagnostic> {
+        match &entry.content {
+            Content::Unreadable(fault) => Err((**fault).clone()),
+            Content::Edit(words) => self.edit(&entry, words).map(|()| true),
+            Content::Moves(phrases) => {
+                let moves = phrases.iter().flat_map(|phrase| phrase.moves(self.game.spec())).collect();
+                self.begun = Some(Begun { entry, moves, chance: None });
+                Ok(false)
+            }
+        }
+    }
+
+    /// Makes the next move of a line. False if it holds no more.
+    fn play(&mut self, mut begun: Begun<'a>) -> Result<bool, Diagnostic> {
+        let (line, rules) = (begun.entry.line, self.game.rules().clone());
+        let Some(phrase) = begun.moves.front_mut() else { return self.close(begun).map(|()| false) };
+        let place = line.place(phrase.next_words(rules.spec()));
+        if self.closing.is_some() {
+            let fault = Diagnostic::error("this comes after the game's result").because(Cause::GameOver);
+            return Err(fault.at(place).help("if another game starts here, give it a tag such as `[Round \"2\"]`"));
+        }
+        if notation::score(place.text()).is_some() && !phrase.starts_with_move(&mut self.game) {
+            self.closing = Some(Claim::read(place.text(), place.clone(), rules.spec())?);
+            phrase.skip_word();
+            begun.moves.pop_front_if(|phrase| phrase.rest().is_empty());
+            self.begun = Some(begun);
+            return Ok(false);
+        }
+        let before = phrase.rest().first().copied();
+        let made = self.interpret(&begun.entry, phrase)?;
+        let is_forced = phrase.rest().first().copied() == before;
+        if phrase.is_followed_by_comment(&mut self.game, made)? {
+            begun.moves.clear();
+        }
+        begun.moves.pop_front_if(|phrase| phrase.rest().is_empty());
+        // A fault in the move itself comes before one in the chance that follows it.
+        let mut chance = self.chance_of(&mut begun)?;
+        let mut later = Outcomes::default();
+        while let Err(error) = self.game.play(made, Some(&chance.given)) {
+            match error {
+                PlayError::Chance(Mismatch::LeftOver { index, .. }) if !begun.moves.is_empty() => {
+                    chance.defer(index, &mut later);
+                }
+                error => {
+                    let who = self.game.to_move().map_or("", |seat| rules.spec().seat_name(seat));
+                    return Err(chance.explain(error, rules.spec(), who, Some(place)));
+                }
+            }
+        }
+        if !is_forced {
+            begun.entry.sequel.comments.drain(..).for_each(|comment| self.game.comment(comment));
+        }
+        self.begun = (!begun.moves.is_empty()).then_some(Begun { chance: Some(later), ..begun });
         Ok(true)
     }
 
-    /// Makes the next move of a line, which is `known` if it has been interpreted already.
-    fn play(&mut self, mut begun: Begun<'a>, known: Option<Move>) -> Result<(), Diagnostic> {
-        let Some(phrase) = begun.moves.pop_front() else { return Ok(()) };
-        let made = known.map_or_else(|| self.interpret(&begun.entry, &phrase), Ok)?;
-        let mut later = Outcomes::default();
-        while let Err(error) = self.game.play(made, Some(&begun.chance.given)) {
-            match error {
-                PlayError::Chance(Mismatch::LeftOver { index, .. }) if !begun.moves.is_empty() => {
-                    begun.chance.defer(index, &mut later);
-                }
-                error => {
-                    let (spec, place) = (self.game.spec(), begun.entry.line.place(&phrase.words));
-                    let who = self.game.to_move().map_or("", |seat| spec.seat_name(seat));
-                    return Err(begun.chance.explain(error, spec, who, Some(place)));
-                }
-            }
+    fn chance_of(&self, begun: &mut Begun) -> Result<Outcomes, Diagnostic> {
+        let read = || Outcomes::of(&begun.entry.sequel, self.entries.front(), self.game.spec());
+        begun.chance.take().map_or_else(read, Ok)
+    }
+
+    /// Ends a line whose last word was no move, and so took no chance.
+    fn close(&mut self, mut begun: Begun) -> Result<(), Diagnostic> {
+        if let Some(place) = self.chance_of(&mut begun)?.places.first() {
+            return Err(Diagnostic::error("no move draws this outcome").because(Cause::Chance).at(place.clone()));
         }
-        begun.entry.sequel.comments.drain(..).for_each(|comment| self.game.comment(comment));
-        self.begun = (!begun.moves.is_empty()).then_some(Begun { chance: later, ..begun });
+        begun.entry.sequel.comments.iter().for_each(|comment| self.game.comment(comment));
         Ok(())
     }
 
-    fn interpret(&mut self, entry: &Entry, phrase: &Phrase) -> Result<Move, Diagnostic> {
-        let line = &entry.line;
-        phrase.check_seat(&self.game).map_err(|fault| {
-            let (spec, named) = (self.game.spec(), phrase.seat.map(|seat| seat.text.to_lowercase()));
-            let is_source = ChanceSource::all(spec).any(|source| Some(source.name(spec)) == named.as_deref());
-            if is_source { fault.help("a line of chance starts with `*`") } else { fault }
-                .at(line.place(phrase.seat.as_slice()))
-        })?;
-        if let Some(&unseen) = phrase.words.iter().find(|word| word.text == "?") {
-            return Err(never_seen().at(line.place(&[unseen])));
-        }
-        let fault = match phrase.interpret(&mut self.game) {
+    fn interpret(&mut self, entry: &Entry, phrase: &mut Phrase) -> Result<Move, Diagnostic> {
+        let (line, leeway) =
+            (&entry.line, if self.record.is_published() { Leeway::Forced } else { Leeway::RunTogether });
+        let fault = match phrase.take(&mut self.game, leeway) {
             Ok(made) => return Ok(made),
-            Err(fault) if self.may_be_next_title(entry) => {
-                fault.note("if this is the title of the next record, put a blank line above it")
-            }
             Err(fault) => fault,
         };
-        Err(located(fault, Some(line.place(&phrase.words))))
+        let spec = self.game.spec();
+        if let Err(fault) = phrase.check_seat(&self.game) {
+            let named = phrase.seat.map(|seat| seat.text.to_lowercase());
+            let is_source = ChanceSource::all(spec).any(|source| Some(source.name(spec)) == named.as_deref());
+            let fault = if is_source { fault.help("a line of chance starts with `*`") } else { fault };
+            return Err(fault.at(line.place(phrase.seat.as_slice())));
+        }
+        if let Some(&unseen) = phrase.rest().iter().find(|word| word.text == "?") {
+            return Err(never_seen().at(line.place(&[unseen])));
+        }
+        let fault = match self.may_be_next_title(entry) {
+            true => fault.note("if this is the title of the next record, put a blank line above it"),
+            false => fault,
+        };
+        Err(located(fault, Some(line.place(phrase.next_words(spec)))))
     }
 
     fn edit(&mut self, entry: &Entry, words: &[Token]) -> Result<(), Diagnostic> {
@@ -143,51 +198,30 @@ impl<'a> Replay<'a> {
 
     /// Directly under the moves of an unfinished game, it could as well be a damaged move.
     fn is_next_title(&self, entry: &Entry) -> bool {
-        let Line { source, start, .. } = entry.line;
-        let stands_apart = source.text[..start].trim_end_matches([' ', '\t', '\n']).len() + 1 < start;
-        self.may_be_next_title(entry) && (stands_apart || self.game.to_move().is_none())
+        self.may_be_next_title(entry)
+            && (entry.line.stands_apart() || self.game.to_move().is_none())
+            && !self.is_all_moves(entry)
+    }
+
+    /// Whether a line with no verb is legal from end to end, which no title is.
+    fn is_all_moves(&self, entry: &Entry) -> bool {
+        let (Content::Moves(phrases), Ok(mut ahead)) = (&entry.content, self.game.fork()) else { return false };
+        let mut is_any = false;
+        for mut phrase in phrases.iter().flat_map(|phrase| phrase.moves(self.game.spec())) {
+            while let Some(word) = phrase.rest().first().filter(|word| notation::score(word.text).is_none()) {
+                is_any |= word.text.contains(char::is_numeric);
+                if !phrase.take(&mut ahead, Leeway::RunTogether).is_ok_and(|made| ahead.play(made, None).is_ok()) {
+                    return false;
+                }
+            }
+        }
+        is_any
     }
 
     fn check_result(&mut self) -> Result<(), Diagnostic> {
-        let Some(tag) = self.record.tag("Result").filter(|tag| !tag.value.is_empty()) else { return Ok(()) };
-        let spec = self.game.spec();
-        let claimed = winners(&tag.value.to_lowercase(), spec)
-            .map_err(|fault| fault.at(tag.place.clone()).note("a `Result` is the winning seats, `draw` or `*`"))?;
-        let how = self.record.tag("Termination").map(|tag| tag.value.to_lowercase());
-        let early = how.and_then(|words| Some((early_end(&words)?, words)));
-        match (claimed, self.game.winners(), early) {
-            (claimed, actual, _) if claimed == actual => {}
-            (Some(winners), None, Some((how, words))) => self.game.stopped = Some(Stopped { winners, how, words }),
-            (_, actual, _) => {
-                let fault = Diagnostic::error(format!(
-                    "the tag says that {}, but {}",
-                    spec.result(claimed),
-                    spec.result(actual)
-                ));
-                let help = if actual.is_none() {
-                    "if the players stopped early, add `[Termination \"resigned\"]`"
-                } else {
-                    "correct the tag"
-                };
-                return Err(fault.at(tag.place.clone()).help(help));
-            }
-        }
-        Ok(())
+        let tagged = Claim::of_tag(self.record, self.game.spec())?;
+        tagged.iter().chain(&self.closing).try_for_each(|claim| claim.settle(self.record, &mut self.game))?;
+        // A later claim may have stopped a game that an earlier one calls unfinished.
+        tagged.map_or(Ok(()), |claim| claim.settle(self.record, &mut self.game))
     }
-}
-
-/// None for a game that has not ended.
-fn winners(result: &str, spec: &Spec) -> Result<Option<Seats>, Diagnostic> {
-    match result {
-        "*" => return Ok(None),
-        "draw" => return Ok(Some(Seats::NONE)),
-        _ => {}
-    }
-    let is_seat = |word: &str| spec.find_seat(word).is_ok();
-    let names = result.split([' ', ',']).flat_map(|word| {
-        let is_whole = is_seat(word);
-        word.split(move |c| !is_whole && matches!(c, '&' | '+'))
-    });
-    let names = names.filter(|name| !name.is_empty() && (*name != "and" || is_seat(name)));
-    names.map(|name| spec.find_seat(name)).collect::<Result<_, _>>().map(Some)
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Record, Tag, options};
-use crate::diagnostic::{Cause, Diagnostic, Error};
+use crate::diagnostic::{Cause, Diagnostic, Error, Place};
 use crate::game::Rules;
 use crate::spec::format::FORMAT;
 use crate::spec::{Files, Home, Settings};
@@ -28,13 +28,18 @@ impl Record {
     /// The rules in `instead` if given; else the copy kept beside the record, if it is sound; else those that `Game` names.
     pub fn rules(&self, instead: Option<&str>, cache: &mut RulesCache) -> Result<Rules, Error> {
         self.check_heading()?;
+        let is_stray = self.follows && self.body.is_empty() && self.is_published();
+        if let Some(rules) = instead.filter(|_| !is_stray) {
+            let place = self.tag("Game").map_or_else(|| self.place(), |game| game.place.clone());
+            return self.load(Home::find(rules, Path::new(""))?, &place, cache);
+        }
         let Some(game) = self.tag("Game") else {
             let names = self.tags.iter().map(|tag| &tag.name);
             let misspelt = crate::diagnostic::prose::nearest("Game", names).and_then(|name| self.tag(name));
             let place = misspelt.or(self.tags.first()).map(|tag| tag.place.clone());
             let help = match self.follows && misspelt.is_none() && self.body.is_empty() {
                 true => "a tag below the moves starts another record: move it to the top",
-                false => "add `[Game \"NAME\"]`",
+                false => "add `[Game \"NAME\"]`, or name its game with `--rules`",
             };
             return Err(Diagnostic::error("this record has no `Game` tag")
                 .because(Cause::Syntax)
@@ -42,11 +47,8 @@ impl Record {
                 .help(help)
                 .into());
         };
-        if let Some(rules) = instead {
-            return self.load(Home::find(rules, Path::new(""))?, game, cache);
-        }
-        let packed = self.pack().map(|pack| self.load(Home::File(pack), game, cache));
-        let mut named = || self.load(self.home(game)?, game, cache);
+        let packed = self.pack().map(|pack| self.load(Home::File(pack), &game.place, cache));
+        let mut named = || self.load(self.home(game)?, &game.place, cache);
         match packed {
             None => named(),
             Some(Ok(packed)) if self.is_of(&packed) => Ok(packed),
@@ -57,12 +59,12 @@ impl Record {
         }
     }
 
-    fn load(&self, home: Home, game: &Tag, cache: &mut RulesCache) -> Result<Rules, Error> {
+    fn load(&self, home: Home, game: &Place, cache: &mut RulesCache) -> Result<Rules, Error> {
         let key = (home, self.settings()?);
         if let Some((_, rules)) = cache.loaded.iter().find(|(known, _)| *known == key) {
             return Ok(rules.clone());
         }
-        let files = Files::open(key.0.clone()).map_err(|fault| Error::from(fault).or_at(&game.place))?;
+        let files = Files::open(key.0.clone()).map_err(|fault| Error::from(fault).or_at(game))?;
         let rules = Rules::load(files, &key.1).map_err(|error| self.blame(error, game))?;
         cache.loaded.truncate(15);
         cache.loaded.insert(0, (key, rules.clone()));
@@ -155,11 +157,11 @@ impl Record {
     }
 
     /// Points faults in the settings at the tag that holds them.
-    fn blame(&self, mut error: Error, game: &Tag) -> Error {
+    fn blame(&self, mut error: Error, game: &Place) -> Error {
         for fault in &mut error.faults {
             if fault.place.as_ref().is_none_or(|place| place.source.name == Settings::SOURCE) {
                 let tag = self.tag(if fault.cause == Cause::PlayerCount { "Players" } else { "Options" });
-                fault.place = Some(tag.unwrap_or(game).place.clone());
+                fault.place = Some(tag.map_or(game, |tag| &tag.place).clone());
             }
         }
         error

@@ -1,9 +1,10 @@
 //! Saves a record, with a copy of its rules beside it if they are not built in.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::write::{pack_name, text_with_pack};
-use crate::diagnostic::{Diagnostic, Source, limits};
+use crate::diagnostic::{Cause, Diagnostic, Source, limits};
 use crate::disk;
 use crate::game::{Game, Rules};
 use crate::spec::{Files, Home};
@@ -23,6 +24,58 @@ pub fn save_new(game: &Game, folder: &Path, stem: &str) -> Result<PathBuf, Diagn
     let text = text_with_pack(game, folder, pack.as_ref().map(|pack| pack.name.clone()));
     let path = disk::create_numbered(folder, stem, "record", &text)?;
     pack.map_or(Ok(()), |pack| pack.write(folder)).map(|()| path)
+}
+
+/// Records that are gathered for one file.
+pub struct Collection {
+    path: PathBuf,
+    folder: PathBuf,
+    text: String,
+    /// By the fingerprint of their rules.
+    packs: Vec<(String, Option<Pack>)>,
+}
+
+impl Collection {
+    pub fn new(path: &Path) -> Self {
+        Self { path: path.into(), folder: disk::folder_of(path), text: String::new(), packs: Vec::new() }
+    }
+
+    pub fn add(&mut self, game: &Game) -> Result<(), Diagnostic> {
+        let pack = self.pack_name(game.rules())?;
+        self.push(&text_with_pack(game, &self.folder, pack));
+        Ok(())
+    }
+
+    pub fn add_customary(&mut self, game: &Game) -> Result<(), Diagnostic> {
+        super::customary::customary_text(game, &self.folder).map(|text| self.push(&text))
+    }
+
+    fn push(&mut self, text: &str) {
+        self.text.extend([if self.text.is_empty() { "" } else { "\n" }, text]);
+    }
+
+    fn pack_name(&mut self, rules: &Rules) -> Result<Option<String>, Diagnostic> {
+        let (_, pack) = match self.packs.iter().position(|(it, _)| it == rules.fingerprint()) {
+            Some(at) => &self.packs[at],
+            None => &*self.packs.push_mut((rules.fingerprint().into(), Pack::beside(&self.folder, rules)?)),
+        };
+        Ok(pack.as_ref().map(|pack| pack.name.clone()))
+    }
+
+    /// With no record, no file is written. One that holds anything else is replaced only with `overwrite`.
+    pub fn write(self, overwrite: bool) -> Result<(), Diagnostic> {
+        if self.text.is_empty() {
+            return Ok(());
+        }
+        let is_kept = |old: Arc<Source>| self.text.starts_with(&old.text);
+        if !overwrite && self.path.is_file() && !Source::read(&self.path, limits::RECORD_BYTES).is_ok_and(is_kept) {
+            let fault = Diagnostic::error(format!("{} already holds something else", self.path.display()));
+            return Err(fault.because(Cause::WouldReplace).help("give another name, or add `--overwrite`"));
+        }
+        disk::replace(&self.path, &self.text)?;
+        let packs = self.packs.into_iter().filter_map(|(_, pack)| pack);
+        packs.filter(|_| self.path.is_file()).try_for_each(|pack| pack.write(&self.folder))
+    }
 }
 
 /// The copy of the rules that a new record names.

@@ -1,9 +1,10 @@
-//! What the lines of a record say, parsed once and without knowing any game.
+//! What the lines of a record say, parsed once and before any move is made.
 
 use super::Record;
-use super::line::Line;
+use super::line::{Line, placed};
 use crate::diagnostic::{Cause, Diagnostic, limits};
-use crate::notation::{Phrase, Token, Written};
+use crate::notation::{Phrase, Reader, Token, Written};
+use crate::spec::Spec;
 
 #[derive(Default)]
 pub struct Transcript<'a> {
@@ -31,6 +32,8 @@ pub enum Content<'a> {
 #[derive(Default)]
 pub struct Sequel<'a> {
     pub chance: Vec<ChanceLine<'a>>,
+    /// Each with what it is about as its source.
+    pub learned: Vec<ChanceLine<'a>>,
     pub comments: Vec<&'a str>,
 }
 
@@ -41,13 +44,20 @@ pub struct ChanceLine<'a> {
 }
 
 impl<'a> Transcript<'a> {
-    pub fn of(record: &'a Record) -> Self {
+    pub fn of(record: &'a Record, spec: &Spec) -> Self {
+        let mut reader = Reader::new(spec, record.is_published());
+        // The line that opened the brackets that are open.
+        let mut opener = None;
         let (mut transcript, mut size) = (Self::default(), Size::default());
         let mut lines = Line::all(&record.source, record.body.clone()).filter(|line| !line.text.is_empty()).peekable();
         while let Some(line) = lines.next() {
-            let is_above_next_record = record.is_followed() && lines.peek().is_none();
+            let is_above_next_record = record.is_followed() && lines.peek().is_none() && !record.is_published();
+            if !reader.brackets.are_open() {
+                opener = Some((line, is_above_next_record));
+            }
             let entry = |content| Entry { line, content, sequel: Sequel::default(), is_above_next_record };
-            let read = line.read().and_then(|(written, comment)| {
+            let read = reader.read(line.text, line.start).map_err(|it| placed(it, line.source, line.start));
+            let read = read.and_then(|(written, comment)| {
                 size.add(&written).map_err(|fault| fault.at(line.place(&[])))?;
                 match written {
                     Written::Blank => {}
@@ -55,6 +65,10 @@ impl<'a> Transcript<'a> {
                     Written::Edit(words) => transcript.entries.push(entry(Content::Edit(words))),
                     Written::Chance { source, outcomes } => {
                         transcript.last_sequel().chance.push(ChanceLine { line, source, outcomes });
+                    }
+                    Written::Learned { .. } if is_above_next_record && line.stands_apart() => {}
+                    Written::Learned { subject, values } => {
+                        transcript.last_sequel().learned.push(ChanceLine { line, source: subject, outcomes: values });
                     }
                     Written::Tags(_) => {
                         let fault = Diagnostic::error("a tag must start its line").because(Cause::Syntax);
@@ -66,8 +80,12 @@ impl<'a> Transcript<'a> {
             });
             if let Err(fault) = read {
                 transcript.entries.push(entry(Content::Unreadable(Box::new(fault))));
-                break;
+                return transcript;
             }
+        }
+        if let Some((unclosed, (line, is_above_next_record))) = reader.unclosed().zip(opener) {
+            let content = Content::Unreadable(Box::new(placed(unclosed, line.source, 0)));
+            transcript.entries.push(Entry { line, content, sequel: Sequel::default(), is_above_next_record });
         }
         transcript
     }
@@ -94,7 +112,7 @@ impl Size {
         let (moves, words) = match written {
             Written::Moves(phrases) => (phrases.len(), phrases.iter().map(|phrase| phrase.words.len()).sum()),
             Written::Edit(words) => (1, words.len()),
-            Written::Chance { outcomes, .. } => (0, 1 + outcomes.len()),
+            Written::Chance { outcomes, .. } | Written::Learned { values: outcomes, .. } => (0, 1 + outcomes.len()),
             Written::Blank | Written::Tags(_) => (0, 1),
         };
         let (what, limit) = match (self.moves, self.words + words) {

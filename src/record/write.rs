@@ -3,10 +3,11 @@
 use std::fmt::Write as _;
 use std::path::Path;
 
+use super::result::points;
 use super::{early_end, is_own_tag, options};
 use crate::diagnostic::{Source, limits};
 use crate::disk;
-use crate::game::{Act, Game, Ply, Rules};
+use crate::game::{Act, Game, Ply, Rules, Termination};
 use crate::spec::format::FORMAT;
 use crate::spec::{Home, Seats, Spec};
 
@@ -19,6 +20,15 @@ pub fn text(game: &Game, folder: &Path) -> String {
 }
 
 pub(super) fn text_with_pack(game: &Game, folder: &Path, pack: Option<String>) -> String {
+    let mut out = String::new();
+    tags(game, folder, pack).iter().for_each(|(name, value)| write_tag(&mut out, name, value));
+    out.push('\n');
+    game.plies().iter().for_each(|ply| write_ply(&mut out, game.spec(), ply));
+    out
+}
+
+/// The engine's own, and then those that the game came with.
+pub(super) fn tags(game: &Game, folder: &Path, pack: Option<String>) -> Vec<(String, String)> {
     let spec = game.spec();
     let own = [
         ("Format", Some(FORMAT.to_string())),
@@ -30,16 +40,13 @@ pub(super) fn text_with_pack(game: &Game, folder: &Path, pack: Option<String>) -
         ("Result", Some(result_tag(game))),
         ("Termination", termination_tag(game)),
     ];
-    let kept =
-        game.tags.iter().filter(|(name, _)| !is_own_tag(name)).map(|(name, value)| (name.as_str(), value.clone()));
-    let mut out = String::new();
-    for (name, value) in own.into_iter().filter_map(|(name, value)| Some((name, value?))).chain(kept) {
-        let line = format!("[{name} \"{}\"]", value.replace('\\', "\\\\").replace('"', "\\\""));
-        let _ = writeln!(out, "{}", as_read(&line).replace('\n', " "));
-    }
-    out.push('\n');
-    game.plies().iter().for_each(|ply| write_ply(&mut out, spec, ply));
-    out
+    let kept = game.tags.iter().filter(|(name, _)| !is_own_tag(name)).cloned();
+    own.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).chain(kept).collect()
+}
+
+pub(super) fn write_tag(out: &mut String, name: &str, value: &str) {
+    let line = format!("[{name} \"{}\"]", value.replace('\\', "\\\\").replace('"', "\\\""));
+    let _ = writeln!(out, "{}", as_read(&line).replace('\n', " "));
 }
 
 /// A tag of the record that the game came from.
@@ -61,6 +68,8 @@ fn game_tag(game: &Game, folder: &Path) -> String {
 
 fn result_tag(game: &Game) -> String {
     match game.winners() {
+        // Only points can say that a game was stopped early, for whatever reason.
+        winners if game.stopped.as_ref().is_some_and(|it| it.how == Termination::Other) => points(winners).into(),
         None => "*".into(),
         Some(Seats::NONE) => "draw".into(),
         Some(seats) => seats.iter().map(|seat| game.spec().seat_name(seat)).collect::<Vec<_>>().join(" "),
@@ -70,8 +79,10 @@ fn result_tag(game: &Game) -> String {
 /// The writer's own words stay for as long as the game ends as they said.
 fn termination_tag(game: &Game) -> Option<String> {
     let old = old_tag(game, "Termination");
-    let has_old_result = || old_tag(game, "Result").unwrap_or("*").to_lowercase() == result_tag(game);
+    let old_result = old_tag(game, "Result").unwrap_or("*").to_lowercase();
+    let has_old_result = || old_result == result_tag(game) || old_result == points(game.winners());
     let words = match &game.stopped {
+        Some(stopped) if stopped.how == Termination::Other => old,
         Some(stopped) => old.filter(|old| old.to_lowercase() == stopped.words).or(Some(&stopped.words)),
         None => old.filter(|old| early_end(old).is_none() && has_old_result()),
     };

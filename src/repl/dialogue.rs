@@ -9,7 +9,7 @@ use super::input::Input;
 use super::sitting::Sitting;
 use super::{help, messages};
 use crate::diagnostic::{Cause, Diagnostic, Error, Severity, limits, printable};
-use crate::notation::{self, Phrase, Written};
+use crate::notation::{Phrase, Reader, Written};
 use crate::room::{Answer, Notice, Refusal, Reply, Request, Watch};
 use crate::scene::text::{PLAIN, paint};
 
@@ -120,9 +120,10 @@ impl<'a> Dialogue<'a> {
     /// Gives whether anyone may read the line again.
     fn play(&mut self, line: &str) -> Result<bool, Halt> {
         let cause = if line.len() > limits::LINE_BYTES { Cause::Limit } else { Cause::Syntax };
-        let (written, comment) = notation::written(line).map_err(|it| Diagnostic::from(it).because(cause))?;
+        let read = Reader::line(self.sitting.public().spec(), line);
+        let (written, comment) = read.map_err(|it| Diagnostic::from(it).because(cause))?;
         let request = match written {
-            Written::Blank if comment.is_some() => return Ok(false),
+            Written::Blank if !line.is_empty() => return Ok(false),
             Written::Blank => return self.go_on().map(|()| false),
             Written::Edit(words) => {
                 let words = words.iter().map(|word| word.text.to_owned()).collect();
@@ -143,6 +144,9 @@ impl<'a> Dialogue<'a> {
     fn check_for_commands(&self, phrases: &[Phrase]) -> Result<(), Diagnostic> {
         let spec = self.sitting.public().spec();
         let moves = phrases.iter().flat_map(|phrase| phrase.moves(spec)).enumerate();
+        // A move with no verb may happen to look like a command.
+        let is_spelling = |word: &str| word.contains(char::is_numeric) || spec.find_kind(word).is_ok();
+        let moves = moves.filter(|(_, it)| !it.words.first().is_some_and(|word| is_spelling(word.text)));
         let mut faults = moves.filter_map(|(at, it)| Some((at, commands::meant(it.words.first()?.text, spec)?)));
         match faults.next() {
             None => Ok(()),

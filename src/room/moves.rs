@@ -1,10 +1,12 @@
 //! A client's moves, taking them back, and giving up.
 
+use std::collections::VecDeque;
+
 use super::request::{Answer, Chaining, Client, Notice, Refusal};
 use super::secrets;
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::game::{Act, Game, Ply};
-use crate::notation::{self, Phrase, Written, texts};
+use crate::notation::{Leeway, Phrase, Reader, Written, texts};
 use crate::scene;
 use crate::spec::{Seat, Seats};
 use crate::state::{Recall, Viewer};
@@ -41,27 +43,37 @@ pub struct Line<'a> {
 
 impl Line<'_> {
     pub fn play(&self, game: &mut Game, notices: &mut Vec<Notice>) -> Result<Answer, Refusal> {
-        let written = notation::written(self.text).map_err(|it| Diagnostic::from(it).or_because(Cause::Syntax))?;
+        let written =
+            Reader::line(game.spec(), self.text).map_err(|it| Diagnostic::from(it).or_because(Cause::Syntax))?;
         let (Written::Moves(phrases), comment) = written else {
             return Err(Refusal::new(Cause::Syntax, "this line holds no move"));
         };
         let moves = phrases.iter().flat_map(|phrase| phrase.moves(game.spec()).into_iter().enumerate());
-        let (moves, before): (Vec<_>, _) = (moves.collect(), game.plies().len());
+        let (mut moves, before): (VecDeque<_>, _) = (moves.collect(), game.plies().len());
+        if moves.is_empty() {
+            return Err(Refusal::new(Cause::Syntax, "this line holds no move"));
+        }
         let (mut passed, is_guarded) = (Vec::new(), self.chaining == Chaining::Guarded);
         let outcome = game.all_or_nothing(|game| {
             let mut last = None;
-            for (at, (repetition, phrase)) in moves.iter().enumerate() {
+            for at in 0.. {
+                moves.pop_front_if(|(_, phrase)| phrase.rest().is_empty());
+                let Some((repetition, phrase)) = moves.front_mut() else { break };
                 if at > 0 && self.chaining == Chaining::Traced {
                     passed.push(scene::json(game, self.client.viewer, self.recall));
                 }
                 let expected = last.filter(|_| *repetition > 0 && is_guarded);
                 last = game.to_move();
-                let Err(fault) = self.play_phrase(game, expected, phrase) else { continue };
+                let fault = match self.play_phrase(game, expected, phrase) {
+                    Ok(true) => continue,
+                    Ok(false) => break,
+                    Err(fault) => fault,
+                };
                 if is_guarded && game.plies()[before..].iter().any(|ply| ply.reveals) {
                     // Once the turn has passed, the next seat may be the one to read this.
                     let is_open =
                         last.is_some_and(|seat| self.client.seats.contains(seat)) || !secrets::are_private(game);
-                    let words = is_open.then(|| texts(&phrase.words).join(" "));
+                    let words = is_open.then(|| texts(phrase.rest()).join(" "));
                     return Ok(Some(Notice::NotPlayed { words, why: fault.message }));
                 }
                 let undone = if at > 0 { ", so none of this line was played" } else { "" };
@@ -74,7 +86,8 @@ impl Line<'_> {
         Ok(played(game, before, passed))
     }
 
-    fn play_phrase(&self, game: &mut Game, expected: Option<Seat>, phrase: &Phrase) -> Result<(), Diagnostic> {
+    /// Makes its next move. False if the rest of the line is a comment.
+    fn play_phrase(&self, game: &mut Game, expected: Option<Seat>, phrase: &mut Phrase) -> Result<bool, Diagnostic> {
         let mover = mover(game).map_err(|fault| fault.help("`new` plays again, and `undo` goes back"))?;
         phrase.check_seat(game).map_err(|fault| fault.or_because(Cause::OutOfTurn))?;
         let name = game.spec().seat_name(mover).to_owned();
@@ -83,14 +96,17 @@ impl Line<'_> {
             return Err(Diagnostic::error(message).because(Cause::OutOfTurn));
         }
         check_turn(game, self.client, mover)?;
-        let made = phrase.interpret(game).map_err(|fault| {
+        // Where a move can reveal something, a mistyped number must not be played as two.
+        let leeway = if secrets::are_kept_from(game, Viewer::Public) { Leeway::Words } else { Leeway::RunTogether };
+        let made = phrase.take(game, leeway).map_err(|fault| {
             let Client { viewer, sees_in_turn, .. } = self.client;
             match sees_in_turn || viewer == Viewer::Seat(mover) || !secrets::are_kept_from(game, viewer) {
                 true => fault.or_because(Cause::IllegalMove),
                 false => Diagnostic::error(format!("this is not a legal move for {name}")).because(Cause::IllegalMove),
             }
         })?;
-        game.play(made, None).map_err(|error| Diagnostic::from(error).or_because(Cause::Script))
+        let goes_on = !phrase.is_followed_by_comment(game, made)?;
+        game.play(made, None).map(|()| goes_on).map_err(|error| Diagnostic::from(error).or_because(Cause::Script))
     }
 }
 

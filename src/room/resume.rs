@@ -21,15 +21,16 @@ impl Start {
 
     /// Goes on from the last record of a file. Under changed rules, that is as far as it stays legal.
     pub fn resume(path: &Path, instead: Option<&str>, seed: u64, interpret: bool) -> Result<Self, Error> {
-        let records = Record::open(path)?.enumerate().last();
+        let records = Record::open_with(path, instead.is_some())?.enumerate().last();
         let (earlier, record) = records.ok_or_else(|| Diagnostic::error(format!("{} is empty", path.display())))?;
         let mut cache = RulesCache::default();
         let rules = record.rules(instead, &mut cache)?;
         let rules = if interpret { rules.interpreted() } else { rules };
         let mut warnings: Vec<Diagnostic> = record.remarks(&rules, &mut cache).collect();
-        let may_stop = instead.is_some() || record.changed_rules(&rules).is_some();
+        let may_stop = (instead.is_some() && !record.is_published()) || record.changed_rules(&rules).is_some();
         let mut replay = Replay::start(&record, &rules, seed, Detail::Story)?;
-        let mut is_whole = earlier == 0;
+        // Saving over a published record would lose its variations and its form.
+        let mut is_whole = earlier == 0 && !record.is_published();
         match replay.finish() {
             Err(fault) if may_stop => {
                 warnings.push(

@@ -37,7 +37,7 @@ pub(super) fn of(tree: Node, scripts: &[&str]) -> String {
 }
 
 pub(super) fn without_heading(mut tree: Node) -> Node {
-    for key in ["format", "extends", "script", "title", "about", "author", "version"] {
+    for key in ["format", "extends", "script", "title", "about", "author", "version", "published"] {
         tree.remove(key);
     }
     tree

@@ -17,6 +17,7 @@ mod layer;
 mod names;
 mod options;
 mod pack;
+mod published;
 mod reader;
 mod released;
 mod schema;
@@ -45,6 +46,7 @@ pub use ids::{Action, Cell, Direction, Kind, Lot, Seat, Seats, Word, Words, Zone
 pub use kinds::{Attribute, KindSpec};
 pub use names::identifier;
 pub use options::{Choice, OptionSpec, Settings};
+pub use published::{Field, Published};
 pub use reader::is_name;
 pub use schema::json_schema;
 pub use types::{Atom, Domain, NONE, Ty, Value};
@@ -87,6 +89,7 @@ pub struct Spec {
     pub abilities: Abilities,
     pub values: Vec<ValueSpec>,
     pub history: Vec<PartSpec>,
+    pub published: Published,
     /// `score` counts half points.
     pub has_half_points: bool,
     pub words: Words,

@@ -48,6 +48,7 @@ impl Spec {
             abilities: Default::default(),
             values: Vec::new(),
             history: Vec::new(),
+            published: Default::default(),
             has_half_points: text("scores").eq_ignore_ascii_case("halves"),
             words: Words::default(),
             warnings: Vec::new(),
@@ -93,6 +94,9 @@ impl Reader {
         self.abilities(tree, &traits)?;
         self.each(tree, "values", Self::value);
         self.each(tree, "history", Self::part);
+        if self.faults.len() == 0 {
+            tree.get("published").filter(|it| it.is_map()).map_or(Ok(()), |section| self.published(section))?;
+        }
         let words = self.spec.options.iter().flat_map(|option| option.values.iter().chain([&option.chosen]));
         for word in words.filter(|value| matches!(value, Choice::Word(_))) {
             self.spec.words.intern(&word.to_string());

@@ -13,6 +13,7 @@ mod library;
 mod limits;
 mod pages;
 mod play;
+mod published;
 mod replay;
 mod saved_forms;
 mod scenarios;

@@ -105,6 +105,7 @@ pub fn ending(game: &Game) -> Option<Text> {
     };
     let reason = match (&game.stopped, position.ending) {
         (Some(stopped), _) if stopped.how == Termination::Resigned => "by resignation",
+        (Some(stopped), _) if stopped.how == Termination::Other => &stopped.words,
         (Some(_), _) => "by agreement",
         (None, ending) => ending.map_or("", |ending| spec.words.text(ending.reason)),
     };

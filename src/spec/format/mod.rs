@@ -128,6 +128,19 @@ pub const GAME: &[Key] = &[
         "Each lot's words; `seats` to draw a seat; or the sort of thing that it picks from any set.",
     ),
     key("actions", Named(&Either(&[Text, Keys(ACTION)])), "The verbs that players type."),
+    key(
+        "published",
+        Keys(PUBLISHED),
+        "How to read the tags of records that other programs write. It is no part of the fingerprint.",
+    ),
+];
+
+pub const PUBLISHED: &[Key] = &[
+    key("variants", TEXTS, "What a `Variant` tag may call these rules, besides their name and title."),
+    key("tag", Text, "The tag that gives a start position, such as `FEN`."),
+    key("fields", TEXTS, "What its words are, in order: each a grid, a var, `turn` or `move_number`."),
+    key("letters", Named(&Text), "The letter that stands for each cell, in a field that is a set of cells."),
+    key("royal", Text, "A kind of which each seat must have one, which the seat to move cannot capture."),
 ];
 
 pub const SEAT: &[Key] = &[key("symbol", Text, "The mark of its pieces on a board."), COLOUR];
