@@ -29,6 +29,8 @@ vars:
   trick:  { type: kinds, show: false }
   tricks: { start: 0, label: tricks played }
   broken: { start: false, label: hearts broken }
+  lacks:  { type: kinds, per_seat: true, show: false, help: the cards that a seat's play shows it not to hold }
+  gave:   { type: list of kinds, per_seat: true, show: false, seen_by: owner, help: the cards that it passed }
 
 lots:
   direction: [none, left, across, right]

@@ -23,6 +23,7 @@ fn passing_cards(g, direction) {
 
 fn on_pass(g, chosen) {
     g.me.hand.send(chosen, g.me.passing);
+    g.me.gave.push(chosen);
 }
 
 fn hand_over(g, places) {
@@ -53,6 +54,7 @@ fn moves(g) {
 }
 
 fn on_play(g, chosen) {
+    note_lacks(g, chosen);
     g.me.hand.send(chosen, g.me.played);
     g.trick |= chosen;
     if g.led == none { g.led = chosen; }
@@ -82,4 +84,39 @@ fn score(g, seat) {
         if shooter.points == ALL_POINTS { return ALL_POINTS - seat.points; }
     }
     seat.points
+}
+
+// ---- For bots.
+
+// Some cards may be played only for want of any other.
+fn note_lacks(g, chosen) {
+    if g.led == none {
+        if !g.broken && chosen in HEARTS { g.me.lacks |= card - HEARTS; }
+    } else if chosen.suit != g.led.suit {
+        g.me.lacks |= card.suit(g.led.suit);
+        if g.tricks == 0 && chosen.points > 0 { g.me.lacks |= card.points(0); }
+    }
+}
+
+// The engine deals the unseen cards at random. This trades away those that a seat has shown it does not hold.
+fn imagine(g, seat) {
+    for _round in 0..30 {
+        let fits = true;
+        for holder in g.seats - seat {
+            for misfit in holder.hand.kinds & holder.lacks {
+                fits = false;
+                trade(holder, misfit, (g.seats - seat - holder).pick(), seat.gave);
+            }
+        }
+        if fits { break; }
+    }
+    true
+}
+
+fn trade(holder, misfit, other, known) {
+    let spare = other.hand.kinds - known;
+    if misfit in other.lacks || spare.is_empty { return; }
+    let welcome = spare - holder.lacks;
+    other.hand.send(if welcome.is_empty { spare.pick() } else { welcome.pick() }, holder.hand);
+    holder.hand.send(misfit, other.hand);
 }

@@ -6,8 +6,9 @@ use super::interrupt;
 use super::shared::{Choices, Failure};
 use crate::bots::BotSpec;
 use crate::diagnostic::{Cause, Diagnostic};
+use crate::disk;
 use crate::repl::{self, Halt};
-use crate::room::{self, Saving, Start, StateFolder};
+use crate::room::{self, Notebook, Saving, Start, StateFolder};
 use crate::state::{Recall, Rng};
 
 const EXAMPLES: &str = "Examples:
@@ -15,7 +16,8 @@ const EXAMPLES: &str = "Examples:
   rulebox play dragon-crossing --bot red=medium   against a bot
   rulebox play dragonic --players 4 --aid         seen tiles stay visible
   rulebox play --resume                           go on with the last game
-  rulebox play mine/ --open --watch               reload the rules on every save";
+  rulebox play mine/ --open --watch               reload the rules on every save
+  rulebox play hearts --notes south               keep a record at a real table, with hints";
 
 /// Play a game
 #[derive(clap::Args)]
@@ -62,6 +64,9 @@ pub struct Args {
     /// Read one move a line, and print one JSON object for each position
     #[arg(long)]
     json: bool,
+    /// Deal nothing, and keep this seat's record of a game at a real table
+    #[arg(long, value_name = "SEAT", conflicts_with_all = ["bot", "open", "seat", "watch", "json"])]
+    notes: Option<String>,
 }
 
 fn seat_and_bot(text: &str) -> Result<(String, BotSpec), String> {
@@ -71,6 +76,36 @@ fn seat_and_bot(text: &str) -> Result<(String, BotSpec), String> {
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
+        match self.notes.clone() {
+            Some(seat) => self.keep_notes(&seat),
+            None => self.play(),
+        }
+    }
+
+    fn keep_notes(self, seat: &str) -> Result<(), Failure> {
+        let notebook = match (&self.game, self.resume.flatten()) {
+            (Some(game), _) => {
+                let rules = self.choices.load_quietly(game)?;
+                let stem = disk::file_stem(&rules.spec().name);
+                let free =
+                    || (1..).map(|it| PathBuf::from(disk::numbered(&stem, it, "record"))).find(|it| !it.exists());
+                Notebook::begin(&rules, seat, &self.record.or_else(free).unwrap_or_default(), self.overwrite)?
+            }
+            (None, Some(file)) => {
+                let mut notebook = Notebook::resume(&file, seat, self.rules.as_deref())?;
+                self.record.filter(|it| !disk::is_same_file(it, &file)).map_or(Ok(()), |it| notebook.save_as(it))?;
+                notebook
+            }
+            (None, None) => return Err(Diagnostic::error("`--notes` goes on only from a file: `--resume FILE`").into()),
+        };
+        if repl::is_terminal() {
+            interrupt::catch();
+        }
+        let recall = if self.aid { Recall::All } else { Recall::Nothing };
+        ended(repl::keep_notes(notebook, recall, self.seed.unwrap_or(1), &interrupt::STOP))
+    }
+
+    fn play(self) -> Result<(), Failure> {
         let Self { bot: mut bots, seat, mut record, open, aid, json, watch, overwrite, .. } = self;
         let (seed, interpret) = (self.seed.map_or_else(Rng::fresh_seed, Ok)?, self.choices.interpret);
         let folder = StateFolder::find();
@@ -103,10 +138,14 @@ impl Args {
             saving: if is_typed { Saving::Always } else { Saving::OnFlush },
             folder,
         };
-        match repl::play(start, room, repl::Options { seat, record, open, json, watch, overwrite }, &interrupt::STOP) {
-            Ok(()) | Err(Halt::Quit) => Ok(()),
-            Err(Halt::Refused(error)) => Err(error.into()),
-            Err(Halt::Output(error)) => Err(error.into()),
-        }
+        ended(repl::play(start, room, repl::Options { seat, record, open, json, watch, overwrite }, &interrupt::STOP))
+    }
+}
+
+fn ended(played: Result<(), Halt>) -> Result<(), Failure> {
+    match played {
+        Ok(()) | Err(Halt::Quit) => Ok(()),
+        Err(Halt::Refused(error)) => Err(error.into()),
+        Err(Halt::Output(error)) => Err(error.into()),
     }
 }

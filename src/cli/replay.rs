@@ -7,11 +7,12 @@ use super::output::{Output, check_outputs};
 use super::shared::{Failure, report};
 use crate::diagnostic::{Cause, Diagnostic, Error, printable};
 use crate::disk;
-use crate::game::{Detail, Game};
+use crate::game::Detail;
 use crate::record::{Collection, Record, Replay, RulesCache};
 use crate::repl::{self, Frame};
 use crate::report::ReplayPage;
-use crate::scene::{self, Faces, Scene, Story, terminal, text};
+use crate::scene::{self, text};
+use crate::spec::Seat;
 use crate::state::{Recall, Viewer};
 
 const EXAMPLES: &str = "Examples:
@@ -80,8 +81,7 @@ impl Args {
                 }
             };
             for record in records {
-                let replayed = self.replay(&record, &mut cache, &mut out, shown == 0);
-                match replayed.and_then(|game| written.iter_mut().try_for_each(|it| self.write(&game, it))) {
+                match self.replay(&record, &mut cache, &mut out, written.as_mut(), shown == 0) {
                     Err(Failure::Refused(error)) => refuse(&mut out, error)?,
                     other => other?,
                 }
@@ -101,8 +101,22 @@ impl Args {
         disk::check_replaceable(path)
     }
 
-    fn write(&self, game: &Game, written: &mut Collection) -> Result<(), Failure> {
-        Ok(if self.customary { written.add_customary(game) } else { written.add(game) }?)
+    fn write(&self, replay: &mut Replay, seat: Option<Seat>, written: &mut Collection) -> Result<(), Diagnostic> {
+        // What was guessed must not be written down as if it were known.
+        let writer = seat.or(replay.witnesses().first().copied());
+        if replay.has_guesses() && (self.customary || !writer.is_some_and(|seat| replay.witnesses().contains(&seat))) {
+            let fault = Diagnostic::error("this record leaves too much unknown to be written in that form");
+            return Err(fault
+                .because(Cause::Chance)
+                .help("it can be written only as the record of a seat that saw no `?`"));
+        }
+        let viewer = writer.map_or(Viewer::Referee, Viewer::Seat);
+        while replay.check_known(viewer).and_then(|()| replay.step())? {}
+        match writer {
+            Some(seat) => written.add_as(&replay.game, seat),
+            None if self.customary => written.add_customary(&replay.game),
+            None => written.add(&replay.game),
+        }
     }
 
     fn replay(
@@ -110,8 +124,9 @@ impl Args {
         record: &Record,
         cache: &mut RulesCache,
         out: &mut dyn Write,
+        written: Option<&mut Collection>,
         is_first: bool,
-    ) -> Result<Game, Failure> {
+    ) -> Result<(), Failure> {
         let rules = record.rules(self.rules.as_deref(), cache)?;
         let seat = self.seat.as_ref().map(|seat| rules.spec().find_seat(seat)).transpose()?;
         let viewer = seat.map_or(Viewer::Referee, Viewer::Seat);
@@ -124,8 +139,16 @@ impl Args {
             return Err(Diagnostic::error(message).at(record.place()).into());
         }
         let detail = if self.quiet && !self.customary { Detail::Quiet } else { Detail::Story };
-        let mut replay = Replay::start(record, &rules, 0, detail)?;
-        self.show(&mut replay, record, viewer, out, is_first).map(|()| replay.game)
+        let start = || {
+            let mut replay = Replay::start(record, &rules, 0, detail)?;
+            replay.weigh_unknowns().map(|()| replay)
+        };
+        let mut replay = start()?;
+        self.show(&mut replay, record, viewer, out, is_first)?;
+        let Some(written) = written else { return Ok(()) };
+        // Each position of a record with unknowns must be checked for guesses, so it is played again.
+        let mut replay = if replay.has_guesses() { start()? } else { replay };
+        Ok(self.write(&mut replay, seat, written)?)
     }
 
     fn show(
@@ -141,7 +164,7 @@ impl Args {
         if self.quiet {
             replay.finish()?;
             let name = text::paint(text::PLAIN, &record.source.name);
-            return Ok(writeln!(out, "{name}: {}", ending(&replay.game).join(" "))?);
+            return Ok(writeln!(out, "{name}: {}", scene::replay_ending(replay, viewer).join(" "))?);
         }
         if let Some(path) = &self.html {
             return self.write_page(replay, viewer, path);
@@ -155,10 +178,11 @@ impl Args {
         if !self.json {
             writeln!(out, "{}{title}", if is_first { "" } else { "\n" })?;
         }
+        let sees_all = replay.shown_to(viewer) == Viewer::Referee;
         self.play_through(replay, viewer, |frame, printed| {
             out.write_all(frame.text.as_bytes())?;
             // What a script prints is for its designer, and may give any secret away.
-            if viewer == Viewer::Referee && !printed.is_empty() {
+            if sees_all && !printed.is_empty() {
                 out.flush()?;
                 printed.iter().try_for_each(|line| writeln!(anstream::stderr(), "{}", printable(line)))?;
             }
@@ -175,12 +199,12 @@ impl Args {
     ) -> Result<(), Failure> {
         loop {
             let number = replay.game.plies().last().map_or(0, |ply| ply.number);
-            let (mut text, printed) = (self.frame(&replay.game, viewer), replay.game.take_printed());
+            let (mut text, printed) = (self.frame(replay, viewer), replay.game.take_printed());
             // Only the next step finds out that this position is the last, or that the players stopped here.
             let goes_on = replay.step();
             match goes_on {
-                Ok(false) if self.json => text = self.frame(&replay.game, viewer),
-                Ok(false) => text += &format!("\n{}", text::join(&ending(&replay.game))),
+                Ok(false) if self.json => text = self.frame(replay, viewer),
+                Ok(false) => text += &format!("\n{}", text::join(&scene::replay_ending(replay, viewer))),
                 _ => {}
             }
             take(Frame { number, text }, printed)?;
@@ -192,10 +216,15 @@ impl Args {
 
     /// The page holds the positions before an error too.
     fn write_page(&self, replay: &mut Replay, viewer: Viewer, path: &Path) -> Result<(), Failure> {
+        let viewer = replay.shown_to(viewer);
         let mut page = ReplayPage::new(viewer, self.recall());
         let mut goes_on = Ok(true);
         while let Ok(true) = goes_on {
-            goes_on = page.add(&replay.game).and_then(|()| replay.step());
+            goes_on = replay.check_known(viewer).and_then(|()| page.add(&replay.game)).and_then(|()| replay.step());
+        }
+        if !replay.dissent(viewer).is_empty() {
+            // The page gives the result of the last position, which must hold no guess.
+            replay.game.undo(1).map_err(Diagnostic::from)?;
         }
         disk::replace(path, &page.finish(&replay.game))?;
         Ok(goes_on.map(drop)?)
@@ -215,19 +244,10 @@ impl Args {
         if self.aid { Recall::All } else { Recall::Nothing }
     }
 
-    fn frame(&self, game: &Game, viewer: Viewer) -> String {
-        let recall = self.recall();
-        if self.json {
-            return format!("{}\n", scene::json(game, viewer, recall));
+    fn frame(&self, replay: &Replay, viewer: Viewer) -> String {
+        match self.json {
+            true => format!("{}\n", scene::replay_json(replay, viewer, self.recall())),
+            false => scene::replay_text(replay, viewer, self.recall()),
         }
-        let Some(ply) = game.plies().last() else { return String::new() };
-        let story = Story::of(game.spec(), ply, viewer, Faces::Told);
-        let told = text::join(&[terminal::paragraph(&story), terminal::comments(&story)].concat());
-        format!("\n{told}{}", terminal::position(&Scene::after(game.spec(), &game.view(viewer, recall), Some(ply))))
     }
-}
-
-fn ending(game: &Game) -> text::Block {
-    let mover = game.to_move().map(|seat| scene::seat(game.spec(), seat)).unwrap_or_default();
-    scene::result(game).unwrap_or_else(|| vec![format!("The game has not ended: {mover} is to move.")])
 }

@@ -8,10 +8,10 @@ use serde_json::json;
 
 use super::shared::{Failure, report};
 use crate::bots::BotSpec;
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::game::Detail;
 use crate::record::{Record, Replay, RulesCache};
-use crate::state::{Rng, Viewer};
+use crate::state::Rng;
 
 const EXAMPLES: &str = "Examples:
   rulebox suggest friday.record
@@ -45,16 +45,12 @@ impl Args {
         let mut cache = RulesCache::default();
         let rules = record.rules(self.rules.as_deref(), &mut cache)?;
         record.remarks(&rules, &mut cache).for_each(|remark| report(&remark));
-        let game = Replay::whole(&record, &rules, 0, Detail::Quiet)?;
-        let Some(seat) = game.to_move() else {
-            let message = format!("the game in {} has ended, so there is no move to suggest", record.source.name);
-            return Err(Diagnostic::error(message)
-                .because(Cause::GameOver)
-                .help("cut its last moves and its `Result` to ask about an earlier position")
-                .into());
-        };
+        let mut replay = Replay::start(&record, &rules, 0, Detail::Quiet)?;
+        replay.weigh_unknowns()?;
+        replay.finish()?;
+        let (game, seat) = (&replay.game, replay.advised_seat()?);
         let mut bot = self.bot.build(&rules, Rng::new(self.seed, 0));
-        let view = game.bare_view(Viewer::Seat(seat), bot.recall());
+        let view = replay.view_for_advice(bot.recall(), self.seed)?;
         let made = bot.choose(&view, game.legal(), &AtomicBool::new(false))?.spelt(rules.spec());
         let (seat, mut out) = (rules.spec().seat_name(seat), anstream::stdout());
         Ok(if self.json { writeln!(out, "{}", json!({ "move": made })) } else { writeln!(out, "{seat}: {made}") }?)

@@ -78,6 +78,9 @@ pub const RECORD_WORDS: usize = 2_000_000;
 pub const TAG_LINE_BYTES: usize = 1_000_000;
 /// Moves that are tried to find how one word of moves is split.
 pub const SPLITS: usize = 50_000;
+/// The effort of a search for a record's unknowns, in steps of compiled code: in all, and to get past one line.
+pub const GUESSING_STEPS: u64 = 1_000_000_000;
+pub const GUESSING_LINE_STEPS: u64 = 300_000_000;
 /// Bytes in a pack.
 pub const PACK_BYTES: usize = 4 * RULES_BYTES;
 /// The entries that `--watch` looks at below a ruleset's own folder, nearest first.

@@ -90,6 +90,7 @@ impl Game {
     }
 
     pub fn set_up(&mut self, given: Option<&[Given]>) -> Result<(), PlayError> {
+        self.forget();
         self.advance(Act::Setup, given)
     }
 
@@ -259,7 +260,7 @@ impl Game {
             return Err(PlayError::Script(Box::new(Diagnostic::past_limit(message))));
         }
         let customary = match act {
-            Act::Move(_, made) if self.runner.context.table.log.is_some() => {
+            Act::Move(_, made) if self.runner.context.table.log.is_some() && !self.runner.is_mute => {
                 self.customary(made).map_err(|it| PlayError::Script(Box::new(it)))?
             }
             _ => None,

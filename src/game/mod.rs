@@ -3,6 +3,7 @@
 mod agenda;
 mod customary;
 mod edit;
+mod guessing;
 mod history;
 mod layout;
 mod refusal;
@@ -15,6 +16,7 @@ mod tests;
 mod values;
 
 pub use edit::{EDITS, Edit};
+pub use guessing::Hearing;
 pub use history::{Act, Detail, Game, Ply, Stopped, Termination};
 pub use layout::Layout;
 pub use refusal::Explanations;

@@ -37,6 +37,21 @@ impl Game {
         }
     }
 
+    /// The legal moves that a verb and its arguments could be, where `?` stands for any. With nothing but `?`, even
+    /// their number is open.
+    pub fn fitting(&self, words: &[&str]) -> Vec<Move> {
+        let spec = self.spec();
+        let Some(action) = words.first().and_then(|verb| spec.find_action(verb)) else { return Vec::new() };
+        let args: Vec<String> = words[1..].iter().map(|word| word.to_lowercase()).collect();
+        let (args, is_open) = (in_order(spec, action, &args), !args.is_empty() && args.iter().all(|word| word == "?"));
+        let fits = |made: &Move| {
+            let mut pairs = args.iter().enumerate();
+            usize::from(made.arity) == args.len()
+                && pairs.all(|(at, word)| word == "?" || is_argument(spec, made, at, word))
+        };
+        self.legal().iter().copied().filter(|made| made.action == action && (is_open || fits(made))).collect()
+    }
+
     /// Refuses a move that is spelt like another legal one, since no record could say which was made.
     pub fn check_spelling(&self, made: Move) -> Result<(), Diagnostic> {
         let (spec, cell) = (self.spec(), |arg: i32| Cell::at(arg as usize));

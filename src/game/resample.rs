@@ -32,6 +32,16 @@ impl Runner {
         let mut last = None;
         for attempt in 0..ATTEMPTS {
             let fits = match &view.secret_moves {
+                _ if let Some(worlds) = &view.worlds => {
+                    let table = &mut self.context.table;
+                    let world = &worlds[table.chance.rng.below(worlds.len())];
+                    if tracked {
+                        table.position.clone_from(world)
+                    } else {
+                        table.position.copy_untracked(world)
+                    }
+                    true
+                }
                 Some(run) if !run.is_over && attempt < REPLAYS => {
                     self.replay(run)? && View::of(self.spec(), self.position(), view.viewer, view.recall) == *view
                 }

@@ -47,6 +47,8 @@ pub struct Runner {
     /// Where the constants end in scratch memory.
     floor: usize,
     skips_rollback: bool,
+    /// Its events are noted without what the script says.
+    pub(super) is_mute: bool,
     /// How often compiled code gave up on what rhai then did without fault.
     pub bail_outs: u64,
     /// The outcomes of the last move, if chance is seeded.
@@ -67,6 +69,7 @@ impl Runner {
             backup,
             floor,
             skips_rollback: false,
+            is_mute: false,
             bail_outs: 0,
             drawn: Vec::new(),
         }
@@ -128,7 +131,7 @@ impl Runner {
         let (mark, measures) = (self.context.table.chance.mark(), self.context.reports.measures.clone());
         let printed = self.context.reports.printed.len();
         // Narration is written by rhai alone.
-        let mut path = if self.context.table.log.is_some() { Path::Rhai } else { self.rules.path };
+        let mut path = if self.context.table.log.is_some() && !self.is_mute { Path::Rhai } else { self.rules.path };
         let mut bailed = false;
         loop {
             self.context.reports.said = (0, 0);

@@ -8,6 +8,7 @@ use super::{GameResult, Plan, RulesetInfo, Shard, Study};
 use crate::diagnostic::{Cause, Diagnostic, Error, prose};
 use crate::game::{Act, Detail, Rules};
 use crate::record::{Record, Replay, RulesCache};
+use crate::state::Viewer;
 
 /// The endings of the files that hold published games.
 const PUBLISHED: [&str; 3] = ["pgn", "pdn", "txt"];
@@ -112,10 +113,12 @@ fn open(file: &Path, was_named: bool, has_rules: bool) -> Result<impl Iterator<I
 
 fn replay(record: &Record, rules: &Rules, number: u64) -> Result<GameResult, Diagnostic> {
     let mut replay = Replay::start(record, rules, 0, Detail::Quiet)?;
+    replay.weigh_unknowns()?;
     let mut result = GameResult::new(rules.spec(), number, record.source.name.clone());
     loop {
         let (before, plies) = (Moment::of(&replay.game), replay.game.plies().len());
         if !replay.step()? {
+            replay.check_known(Viewer::Public).map_err(|fault| fault.at(record.place()))?;
             result.close(&replay.game);
             return Ok(result);
         }

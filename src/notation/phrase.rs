@@ -70,6 +70,14 @@ impl<'a> Phrase<'a> {
         parts.into_iter().enumerate().map(phrase).collect()
     }
 
+    /// Words with no verb as a move each, unless together they could be one.
+    pub fn one_by_one(self, spec: &Spec) -> Vec<Self> {
+        if self.has_verb(spec) || spec.actions.iter().any(|action| action.required == self.words.len()) {
+            return vec![self];
+        }
+        self.words.iter().map(|&word| Self { words: vec![word], planned: Vec::new(), ..self }).collect()
+    }
+
     /// The words that no move has been taken from yet.
     pub fn rest(&self) -> &[Token<'a>] {
         &self.words[self.taken..]

@@ -4,7 +4,9 @@
 //! [`Replay`] holds that against the rules.
 
 mod customary;
+mod doubt;
 mod line;
+mod notes;
 mod options;
 mod outcomes;
 mod read;
@@ -16,8 +18,10 @@ mod start;
 #[cfg(test)]
 mod tests;
 mod transcript;
+mod unknown;
 mod write;
 
+pub use notes::{notes_by_move, start_notes};
 pub use read::{Record, Tag};
 pub use replay::Replay;
 pub use rules::RulesCache;

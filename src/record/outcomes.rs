@@ -4,7 +4,7 @@ use super::line::located;
 use super::transcript::{ChanceLine, Entry, Sequel};
 use crate::diagnostic::{Cause, Diagnostic, Place, limits, prose};
 use crate::game::PlayError;
-use crate::spec::Spec;
+use crate::spec::{NONE, Spec};
 use crate::state::{ChanceSource, Given, Mismatch};
 
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl Outcomes {
         };
         for &outcome in outcomes {
             let (place, text) = (line.place(&[outcome]), outcome.text.trim_end_matches('.'));
-            let value = if text == "?" { Err(never_seen()) } else { source.read(spec, text) };
+            let value = if text == "?" { Ok(NONE) } else { source.read(spec, text) };
             let value = value.map_err(|fault| fault.or_because(Cause::Chance).at(place.clone()))?;
             if self.given.len() >= limits::SCRIPT_STEPS as usize {
                 return Err(Diagnostic::past_limit("no move uses so many outcomes").at(place));
@@ -56,7 +56,8 @@ impl Outcomes {
     pub fn explain(&self, error: PlayError, spec: &Spec, who: &str, place: Option<Place>) -> Diagnostic {
         let told = |index: usize| {
             let Given { source, value } = self.given[index];
-            (source, source.name(spec), spec.spell(source.atom(spec), value), self.places[index].clone())
+            let spelt = if value == NONE { "?".into() } else { spec.spell(source.atom(spec), value) };
+            (source, source.name(spec), spelt, self.places[index].clone())
         };
         let fault = match error {
             PlayError::Script(fault) => return located(*fault, place),
@@ -91,6 +92,7 @@ impl Outcomes {
 }
 
 pub fn never_seen() -> Diagnostic {
-    Diagnostic::error("`?` stands for something that the writer never saw, and this version cannot replay that")
-        .help("write down what it was, or anything that it could have been")
+    Diagnostic::error("`?` can stand only for an outcome of chance, or for an argument of a secret move")
+        .because(Cause::IllegalMove)
+        .help("everyone saw this move: write down what it was")
 }

@@ -6,14 +6,16 @@ use super::line::located;
 use super::outcomes::{Outcomes, never_seen};
 use super::result::Claim;
 use super::transcript::{Content, Entry, Transcript};
+use super::unknown::{self, Steps, Unknowns};
 use super::{Record, start};
-use crate::diagnostic::{Cause, Diagnostic, prose};
+use crate::diagnostic::{Cause, Diagnostic};
 use crate::game::{Detail, Edit, Game, PlayError, Rules};
 use crate::notation::{self, Leeway, Phrase, Token, texts};
+use crate::spec::Seat;
 use crate::state::{Chance, ChanceSource, Mismatch, Move};
 
 pub struct Replay<'a> {
-    record: &'a Record,
+    pub(super) record: &'a Record,
     pub game: Game,
     /// Those still to be begun.
     entries: VecDeque<Entry<'a>>,
@@ -21,6 +23,10 @@ pub struct Replay<'a> {
     begun: Option<Begun<'a>>,
     /// The result that stands after the moves, once it has been met.
     closing: Option<Claim>,
+    /// It takes the place of the entries, in a record that leaves anything unknown.
+    pub(super) unknowns: Option<Unknowns<'a>>,
+    /// None unless something had to be guessed.
+    pub(super) witnesses: Option<Vec<Seat>>,
 }
 
 /// What is left of a line of moves.
@@ -32,11 +38,15 @@ struct Begun<'a> {
 }
 
 impl<'a> Replay<'a> {
-    /// Sets the game up. `seed` deals what the record leaves unseen, if the game goes on.
+    /// Sets the game up. `seed` deals what the record leaves unseen, and guesses what it leaves unknown.
     pub fn start(record: &'a Record, rules: &Rules, seed: u64, detail: Detail) -> Result<Self, Diagnostic> {
         record.check_variant(rules.spec())?;
         let (layout, layout_tag) = record.layout(rules.spec())?.unzip();
-        let Transcript { setup, entries } = Transcript::of(record, rules.spec());
+        let transcript = Transcript::of(record, rules.spec());
+        if unknown::has_unknowns(record, &transcript, rules.spec()) {
+            return Self::guess(record, Steps::of(record, transcript, layout, rules.spec())?, rules, seed);
+        }
+        let Transcript { setup, entries } = transcript;
         let chance = Outcomes::of(&setup, entries.first(), rules.spec())?;
         let first = chance.places.first().cloned().or_else(|| entries.first().map(|entry| entry.line.place(&[])));
         let place = first.or_else(|| record.tags.last().map(|tag| tag.place.clone()));
@@ -48,7 +58,22 @@ impl<'a> Replay<'a> {
         })?;
         record.heading.iter().map(String::as_str).chain(setup.comments).for_each(|comment| game.comment(comment));
         game.tags = record.tags.iter().map(|tag| (tag.name.clone(), tag.value.clone())).collect();
-        Ok(Self { record, game, entries: entries.into(), begun: None, closing: None })
+        Ok(Self { record, game, entries: entries.into(), begun: None, closing: None, unknowns: None, witnesses: None })
+    }
+
+    fn guess(record: &'a Record, steps: Steps<'a>, rules: &Rules, seed: u64) -> Result<Self, Diagnostic> {
+        let (unknowns, mut game) = Unknowns::explain(steps, rules, seed)?;
+        // The game is whole, and if it is saved it is no longer one seat's.
+        let is_kept =
+            |name: &str| ![unknown::CHANCE_TAG, unknown::SEAT_TAG].iter().any(|it| it.eq_ignore_ascii_case(name));
+        game.tags = record
+            .tags
+            .iter()
+            .filter(|tag| is_kept(&tag.name))
+            .map(|tag| (tag.name.clone(), tag.value.clone()))
+            .collect();
+        let (witnesses, entries) = (unknowns.are_any().then(|| unknowns.witnesses(rules)), VecDeque::new());
+        Ok(Self { record, game, entries, begun: None, closing: None, unknowns: Some(unknowns), witnesses })
     }
 
     /// The game at the end of a record.
@@ -67,6 +92,9 @@ impl<'a> Replay<'a> {
     /// Plays the next move or edit. At the end it checks the `Result`, and gives false. After an error the
     /// game stands before the line that caused it.
     pub fn step(&mut self) -> Result<bool, Diagnostic> {
+        if let Some(unknowns) = &mut self.unknowns {
+            return unknowns.step(&mut self.game);
+        }
         loop {
             let has_played = match self.begun.take() {
                 Some(begun) => self.play(begun)?,
@@ -169,7 +197,7 @@ impl<'a> Replay<'a> {
         if let Some(&unseen) = phrase.rest().iter().find(|word| word.text == "?") {
             return Err(never_seen().at(line.place(&[unseen])));
         }
-        let fault = match self.may_be_next_title(entry) {
+        let fault = match entry.may_be_title(self.game.spec()) {
             true => fault.note("if this is the title of the next record, put a blank line above it"),
             false => fault,
         };
@@ -186,19 +214,9 @@ impl<'a> Replay<'a> {
         Ok(())
     }
 
-    /// Whether a line stands just above the next record's tags, and is nothing like a move.
-    fn may_be_next_title(&self, entry: &Entry) -> bool {
-        let first = entry.line.text.split([' ', ':']).find(|word| !word.is_empty()).unwrap_or_default();
-        let spec = self.game.spec();
-        let names = spec.actions.iter().map(|action| &action.name).chain(spec.seats.iter().map(|seat| &seat.name));
-        entry.is_above_next_record
-            && !first.starts_with(|c: char| c.is_ascii_digit() || c == '!')
-            && prose::nearest(first, names).is_none()
-    }
-
     /// Directly under the moves of an unfinished game, it could as well be a damaged move.
     fn is_next_title(&self, entry: &Entry) -> bool {
-        self.may_be_next_title(entry)
+        entry.may_be_title(self.game.spec())
             && (entry.line.stands_apart() || self.game.to_move().is_none())
             && !self.is_all_moves(entry)
     }

@@ -7,7 +7,7 @@ use super::write::{pack_name, text_with_pack};
 use crate::diagnostic::{Cause, Diagnostic, Source, limits};
 use crate::disk;
 use crate::game::{Game, Rules};
-use crate::spec::{Files, Home};
+use crate::spec::{Files, Home, Seat};
 
 /// Saves a game in place of whatever is at `path`.
 pub fn save(game: &Game, path: &Path) -> Result<(), Diagnostic> {
@@ -44,6 +44,19 @@ impl Collection {
         let pack = self.pack_name(game.rules())?;
         self.push(&text_with_pack(game, &self.folder, pack));
         Ok(())
+    }
+
+    /// As one seat's own record.
+    pub fn add_as(&mut self, game: &Game, seat: Seat) -> Result<(), Diagnostic> {
+        let pack = self.pack_name(game.rules())?;
+        super::unknown::seat_text(game, seat, &self.folder, pack).map(|text| self.push(&text))
+    }
+
+    /// Writes only the copy of the rules, and gives its name.
+    pub(super) fn write_pack(self, rules: &Rules) -> Result<Option<String>, Diagnostic> {
+        let Some(pack) = Pack::beside(&self.folder, rules)? else { return Ok(None) };
+        let name = pack.name.clone();
+        pack.write(&self.folder).map(|()| Some(name))
     }
 
     pub fn add_customary(&mut self, game: &Game) -> Result<(), Diagnostic> {

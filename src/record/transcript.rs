@@ -2,7 +2,7 @@
 
 use super::Record;
 use super::line::{Line, placed};
-use crate::diagnostic::{Cause, Diagnostic, limits};
+use crate::diagnostic::{Cause, Diagnostic, limits, prose};
 use crate::notation::{Phrase, Reader, Token, Written};
 use crate::spec::Spec;
 
@@ -96,6 +96,15 @@ impl<'a> Transcript<'a> {
 }
 
 impl Entry<'_> {
+    /// Whether it stands just above the next record's tags, and is nothing like a move.
+    pub fn may_be_title(&self, spec: &Spec) -> bool {
+        let first = self.line.text.split([' ', ':']).find(|word| !word.is_empty()).unwrap_or_default();
+        let names = spec.actions.iter().map(|action| &action.name).chain(spec.seats.iter().map(|seat| &seat.name));
+        self.is_above_next_record
+            && !first.starts_with(|c: char| c.is_ascii_digit() || c == '!')
+            && prose::nearest(first, names).is_none()
+    }
+
     pub fn fault(&self) -> Option<&Diagnostic> {
         if let Content::Unreadable(fault) = &self.content { Some(fault) } else { None }
     }

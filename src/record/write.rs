@@ -12,7 +12,7 @@ use crate::spec::format::FORMAT;
 use crate::spec::{Home, Seats, Spec};
 
 /// Outcomes on one line.
-const PER_LINE: usize = 52;
+pub(super) const PER_LINE: usize = 52;
 
 /// The record of a game, for a file in `folder`: a ruleset that is not built in is named from there.
 pub fn text(game: &Game, folder: &Path) -> String {

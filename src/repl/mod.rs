@@ -10,6 +10,7 @@ mod keyboard;
 mod layout;
 mod markdown;
 mod messages;
+mod notes;
 mod pipe;
 mod screen;
 mod sitting;
@@ -21,6 +22,7 @@ use std::sync::atomic::AtomicBool;
 
 pub use front::Halt;
 pub use input::is_terminal;
+pub use notes::keep_notes;
 pub use step::{Frame, step};
 
 use crate::room::{self, Room, Start};

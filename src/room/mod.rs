@@ -6,6 +6,7 @@
 
 mod folder;
 mod moves;
+mod notebook;
 mod reload;
 mod request;
 mod resume;
@@ -21,6 +22,7 @@ mod watch;
 use std::path::Path;
 
 pub use folder::StateFolder;
+pub use notebook::{Notebook, Question};
 pub use request::{Answer, Chaining, Client, Cut, Notice, Refusal, Reply, Request, Revision};
 pub use resume::Start;
 pub use saving::Saving;

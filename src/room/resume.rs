@@ -31,6 +31,11 @@ impl Start {
         let mut replay = Replay::start(&record, &rules, seed, Detail::Story)?;
         // Saving over a published record would lose its variations and its form.
         let mut is_whole = earlier == 0 && !record.is_published();
+        if replay.has_guesses() {
+            let remark = Diagnostic::remark("what this record leaves unknown has been dealt afresh, so as to fit it");
+            warnings.push(remark.help("to go on with the real game, add `--notes SEAT`"));
+            is_whole = false;
+        }
         match replay.finish() {
             Err(fault) if may_stop => {
                 warnings.push(

@@ -6,6 +6,7 @@
 mod build;
 mod choices;
 mod face;
+mod frames;
 #[cfg(feature = "cli")]
 pub mod html;
 mod json;
@@ -16,6 +17,7 @@ pub mod terminal;
 pub mod text;
 
 pub use build::{Faces, ending, heading};
+pub use frames::{replay_ending, replay_json, replay_text};
 pub use json::{json, position as view_json};
 pub use model::{Point, Scene, Shape, Story};
 

@@ -71,6 +71,27 @@ pub struct Given {
     pub value: i64,
 }
 
+/// How firmly an outcome is dictated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hold {
+    Fixed,
+    /// Any other will do, if it is not possible.
+    Guess,
+    /// Likewise, and it need not be drawn at all.
+    Spare,
+}
+
+/// How the outcomes of a move are taken while a record's unknowns are searched for.
+#[derive(Clone, Debug)]
+pub struct Guessing {
+    /// One for each that is dictated.
+    pub holds: Vec<Hold>,
+    /// Those that are missing are guessed.
+    pub is_partial: bool,
+    /// Those that are left over are for a later move.
+    pub may_leave: bool,
+}
+
 /// How dictated outcomes fail to fit a move. Outcomes are counted from 0, in the order given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mismatch {
@@ -97,6 +118,7 @@ struct Dealer {
     given: Option<Vec<Given>>,
     /// The seed supplies what is not given, and what is left over is no fault.
     lenient: bool,
+    guessing: Option<Guessing>,
     unused: HashMap<ChanceSource, VecDeque<usize>>,
     mismatch: Option<Mismatch>,
     drawn: Vec<Drawn>,
@@ -116,8 +138,17 @@ impl Chance {
     pub fn seeded(seed: u64, spec: &Spec) -> Self {
         let rounds = vec![0; spec.zones.len() + spec.lots.len()];
         let (dealt, unused) = (HashMap::new(), HashMap::new());
-        let dealer =
-            Dealer { seed, rounds, dealt, given: None, lenient: false, unused, mismatch: None, drawn: Vec::new() };
+        let dealer = Dealer {
+            seed,
+            rounds,
+            dealt,
+            given: None,
+            lenient: false,
+            guessing: None,
+            unused,
+            mismatch: None,
+            drawn: Vec::new(),
+        };
         Self { rng: Rng::new(seed, 0), dealer: Some(Box::new(dealer)) }
     }
 
@@ -125,6 +156,11 @@ impl Chance {
     pub fn lenient(mut self) -> Self {
         self.dealer.iter_mut().for_each(|dealer| dealer.lenient = true);
         self
+    }
+
+    /// Holds for the moves that are begun from now on.
+    pub fn guess(&mut self, guessing: Option<Guessing>) {
+        self.dealer.iter_mut().for_each(|dealer| dealer.guessing.clone_from(&guessing));
     }
 
     /// Goes back to before the setup, with every card still where it was.
@@ -145,6 +181,9 @@ impl Chance {
         let Some(dealer) = &mut self.dealer else { return Ok(Vec::new()) };
         let count = |source| dealer.drawn.iter().filter(|drawn| drawn.source == source).count();
         let unused = dealer.unused.iter().filter_map(|(source, queue)| Some((*queue.front()?, *source)));
+        let is_needed =
+            |index: usize| dealer.guessing.as_ref().is_none_or(|it| !it.may_leave && it.holds[index] != Hold::Spare);
+        let unused = unused.filter(|(index, _)| is_needed(*index));
         match (dealer.mismatch, unused.min_by_key(|(index, _)| *index)) {
             (Some(Mismatch::Missing { source, .. }), _) => {
                 let given = dealer.given.iter().flatten().filter(|given| given.source == source).count();
@@ -176,6 +215,9 @@ impl Chance {
     pub(super) fn draw(&mut self, spec: &Spec, position: &Position, zone: Zone, seen: Seats) -> Kind {
         let pick = |rng: &mut Rng| pick_loose(position, zone, position.size(zone), rng);
         let Some(dealer) = &mut self.dealer else { return pick(&mut self.rng) };
+        if dealer.guessing.is_some() {
+            return dealer.guess_piece(position, zone, seen, false, &mut self.rng);
+        }
         let possible = |kind: i64| position.loose(zone).get(kind as usize).is_some_and(|&count| count > 0);
         Kind::at(dealer.next(spec, ChanceSource::Zone(zone), seen, possible, |rng| pick(rng).0.into()) as usize)
     }
@@ -184,6 +226,12 @@ impl Chance {
     pub(super) fn roll(&mut self, spec: &Spec, lot: Lot, faces: &[i64], seen: Seats) -> i64 {
         let pick = |rng: &mut Rng| faces[rng.below(faces.len())];
         let Some(dealer) = &mut self.dealer else { return pick(&mut self.rng) };
+        if dealer.guessing.is_some() {
+            let (source, supply) = (ChanceSource::Lot(lot), |face| if faces.contains(&face) { usize::MAX } else { 0 });
+            let value = dealer.guess(source, &supply, &mut || pick(&mut self.rng));
+            dealer.drawn.push(Drawn { source, value, seen, in_place: false });
+            return value;
+        }
         dealer.next(spec, ChanceSource::Lot(lot), seen, |face| faces.contains(&face), pick)
     }
 
@@ -197,6 +245,9 @@ impl Chance {
         let Some(dealer) = &mut self.dealer else {
             return pick_loose(position, zone, position.loose(zone).iter().sum::<u32>() as usize, &mut self.rng);
         };
+        if dealer.guessing.is_some() {
+            return dealer.guess_piece(position, zone, seen, spec.zone(zone).has_cells(), &mut self.rng);
+        }
         let source = ChanceSource::Zone(zone);
         let key = (source, dealer.rounds[zone.index()], at.0, at.1);
         let possible = |kind: i64| position.loose(zone).get(kind as usize).is_some_and(|&count| count > 0);
@@ -263,6 +314,47 @@ impl Dealer {
             }
         }
         self.dealt.get(&key).copied().filter(|&value| possible(value))
+    }
+
+    #[cold]
+    fn guess_piece(&mut self, position: &Position, zone: Zone, seen: Seats, in_place: bool, rng: &mut Rng) -> Kind {
+        let (source, loose) = (ChanceSource::Zone(zone), position.loose(zone));
+        let (supply, size) = (
+            |kind: i64| usize::try_from(kind).ok().and_then(|kind| loose.get(kind)).map_or(0, |&it| it as usize),
+            loose.iter().sum::<u32>(),
+        );
+        let value = self.guess(source, &supply, &mut || pick_loose(position, zone, size as usize, rng).0.into());
+        self.drawn.push(Drawn { source, value, seen, in_place });
+        Kind::at(value as usize)
+    }
+
+    /// The outcome that is dictated, or a guess that leaves enough for those that follow it in this move.
+    #[cold]
+    fn guess(&mut self, source: ChanceSource, supply: &dyn Fn(i64) -> usize, pick: &mut dyn FnMut() -> i64) -> i64 {
+        /// How far ahead it looks, and how often it picks.
+        const REACH: usize = 128;
+        let (Some(given), Some(guessing)) = (&self.given, &self.guessing) else { return pick() };
+        let queue = self.unused.entry(source).or_default();
+        let next = queue.pop_front().map(|index| (index, given[index].value));
+        let is_free = |value: i64, only_fixed: bool| {
+            let claims =
+                |&&index: &&usize| given[index].value == value && (!only_fixed || guessing.holds[index] == Hold::Fixed);
+            supply(value) > queue.iter().take(REACH).filter(claims).count()
+        };
+        match next {
+            Some((index, value)) if guessing.holds[index] == Hold::Fixed && supply(value) > 0 => return value,
+            Some((index, _)) if guessing.holds[index] == Hold::Fixed => {
+                _ = self.mismatch.get_or_insert(Mismatch::Impossible { index })
+            }
+            Some((_, value)) if is_free(value, true) => return value,
+            None if !guessing.is_partial => {
+                _ = self.mismatch.get_or_insert(Mismatch::Missing { source, needed: 0, given: 0 })
+            }
+            _ => {}
+        }
+        // A guess that was made before gives way sooner than an outcome that is written.
+        let free = (0..REACH).map(|tried| (pick(), tried > 8)).find(|&(value, only_fixed)| is_free(value, only_fixed));
+        free.map_or_else(pick, |(value, _)| value)
     }
 
     /// Deals all of a zone's undecided places at once, so that each holds the same whichever is looked at first.

@@ -71,6 +71,8 @@ pub struct View {
     pub secret_moves: Option<Box<SecretMovesView>>,
     /// Empty until the script has been asked: see `Game::view`.
     pub values: Vec<super::Computed>,
+    /// The positions that it is resampled to, where a record implies more than the view itself holds.
+    pub worlds: Option<std::sync::Arc<[Position]>>,
 }
 
 /// The secret moves are left out: they say how a position came about, not what it is.
@@ -94,6 +96,7 @@ impl View {
             lapses,
             secret_moves: None,
             values: Vec::new(),
+            worlds: None,
         };
         if viewer == Viewer::Referee {
             return view;

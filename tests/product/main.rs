@@ -17,6 +17,7 @@ mod published;
 mod replay;
 mod saved_forms;
 mod scenarios;
+mod seat_records;
 mod support;
 #[cfg(unix)]
 mod terminal;
