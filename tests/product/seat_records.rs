@@ -71,6 +71,18 @@ fn a_seats_own_record_shows_it_the_same_in_many_games() {
     every_game_with_secrets(1..9);
 }
 
+/// Late in a game with few ships sunk, hardly any fleet fits all the shots.
+#[test]
+fn a_hidden_fleet_is_found_from_hits_and_misses() {
+    let here = folder(&[]);
+    typed(
+        &here,
+        "play battleships --seed 4 --max-moves 140 --bot blue=random --bot red=random --record whole.record --json",
+    )
+    .ok();
+    assert_own_record_is_enough(here.path(), "battleships", "blue");
+}
+
 const DUEL: &str =
     "[Game \"dragon-crossing\"]\n* blue.deck: fire ghost water fire\n* red.deck: ? ? ? ?\nblue: duel fire\n";
 

@@ -14,7 +14,7 @@ use crate::state::{Move, Position, Rng};
 const MOST_TRIED: usize = 2000;
 
 /// Berths that are tried for one arrangement.
-const MOST_ARRANGED: usize = 400;
+const MOST_ARRANGED: usize = 120;
 
 /// A step, a move that it could be, and the pieces that this puts down.
 type Berth<'b> = (&'b (usize, Move), &'b Vec<(Cell, Kind)>);
@@ -34,14 +34,19 @@ pub struct Berths {
     /// The move that each step keeps in the trial that is under way.
     pub kept: Vec<(usize, Move)>,
     pub played: u64,
+    /// Clues may be learned later.
+    has_screens: bool,
 }
 
 impl Berths {
     pub fn new(steps: &Steps, spec: &Spec) -> Self {
-        let mut berths = Self::default();
+        let has_facts = steps.steps.iter().any(|step| !step.facts.is_empty());
+        let mut berths =
+            Self { has_screens: has_facts && spec.zones.iter().any(|zone| zone.screened), ..Self::default() };
         for fact in steps.steps.iter().flat_map(|step| &step.facts) {
             if let (Subject::Cell(cell), [kind]) = (fact.subject, &fact.values[..])
                 && spec.zone(spec.zone_of(cell)).viewers != spec.everyone()
+                && !(kind == "none" && fact.subject.is_screened(spec))
             {
                 let faceless = if kind == HIDDEN { Clue::Occupied } else { Clue::Empty };
                 berths.clues.entry(cell).or_insert(spec.find_kind(kind).map_or(faceless, Clue::Holds));
@@ -69,7 +74,7 @@ impl Berths {
     /// One of the moves that a step could be, with a leaning to those that the clues speak for.
     pub fn choose(&mut self, game: &mut Game, step: usize, moves: &[Move]) -> Option<Move> {
         let noise = [4, 4, 8, 16, 256][game.rng().below(5)];
-        if self.clues.is_empty() || moves.len() > MOST_TRIED {
+        if (self.clues.is_empty() && !self.has_screens) || moves.len() > MOST_TRIED {
             return moves.get(game.rng().below(moves.len())).copied();
         }
         self.try_out(game, step, moves);
@@ -137,12 +142,23 @@ fn fill(
         return wanted.is_empty().then(Vec::new);
     }
     let covers = |(_, pieces): &Berth, cell: Cell| pieces.iter().any(|(it, _)| *it == cell);
+    let mut ways: Vec<(Cell, Vec<Berth>)> =
+        wanted.iter().map(|&cell| (cell, berths.iter().copied().filter(|it| covers(it, cell)).collect())).collect();
     // The cell with the fewest ways to be covered shows a dead end soonest.
-    let ways = wanted.iter().map(|&cell| berths.iter().copied().filter(|it| covers(it, cell)).collect::<Vec<_>>());
-    let mut ways = ways.min_by_key(Vec::len).unwrap_or_else(|| {
-        let step = berths.first().map(|((step, _), _)| *step);
-        berths.iter().copied().filter(|((it, _), _)| Some(*it) == step).collect()
-    });
+    ways.sort_by_key(|(_, ways)| ways.len());
+    // Cells of which no two share a berth need one each.
+    let mut apart: Vec<Cell> = Vec::new();
+    for (cell, ways) in &ways {
+        if !ways.iter().any(|berth| apart.iter().any(|&other| covers(berth, other))) {
+            apart.push(*cell);
+        }
+    }
+    if apart.len() > count {
+        return None;
+    }
+    let step = berths.first().map(|((step, _), _)| *step);
+    let of_one_step = || berths.iter().copied().filter(|((it, _), _)| Some(*it) == step).collect();
+    let mut ways: Vec<Berth> = ways.into_iter().next().map_or_else(of_one_step, |(_, ways)| ways);
     rng.shuffle(&mut ways);
     for berth in ways {
         *budget = budget.checked_sub(1)?;

@@ -64,6 +64,10 @@ impl Subject {
         .to_lowercase()
     }
 
+    pub fn is_screened(self, spec: &Spec) -> bool {
+        matches!(self, Self::Cell(cell) if spec.zone(spec.zone_of(cell)).screened)
+    }
+
     /// `names` holds every subject by its name.
     pub fn find(spec: &Spec, names: &indexmap::IndexMap<String, Self>, text: &str) -> Result<Self, Diagnostic> {
         let found = names.get(&text.to_lowercase()).copied().or_else(|| spec.find_cell(text).ok().map(Self::Cell));
@@ -116,6 +120,11 @@ impl Fact {
         let (spec, found) = (glance.spec, glance.values(self.subject));
         let gap = Gap::between(&self.values, &found);
         let holds = match self.subject {
+            // Behind a screen, an empty cell looks like one whose piece has not been shown.
+            Subject::Cell(cell) if self.subject.is_screened(spec) && self.values == ["none"] => {
+                let viewers = spec.zone(spec.zone_of(cell)).viewers;
+                glance.position.top(cell).is_none_or(|piece| (piece.seen - viewers).is_empty())
+            }
             Subject::Cell(cell) if self.values == [HIDDEN] => glance.position.top(cell).is_some(),
             Subject::Zone(zone) if spec.zone(zone).form == Form::Stack => {
                 let mut found = found.iter();

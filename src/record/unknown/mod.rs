@@ -86,9 +86,9 @@ impl<'a> Unknowns<'a> {
         let (solved, effort) = (search.solve(limits::GUESSING_STEPS), search.effort());
         let guesses = match solved {
             Ok(()) => search.guesses,
-            Err(unexplained) if unexplained.guesses.is_empty() => return Err(unexplained.fault),
+            Err(unexplained) if unexplained.guesses.is_empty() => return Err(*unexplained.fault),
             Err(unexplained) => {
-                steps.cut(unexplained.guesses.len(), unexplained.fault);
+                steps.cut(unexplained.guesses.len(), *unexplained.fault);
                 unexplained.guesses
             }
         };

@@ -252,6 +252,8 @@ impl Writer<'_> {
             let (name, values) = (subject.name(spec), glance.values(subject));
             match subject {
                 Subject::Zone(_) | Subject::Cell(_) if values.is_empty() => {}
+                // That nothing was shown there follows from what was said.
+                _ if subject.is_screened(spec) && values == ["none"] && self.learned[at].contains(&Subject::Says) => {}
                 _ if values.is_empty() => _ = writeln!(out, "= {name}:"),
                 _ => {
                     let lines = values.chunks(if subject == Subject::Says { 1 } else { PER_LINE });

@@ -47,7 +47,7 @@ struct Run {
 /// The first step that could not be explained, with the guesses that explain those before it.
 pub struct Unexplained {
     pub guesses: Vec<Guess>,
-    pub fault: Diagnostic,
+    pub fault: Box<Diagnostic>,
 }
 
 impl<'s, 'a> Search<'s, 'a> {
@@ -64,6 +64,7 @@ impl<'s, 'a> Search<'s, 'a> {
     /// It gives up once it has spent `budget`.
     pub fn solve(&mut self, budget: u64) -> Result<(), Unexplained> {
         self.rerun(false);
+        self.gather_clues();
         let (mut furthest, mut tries, mut effort_there) = ((0, usize::MAX, self.guesses.clone()), 0, 0);
         loop {
             let Some(snag) = &self.snag else {
@@ -101,6 +102,21 @@ impl<'s, 'a> Search<'s, 'a> {
             });
             if is_kept {
                 self.keep(run);
+            }
+        }
+    }
+
+    /// Plays on past the facts that do not fit, so that all their clues are known before the first change.
+    fn gather_clues(&mut self) {
+        let (Some(Snag { step, why: Why::Fact(_), .. }), true) = (&self.snag, self.trial.berths.has_clues()) else {
+            return;
+        };
+        let mut left = self.guesses[*step].left.clone();
+        for at in step + 1..self.guesses.len() {
+            let mut guess = Guess::default();
+            match self.trial.play(at, &mut guess, &left, false) {
+                Ok(()) | Err(Snag { why: Why::Fact(_), .. }) => left = guess.left,
+                Err(_) => break,
             }
         }
     }
@@ -144,7 +160,7 @@ impl<'s, 'a> Search<'s, 'a> {
                     .help("look for a slip; or write down more of what was seen, in place of `?` or as `= ZONE: KIND`")
             }
         };
-        Unexplained { guesses, fault }
+        Unexplained { guesses, fault: Box::new(fault) }
     }
 
     /// A change, and how many unknowns it could choose from.

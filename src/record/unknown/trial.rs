@@ -104,11 +104,11 @@ impl<'s, 'a> Trial<'s, 'a> {
         if step.facts.is_empty() {
             return Ok(());
         }
-        let checked = self.check(at, is_heard, spec);
-        if let (Act::Move(seat, made), true) = (act, is_heard || !self.is_heard[at]) {
-            self.berths.learn(spec, self.game.position(), seat, made, checked.is_ok());
+        let (snag, is_answer_right) = self.check(at, is_heard, spec);
+        if let (Act::Move(seat, made), Some(is_right)) = (act, is_answer_right) {
+            self.berths.learn(spec, self.game.position(), seat, made, is_right);
         }
-        checked
+        snag.map_or(Ok(()), Err)
     }
 
     fn act(&mut self, at: usize, guess: &Guess) -> Option<Act> {
@@ -162,7 +162,9 @@ impl<'s, 'a> Trial<'s, 'a> {
         Snag { distance, wanted, unwanted, ..Snag::new(at, Why::Illegal) }
     }
 
-    fn check(&self, at: usize, is_heard: bool, spec: &Spec) -> Result<(), Snag> {
+    /// Also gives whether the plainest of the step's facts holds: the first about what all can see.
+    fn check(&self, at: usize, is_heard: bool, spec: &Spec) -> (Option<Snag>, Option<bool>) {
+        let mut is_answer_right = None;
         let events = seen_events(&self.game, self.steps.writer.map_or(Viewer::Referee, Viewer::Seat));
         let is_writers_turn = self.steps.writer.is_none_or(|seat| self.game.to_move() == Some(seat));
         let choices = if is_writers_turn { self.game.legal().len() } else { 0 };
@@ -170,7 +172,9 @@ impl<'s, 'a> Trial<'s, 'a> {
         for (index, fact) in
             self.steps.steps[at].facts.iter().enumerate().filter(|(_, it)| is_heard || it.subject != Subject::Says)
         {
-            let Some(gap) = fact.gap(&glance, self.steps.writer.is_some()) else { continue };
+            let gap = fact.gap(&glance, self.steps.writer.is_some());
+            is_answer_right = is_answer_right.or((!fact.subject.is_screened(spec)).then_some(gap.is_none()));
+            let Some(gap) = gap else { continue };
             let snag: &mut Snag = snag.get_or_insert_with(|| Snag::new(at, Why::Fact(index)));
             let kinds = |names: Vec<String>| {
                 names.into_iter().filter_map(|name| spec.kinds.iter().position(|it| it.name == name))
@@ -179,7 +183,7 @@ impl<'s, 'a> Trial<'s, 'a> {
             snag.wanted.extend(kinds(gap.lacking).map(Kind::at));
             snag.unwanted.extend(kinds(gap.surplus).map(Kind::at));
         }
-        snag.map_or(Ok(()), Err)
+        (snag, is_answer_right)
     }
 
     /// Follows the last step.
