@@ -4,10 +4,13 @@
 import argparse
 import importlib
 import json
+import os
 import resource
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 DRAGONS = ["dragon-crossing", "dragonic"]
@@ -19,12 +22,55 @@ def playtest(binary: str, game: str, bots: str, games: int, *flags: str) -> dict
     return result
 
 
+def match(binary: str, game: str, bot: str, rival: str, games: int) -> None:
+    won = playtest(binary, game, f"{bot},{rival}", games, "--players", "2", "--rotate")["bots"][bot]
+    low, high = won["interval"]
+    print(f"{game}: {bot} wins {won['wins']} of {games} against {rival} ({low:.1%} to {high:.1%})")
+
+
 def strength(binary: str, games: int) -> None:
-    matches = [(game, "random") for game in ["connect-four", *DRAGONS]] + [("dragon-crossing", "greedy")]
-    for game, rival in matches:
-        won = playtest(binary, game, f"mcts:1000,{rival}", games, "--rotate")["bots"]["mcts:1000"]
-        low, high = won["interval"]
-        print(f"{game}: mcts:1000 wins {won['wins']} of {games} against {rival} ({low:.1%} to {high:.1%})")
+    for game in ["connect-four", *DRAGONS]:
+        match(binary, game, "mcts:1000", "random", games)
+    for game in ["caravan", *DRAGONS]:
+        match(binary, game, "mcts:100", "greedy", games)
+    match(binary, "dragon-crossing", "mcts:1000", "greedy", games)
+
+
+def judged_games() -> list[str]:
+    """The built-in games that have an `evaluate` to learn against."""
+    scripts = sorted((Path(__file__).parent.parent / "rulesets").glob("*/rules.rhai"))
+    return [script.parent.name for script in scripts if "fn evaluate(" in script.read_text(encoding="utf-8")]
+
+
+def learning(binary: str, games: int) -> None:
+    for game in judged_games():
+        with tempfile.TemporaryDirectory() as cache:
+            start = time.perf_counter()
+            command = [binary, "learn", game, "--players", "2"]
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=os.environ | {"XDG_CACHE_HOME": cache})
+            print(f"{game}: `learn` takes {time.perf_counter() - start:.0f} s")
+        match(binary, game, "greedy", "random", games)
+        match(binary, game, "greedy:learned", "greedy", games)
+    for game in ["dragon-crossing", "caravan", "warband"]:
+        match(binary, game, "mcts:1000:learned", "greedy:learned", games)
+
+
+def alarms(binary: str, games: int) -> None:
+    """Caravan with its kinds in another order is the same game, and is learned differently."""
+    source, runs, different = Path(__file__).parent.parent / "rulesets" / "caravan", 0, 0
+    lines = (source / "game.yaml").read_text(encoding="utf-8").splitlines()
+    first = lines.index("kinds:") + 1
+    for other in range(first + 1, first + 10):
+        swapped = lines.copy()
+        swapped[first], swapped[other] = lines[other], lines[first]
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "game.yaml").write_text("\n".join(swapped), encoding="utf-8")
+            Path(folder, "rules.rhai").write_bytes((source / "rules.rhai").read_bytes())
+            for seed in range(1, 4):
+                flags = ["--bots", "greedy:learned", "--games", str(games), "--seed", str(seed), "--json"]
+                run = subprocess.run([binary, "compare", "caravan", folder, *flags], check=True, stdout=subprocess.PIPE)
+                runs, different = runs + 1, different + json.loads(run.stdout)["comparisons"][0]["different"]
+    print(f"caravan: learned bots call equivalent rules different in {different} of {runs} comparisons")
 
 
 def finishing(binary: str, games: int) -> None:
@@ -46,6 +92,11 @@ def speed(binary: str, _games: int) -> None:
 
 
 def openspiel(binary: str, games: int) -> None:
+    for bot in ["mcts:1000", "mcts:1000:learned"]:
+        against_openspiel(binary, bot, games)
+
+
+def against_openspiel(binary: str, bot: str, games: int) -> None:
     """Connect four against OpenSpiel's C++ MCTS, with its solver on and the usual exploration constant of 2."""
     pyspiel: Any = importlib.import_module("pyspiel")
     game = pyspiel.load_game("connect_four")
@@ -54,7 +105,7 @@ def openspiel(binary: str, games: int) -> None:
         ours, state = seed % 2, game.new_initial_state()
         rival = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(1, seed), 2.0, 1000, 1000, True, seed, False)
         seat = ["red", "yellow"][ours]
-        command = [binary, "play", "connect-four", "--json", "--seed", str(seed), "--bot", f"{seat}=mcts:1000"]
+        command = [binary, "play", "connect-four", "--json", "--seed", str(seed), "--bot", f"{seat}={bot}"]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
             assert process.stdin and process.stdout
             for line in process.stdout:
@@ -69,11 +120,11 @@ def openspiel(binary: str, games: int) -> None:
         assert state.is_terminal(), "rulebox stopped early"
         results.append(state.returns()[ours])
     won, drawn, lost = (results.count(result) for result in (1, 0, -1))
-    print(f"connect-four: mcts:1000 scores {(won + drawn / 2) / games:.1%} against OpenSpiel (+{won} ={drawn} -{lost})")
+    print(f"connect-four: {bot} scores {(won + drawn / 2) / games:.1%} against OpenSpiel (+{won} ={drawn} -{lost})")
 
 
 def main() -> None:
-    parts: list[Callable[[str, int], None]] = [speed, strength, finishing, openspiel]
+    parts: list[Callable[[str, int], None]] = [speed, strength, learning, alarms, finishing, openspiel]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", help="the path of an optimised rulebox")
     parser.add_argument("--only", choices=[part.__name__ for part in parts], help="openspiel needs pip's open_spiel")

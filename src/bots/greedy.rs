@@ -1,78 +1,124 @@
-//! Looking one move ahead.
+//! Looking one move ahead. A move is over once its seat has answered what it is asked, and the others have made
+//! the secret picks that go with it.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Method, worth, worth_of_a_draw};
-use crate::game::{PlayError, Runner};
+use super::lookahead::{Judge, Lookahead};
+use super::round::{Round, is_secret};
+use super::value::{worth, worth_of_a_draw};
+use crate::game::PlayError;
 use crate::spec::Seat;
-use crate::state::{Move, Position, View};
+use crate::state::{Move, Position, Rng, View};
 
-pub const BREADTH: usize = 5000;
 /// Positions imagined where a move's value depends on luck or on what is hidden.
 const SAMPLES: usize = 12;
 /// To learn whether it does, so many moves are tried again on so many further positions.
 const PROBES: usize = 3;
 const PROBE_SAMPLES: usize = 2;
+/// How many questions in a row are followed, and how many ways to answer them: for all moves, and at least for each.
+const QUESTIONS: usize = 3;
+const ANSWERS: usize = 1024;
+const FEWEST_ANSWERS: usize = 4;
 
-/// Winning comes before any `evaluate`: fields compare in order.
+/// Winning comes before any standing: fields compare in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
-struct Value {
+pub struct Merit {
     /// What endings gain over a draw.
-    result: f64,
-    standing: f64,
+    pub result: f64,
+    pub standing: f64,
 }
 
 #[derive(Clone, Copy)]
 struct Candidate {
     made: Move,
-    total: Value,
+    total: Merit,
     samples: f64,
+    wins: f64,
+    is_lucky: bool,
 }
 
-impl Candidate {
-    fn mean(&self) -> Option<Value> {
-        let Value { result, standing } = self.total;
-        (self.samples > 0.0).then(|| Value { result: result / self.samples, standing: standing / self.samples })
-    }
-}
-
-pub struct Greedy {
-    runner: Runner,
+struct Greedy<'a> {
+    look: &'a mut Lookahead,
+    view: &'a View,
+    me: Seat,
     sample: Position,
+    luck: Rng,
     candidates: Vec<Candidate>,
+    /// Whether the move being tried has drawn on luck.
+    is_lucky: bool,
 }
 
-impl Greedy {
-    pub fn new(runner: Runner) -> Self {
-        Self { sample: runner.position().clone(), runner, candidates: Vec::new() }
+/// The moves with their merits, the best first.
+pub fn rank(
+    look: &mut Lookahead,
+    view: &View,
+    moves: &[Move],
+    stop: &AtomicBool,
+) -> Result<Vec<(Move, Merit)>, PlayError> {
+    let candidate = |&made| Candidate { made, total: Merit::default(), samples: 0.0, wins: 0.0, is_lucky: false };
+    let mut greedy = Greedy {
+        view,
+        me: view.position.to_move().unwrap_or(view.position.turn),
+        sample: look.position().clone(),
+        luck: look.rng.clone(),
+        candidates: moves.iter().map(candidate).collect(),
+        is_lucky: false,
+        look,
+    };
+    let mut fault = greedy.weigh(stop)?;
+    if fault.is_some() || greedy.is_uncertain()? {
+        for _ in 1..SAMPLES {
+            fault = greedy.weigh(stop)?;
+        }
+    }
+    // A move that fails in every position is the script's fault, and steering round it would hide that.
+    if let Some(fault) = fault.filter(|_| greedy.candidates.iter().any(|candidate| candidate.samples == 0.0)) {
+        return Err(fault);
+    }
+    let mut ranked: Vec<_> = greedy.candidates.iter().map(|it| (it.made, greedy.merit(it))).collect();
+    ranked.sort_by(|(_, a), (_, b)| b.result.total_cmp(&a.result).then(b.standing.total_cmp(&a.standing)));
+    Ok(ranked)
+}
+
+impl Greedy<'_> {
+    fn merit(&self, candidate: &Candidate) -> Merit {
+        let (Merit { result, standing }, samples) = (candidate.total, candidate.samples.max(1.0));
+        // A learned standing has the chances of winning and losing in it, so only a sure win comes before it.
+        let is_weighed =
+            matches!(self.look.judge, Judge::Learned(_)) && (candidate.wins < samples || self.look.plays_for_points);
+        Merit { result: if is_weighed { 0.0 } else { result / samples }, standing: standing / samples }
     }
 
-    fn imagine(&mut self, view: &View) -> Result<(), PlayError> {
-        self.runner.without_rollback(|runner| runner.resample(view))?;
-        self.sample.clone_from(self.runner.position());
+    fn imagine(&mut self) -> Result<(), PlayError> {
+        let world = self.look.rng.next_u64();
+        self.look.imagine(self.view, world)?;
+        self.sample.clone_from(self.look.position());
+        self.luck = Rng::new(world, 1);
         Ok(())
     }
 
-    fn value(&mut self, made: Move, me: Seat) -> Result<Value, PlayError> {
-        self.runner.without_rollback(|runner| {
-            runner.load(&self.sample);
-            runner.apply(made)?;
-            let seats = runner.spec().seats.len();
-            let gain = runner.position().ending.map_or(0.0, |ending| worth(ending, me, seats) - worth_of_a_draw(seats));
-            Ok(Value { result: gain, standing: runner.evaluate(me)?.unwrap_or(0) as f64 })
-        })
+    fn try_move(&mut self, made: Move) -> Result<Merit, PlayError> {
+        let reach = Reach {
+            round: Round::of(self.view),
+            questions: QUESTIONS,
+            answers: (ANSWERS / self.candidates.len()).max(FEWEST_ANSWERS),
+        };
+        self.is_lucky = false;
+        reach.follow(self.look, &self.sample, made, &self.luck, self.me, &mut self.is_lucky)
     }
 
     /// Tries every move on one more imagined position. Gives the last fault, which may be the sample's own.
-    fn weigh(&mut self, view: &View, me: Seat, stop: &AtomicBool) -> Result<Option<PlayError>, PlayError> {
-        self.imagine(view)?;
+    fn weigh(&mut self, stop: &AtomicBool) -> Result<Option<PlayError>, PlayError> {
+        self.imagine()?;
         let mut fault = None;
         for at in (0..self.candidates.len()).take_while(|_| !stop.load(Ordering::Relaxed)) {
-            match self.value(self.candidates[at].made, me) {
-                Ok(Value { result, standing }) => {
-                    let Candidate { total, samples, .. } = &mut self.candidates[at];
-                    *total = Value { result: total.result + result, standing: total.standing + standing };
+            match self.try_move(self.candidates[at].made) {
+                Ok(Merit { result, standing }) => {
+                    let Candidate { total, samples, wins, is_lucky, .. } = &mut self.candidates[at];
+                    *total = Merit { result: total.result + result, standing: total.standing + standing };
                     *samples += 1.0;
+                    *wins += f64::from(result > 0.0);
+                    *is_lucky |= self.is_lucky;
                 }
                 Err(error) if error.is_limit() => return Err(error),
                 Err(error) => fault = Some(error),
@@ -81,42 +127,71 @@ impl Greedy {
         Ok(fault)
     }
 
-    fn leader(&self) -> Candidate {
-        let better = |best: Candidate, next: &Candidate| if next.mean() > best.mean() { *next } else { best };
-        self.candidates.iter().fold(self.candidates[0], better)
-    }
-
     /// Whether the leader, or one of a few other moves, turns out differently in another position.
-    fn is_uncertain(&mut self, view: &View, me: Seat) -> Result<bool, PlayError> {
-        let leader = self.leader();
+    fn is_uncertain(&mut self) -> Result<bool, PlayError> {
+        let better = |best: Candidate, next: &Candidate| if next.total > best.total { *next } else { best };
+        let leader = self.candidates.iter().fold(self.candidates[0], better);
+        // A few tries can agree by luck, and a win by luck would pass for a sure one.
+        if leader.is_lucky && leader.wins > 0.0 {
+            return Ok(true);
+        }
+        let mut probes: Vec<Candidate> = self.candidates.iter().take(PROBES).copied().chain([leader]).collect();
+        probes.extend(self.candidates.iter().skip(PROBES).find(|it| it.is_lucky));
         for _ in 0..PROBE_SAMPLES {
-            self.imagine(view)?;
-            for at in 0..self.candidates.len().min(PROBES) + 1 {
-                let probe = at.checked_sub(1).map_or(leader, |at| self.candidates[at]);
-                if self.value(probe.made, me).ok() != probe.mean() {
-                    return Ok(true);
-                }
+            self.imagine()?;
+            if probes.iter().any(|probe| self.try_move(probe.made).ok() != Some(probe.total)) {
+                return Ok(true);
             }
         }
         Ok(false)
     }
 }
 
-impl Method for Greedy {
-    fn best(&mut self, view: &View, moves: &[Move], stop: &AtomicBool) -> Result<Move, PlayError> {
-        let me = view.position.to_move().unwrap_or(view.position.turn);
-        self.candidates.clear();
-        self.candidates.extend(moves.iter().map(|&made| Candidate { made, total: Value::default(), samples: 0.0 }));
-        let mut fault = self.weigh(view, me, stop)?;
-        if fault.is_some() || self.is_uncertain(view, me)? {
-            for _ in 1..SAMPLES {
-                fault = self.weigh(view, me, stop)?;
-            }
+/// How far a move may still be followed.
+#[derive(Clone, Copy)]
+struct Reach {
+    round: Round,
+    questions: usize,
+    answers: usize,
+}
+
+impl Reach {
+    fn follow(
+        mut self,
+        look: &mut Lookahead,
+        from: &Position,
+        made: Move,
+        luck: &Rng,
+        me: Seat,
+        is_lucky: &mut bool,
+    ) -> Result<Merit, PlayError> {
+        *is_lucky |= look.try_move(from, made, luck)?;
+        let mut goes_on = look.position().turns == from.turns;
+        if is_secret(look.spec(), made) {
+            self.round.add(from);
+            *is_lucky |= look.finish_round(&mut self.round, me)?;
+            goes_on &= self.round.next(look.position()).is_some();
         }
-        // A move that fails in every position is the script's fault, and steering round it would hide that.
-        match fault.filter(|_| self.candidates.iter().any(|candidate| candidate.samples == 0.0)) {
-            Some(fault) => Err(fault),
-            None => Ok(self.leader().made),
+        let (position, seats) = (look.position(), look.spec().seats.len());
+        let is_asked = !position.agenda.is_empty() && position.to_move() == Some(me);
+        if !(is_asked && goes_on && self.questions > 0 && self.answers > 0) {
+            let result = position.ending.map_or(0.0, |ending| worth(ending, me, seats) - worth_of_a_draw(seats));
+            return Ok(Merit { result: result.into(), standing: look.standing(me)? });
+        }
+        let (asked, seed, mut answers) = (position.clone(), luck.clone().next_u64(), Vec::new());
+        look.runner.offer()?;
+        look.list(self.answers, &mut answers);
+        let next = Self { questions: self.questions - 1, answers: self.answers / answers.len().max(2), ..self };
+        let mut best: Option<(Merit, Move, bool)> = None;
+        for answer in answers {
+            let mut is_lucky = false;
+            let merit = next.follow(look, &asked, answer, &Rng::new(seed, 0), me, &mut is_lucky)?;
+            best = best.filter(|(best, ..)| *best >= merit).or(Some((merit, answer, is_lucky)));
+        }
+        match best {
+            // The answer must be chosen before its luck is known.
+            Some((_, answer, true)) => next.follow(look, &asked, answer, &Rng::new(seed, 1), me, is_lucky),
+            best => Ok(best.map(|(merit, ..)| merit).unwrap_or_default()),
         }
     }
 }

@@ -1,266 +1,184 @@
-//! Information-set Monte Carlo tree search, with one tree for each seat.
-//!
-//! Each simulation plays on a position freshly resampled from the view. A seat's statistics are filed under the
-//! moves that it has seen since the search began, never under the sampled position, so no choice can depend on a
-//! hidden piece or on the arguments of another seat's secret move.
+//! Information-set Monte Carlo tree search. At the root it halves the field of moves round by round, and tries all
+//! that are left on the same imagined positions with the same luck, so that luck does not choose between them.
 
-use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use super::lookahead::{Budget, Failures, Judge, Lookahead};
+use super::tactics::Tactics;
+use super::tree::{Mean, Tree};
+use super::value::worth;
+use super::{greedy, mixing};
+use crate::game::PlayError;
+use crate::state::{Move, View};
 
-use super::{Method, worth, worth_of_a_draw};
-use crate::diagnostic::limits::SEATS;
-use crate::game::{PlayError, Runner};
-use crate::spec::Seat;
-use crate::state::{Ending, Move, View};
+/// With a judge, a simulation weighs many moves. It may try so many on average, which is about a playout's worth.
+const MOVES_A_SIMULATION: u64 = 32;
+/// The share of the budget in which each move gets its first simulation, the likeliest first.
+const FIRST_LOOK: f64 = 0.2;
+/// So many moves get one, whatever it costs.
+const FEWEST: usize = 3;
 
-/// The most moves weighed in one position below the root.
-const BREADTH: usize = 256;
-/// The most moves that one simulation follows in the tree.
-const DEEPEST: usize = 200;
-/// Past this many edges the trees stop growing, which bounds memory at about 100 MB.
-const EDGES: usize = 1_500_000;
-/// A playout that has no `evaluate` to turn to is given up after this many moves.
-const LONGEST_PLAYOUT: usize = 1024;
-const SHORTEST_PLAYOUT: usize = 16;
-/// What one resample counts for, in moves: the engine's deal alone, or with the script's `imagine`.
-const DEALING: u64 = 2;
-const IMAGINING: u64 = 12;
-/// So many failed simulations are put down to samples that the rules could never have reached.
-const FORGIVEN: u32 = 16;
-/// The weight of exploration in UCB1. Judged positions differ by less than wins and losses do.
-const EXPLORATION: f64 = 0.7;
-const EXPLORATION_JUDGED: f64 = 0.4;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Budget {
-    pub simulations: u32,
-    /// The most moves to simulate in all: a bound on time that is the same on every machine.
-    pub moves: Option<u64>,
-    /// Random moves after the tree, before `evaluate` is asked.
-    pub depth: Option<usize>,
-}
-
-/// A move of one seat after one history.
-#[derive(Clone, Copy, Default)]
-struct Edge {
-    visits: u32,
-    /// How often it was legal when that history came up.
-    offered: u32,
-    /// How often it won the game on the spot.
-    wins: u32,
-    total: f64,
-}
-
-impl Edge {
-    fn always_wins(&self) -> bool {
-        self.wins == self.visits
-    }
-}
-
-type PerSeat<T> = [T; SEATS];
-
-/// Where a simulation stopped.
-enum Leaf {
-    Ended(Ending),
-    Judged(PerSeat<f64>),
-    Open,
-}
-
-#[derive(Default)]
-struct Trees {
-    edges: FxHashMap<u64, Edge>,
-    exploration: f64,
-    /// The edges that this simulation followed, with who moved.
-    path: Vec<(u64, Seat)>,
-    /// The last of them ended the game.
-    decisive: bool,
-    sampled: Vec<Move>,
-    moves_made: u64,
-}
-
-/// Brings `evaluate`, whose unit is the designer's own, onto the scale of wins and losses.
-#[derive(Default)]
-struct Scale {
-    root: PerSeat<f64>,
-    spread: f64,
-    count: f64,
+#[derive(Clone, Copy)]
+struct Candidate {
+    made: Move,
+    /// How far it fell short of the best move at first sight.
+    shortfall: f32,
+    mean: Mean,
+    visits: u64,
+    /// What it is proved to be worth.
+    proved: Option<f32>,
 }
 
 pub struct Search {
-    runner: Runner,
     budget: Budget,
-    trees: Trees,
-    /// Shrinks while playouts fail to end, since they then teach nothing.
-    patience: usize,
+    tree: Tree,
+}
+
+/// The search for one move.
+struct Contest<'a> {
+    look: &'a mut Lookahead,
+    tree: &'a mut Tree,
+    tactics: Tactics,
+    view: &'a View,
+    stop: &'a AtomicBool,
+    budget: Budget,
+    /// The work that had been done before, and the first of the worlds that it imagines.
+    start: u64,
+    world: u64,
+    simulations: u32,
+    failures: Failures,
+    mean: Mean,
+    /// Those not known to lose, the most promising first.
+    field: Vec<Candidate>,
+    /// Of those that lose, the one that was hardest to refute.
+    last_resort: Move,
 }
 
 impl Search {
-    pub fn new(runner: Runner, budget: Budget) -> Self {
-        Self { runner, budget, trees: Trees::default(), patience: LONGEST_PLAYOUT }
+    pub fn new(budget: Budget) -> Self {
+        Self { budget, tree: Tree::default() }
     }
 
-    fn rewards(&mut self, leaf: &Leaf, scale: &mut Scale) -> PerSeat<f64> {
-        let seats = self.runner.spec().seats.len();
-        match leaf {
-            Leaf::Ended(ending) => {
-                self.patience = LONGEST_PLAYOUT;
-                std::array::from_fn(|seat| worth(*ending, Seat::at(seat), seats))
-            }
-            Leaf::Judged(standings) => scale.rewards(standings, seats),
-            Leaf::Open => {
-                self.patience = (self.patience - self.patience / 8).max(SHORTEST_PLAYOUT);
-                [worth_of_a_draw(seats); SEATS]
-            }
+    pub fn best(
+        &mut self,
+        look: &mut Lookahead,
+        tactics: Tactics,
+        view: &View,
+        moves: &[Move],
+        stop: &AtomicBool,
+    ) -> Result<Move, PlayError> {
+        let (me, most) = (tactics.me, self.budget.moves.unwrap_or(u64::MAX));
+        let usual = most.min(u64::from(self.budget.simulations) * MOVES_A_SIMULATION);
+        look.gauge(view, me)?;
+        if let Some(mixed) = mixing::choose(look, view, moves, Budget { moves: Some(usual), ..self.budget }, stop)? {
+            return Ok(mixed);
         }
+        let mut ranked: Vec<(Move, f32)> = moves.iter().map(|&made| (made, 0.0)).collect();
+        if look.has_judge() {
+            let has_endings_in_it = matches!(look.judge, Judge::Learned(_)) || look.plays_for_points;
+            let merits = greedy::rank(look, view, moves, stop)?;
+            let value = |merit: greedy::Merit| {
+                look.scaled(merit.standing, me) + if has_endings_in_it { 0.0 } else { merit.result as f32 }
+            };
+            ranked = merits.into_iter().map(|(made, merit)| (made, value(merit))).collect();
+            ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        }
+        let candidate = |&(made, value): &(Move, f32)| Candidate {
+            made,
+            shortfall: ranked[0].1 - value,
+            mean: Mean::default(),
+            visits: 0,
+            proved: None,
+        };
+        self.tree.clear(look);
+        let is_weighing = look.has_judge() && self.budget.depth.is_none();
+        let contest = Contest {
+            tree: &mut self.tree,
+            tactics,
+            view,
+            stop,
+            budget: Budget { moves: Some(if is_weighing { usual } else { most }), ..self.budget },
+            start: look.work,
+            world: look.rng.next_u64(),
+            simulations: 0,
+            failures: Failures::default(),
+            mean: Mean::default(),
+            field: ranked.iter().map(candidate).collect(),
+            last_resort: ranked[0].0,
+            look,
+        };
+        contest.run()
     }
 }
 
-impl Method for Search {
-    fn best(&mut self, view: &View, moves: &[Move], stop: &AtomicBool) -> Result<Move, PlayError> {
-        self.runner.resample(view)?;
-        let root = standings(&mut self.runner)?;
-        let mut scale = Scale { root: root.unwrap_or_default(), ..Scale::default() };
-        self.trees.edges.clear();
-        self.trees.moves_made = 0;
-        self.trees.exploration = if root.is_some() { EXPLORATION_JUDGED } else { EXPLORATION };
-        let depth = self.budget.depth.or(root.map(|_| 0));
-        let mut failures = 0;
-        for done in 0..self.budget.simulations {
-            if stop.load(Ordering::Relaxed) || self.budget.moves.is_some_and(|most| self.trees.moves_made >= most) {
+impl Contest<'_> {
+    fn run(mut self) -> Result<Move, PlayError> {
+        let mut left = 0;
+        while left < self.field.len() && (left < FEWEST || self.progress() < FIRST_LOOK) && !self.is_over() {
+            left += usize::from(self.visit(left)?);
+        }
+        loop {
+            let rounds = left.next_power_of_two().ilog2().max(1);
+            let until = self.progress() + (1.0 - self.progress()) / f64::from(rounds);
+            while self.progress() < until && self.pass(left)? {}
+            left = left.min(self.field.len());
+            let usual = self.mean.value();
+            let score = |it: &Candidate| it.proved.unwrap_or_else(|| it.mean.with(usual - it.shortfall, 1.0));
+            self.field[..left].sort_by(|a, b| score(b).total_cmp(&score(a)));
+            if left <= 2 || self.is_over() {
                 break;
             }
-            let depth = depth.unwrap_or(self.patience);
-            let leaf = match self.runner.without_rollback(|runner| self.trees.simulate(runner, view, moves, depth)) {
-                Ok(leaf) => leaf,
-                Err(error) if error.is_limit() || failures >= FORGIVEN.max(done / 2) => return Err(error),
-                Err(_) => {
-                    failures += 1;
-                    Leaf::Open
-                }
-            };
-            let rewards = self.rewards(&leaf, &mut scale);
-            self.trees.learn(&rewards);
+            left = left.div_ceil(2);
         }
-        let me = view.position.to_move().unwrap_or(view.position.turn);
-        let merit = |made: Move| self.trees.edges.get(&edge_key(0, me, made)).map(|it| (it.always_wins(), it.total));
-        Ok(moves.iter().fold(moves[0], |best, &next| if merit(next) > merit(best) { next } else { best }))
-    }
-}
-
-impl Trees {
-    fn simulate(&mut self, runner: &mut Runner, view: &View, roots: &[Move], depth: usize) -> Result<Leaf, PlayError> {
-        self.path.clear();
-        self.decisive = false;
-        runner.resample(view)?;
-        let mut histories: PerSeat<u64> = [0; SEATS];
-        while let Some(mover) = runner.position().to_move() {
-            let history = histories[mover.index()];
-            let (made, is_new) = self.select(runner, history, mover, self.path.is_empty().then_some(roots));
-            self.path.push((edge_key(history, mover, made), mover));
-            self.moves_made += 1;
-            let is_last = is_new || self.path.len() >= DEEPEST;
-            if is_last && depth == 0 {
-                runner.apply(made)?
-            } else {
-                runner.play(made)?
-            }
-            self.decisive = runner.position().ending.is_some();
-            if is_last {
-                break;
-            }
-            let public = if runner.spec().action(made.action).secret { Move::bare(made.action) } else { made };
-            for (seat, history) in histories.iter_mut().enumerate().take(runner.spec().seats.len()) {
-                *history = edge_key(*history, mover, if seat == mover.index() { made } else { public });
-            }
-        }
-        self.moves_made += runner.playout(depth)? as u64 + if runner.imagines() { IMAGINING } else { DEALING };
-        Ok(match runner.position().ending {
-            Some(ending) => Leaf::Ended(ending),
-            None => standings(runner)?.map_or(Leaf::Open, Leaf::Judged),
-        })
+        // A move that has moved up from the rear has not been looked at.
+        while self.field.first().is_some_and(|it| it.visits == 0) && !self.visit(0)? {}
+        let won = self.field.iter().find(|it| it.proved == Some(1.0));
+        Ok(won.or(self.field.first()).map_or(self.last_resort, |it| it.made))
     }
 
-    /// A move that has always won on the spot; else an untried one; else the best by UCB1. True if it is untried.
-    fn select(&mut self, runner: &mut Runner, history: u64, mover: Seat, roots: Option<&[Move]>) -> (Move, bool) {
-        self.sampled.clear();
-        if roots.is_none() && runner.count() <= BREADTH {
-            self.sampled.extend(runner.moves());
-        } else if roots.is_none() {
-            self.sampled.extend((0..BREADTH).filter_map(|_| runner.random_move()));
-        }
-        let moves = roots.unwrap_or(&self.sampled);
-        let (mut best, mut highest, mut untried) = (moves[0], f64::MIN, 0);
-        for &made in moves {
-            let Some(edge) = self.edges.get_mut(&edge_key(history, mover, made)) else {
-                untried += 1;
-                if runner.rng().below(untried) == 0 {
-                    (best, highest) = (made, f64::MAX);
-                }
-                continue;
-            };
-            if edge.always_wins() {
-                return (made, false);
-            }
-            edge.offered += 1;
-            let share = 1.0 / f64::from(edge.visits);
-            let promise = edge.total * share + self.exploration * (rough_ln(edge.offered) * share).sqrt();
-            if promise > highest {
-                (best, highest) = (made, promise);
-            }
-        }
-        (best, untried > 0)
+    /// The share of the budget that is spent.
+    fn progress(&self) -> f64 {
+        let work = (self.look.work - self.start) as f64 / self.budget.moves.unwrap_or(u64::MAX) as f64;
+        work.max(f64::from(self.simulations) / f64::from(self.budget.simulations))
     }
 
-    fn learn(&mut self, rewards: &PerSeat<f64>) {
-        for (at, &(key, mover)) in self.path.iter().enumerate() {
-            if self.edges.len() >= EDGES && !self.edges.contains_key(&key) {
-                return;
-            }
-            let (edge, reward) = (self.edges.entry(key).or_default(), rewards[mover.index()]);
-            edge.visits += 1;
-            edge.total += reward;
-            edge.wins += u32::from(self.decisive && at + 1 == self.path.len() && reward >= 1.0);
+    fn is_over(&self) -> bool {
+        self.stop.load(Ordering::Relaxed) || self.field.iter().any(|it| it.proved == Some(1.0))
+    }
+
+    /// Gives each of the leading moves one more simulation. False if there is nothing left to find out.
+    fn pass(&mut self, leading: usize) -> Result<bool, PlayError> {
+        let (before, mut at) = (self.simulations, 0);
+        while at < leading.min(self.field.len()) && self.field.len() > 1 && !self.stop.load(Ordering::Relaxed) {
+            at += usize::from(self.field[at].proved.is_some() || self.visit(at)?);
         }
+        Ok(self.simulations > before && !self.is_over())
     }
-}
 
-impl Scale {
-    /// Strictly between a loss and a win, and halfway where a seat stands as it did at the root.
-    fn rewards(&mut self, standings: &PerSeat<f64>, seats: usize) -> PerSeat<f64> {
-        let mut rewards = [0.5; SEATS];
-        for (seat, reward) in rewards.iter_mut().enumerate().take(seats) {
-            let gain = standings[seat] - self.root[seat];
-            if gain != 0.0 {
-                self.count += 1.0;
-                self.spread += (gain.abs() - self.spread) / self.count;
-                *reward += 0.5 * gain / (gain.abs() + 2.0 * self.spread);
-            }
+    /// Simulates one move. False if it turns out to lose, and has left the field.
+    fn visit(&mut self, at: usize) -> Result<bool, PlayError> {
+        let (Candidate { made, visits, .. }, me) = (self.field[at], self.tactics.me);
+        if visits == 0 && self.tactics.loses(self.look, self.view, made)? {
+            self.field.remove(at);
+            return Ok(false);
         }
-        rewards
+        let world = self.world.wrapping_add(visits);
+        self.field[at].visits += 1;
+        self.simulations += 1;
+        self.look.imagine(self.view, world)?;
+        self.tactics.is_open &= *self.look.position() == self.tactics.sample;
+        let is_exact = self.tactics.is_open && !self.look.plays_for_points;
+        let finding = match self.tree.simulate(self.look, made, world, is_exact, self.budget.depth) {
+            Ok(finding) => finding,
+            Err(error) => return self.failures.forgive(error, self.simulations).map(|()| true),
+        };
+        self.mean.add(finding.values[me.index()], finding.weight);
+        self.field[at].mean.add(finding.values[me.index()], finding.weight);
+        self.field[at].proved = finding.proof.map(|ending| worth(ending, me, self.look.spec().seats.len()));
+        let is_lost = self.field[at].proved == Some(0.0);
+        if is_lost {
+            self.last_resort = self.field.remove(at).made;
+        }
+        Ok(!is_lost)
     }
-}
-
-/// Each seat's `evaluate`, if the ruleset has one.
-fn standings(runner: &mut Runner) -> Result<Option<PerSeat<f64>>, PlayError> {
-    let mut standings = [0.0; SEATS];
-    for seat in runner.spec().everyone().iter() {
-        let Some(standing) = runner.evaluate(seat)? else { return Ok(None) };
-        standings[seat.index()] = standing as f64;
-    }
-    Ok(Some(standings))
-}
-
-#[inline]
-fn edge_key(history: u64, mover: Seat, made: Move) -> u64 {
-    let [a, b, c, d] = made.args.map(|arg| u64::from(arg.cast_unsigned()));
-    let verb = 1 << 40 | (made.action.index() as u64) << 16 | u64::from(made.arity) << 8 | mover.index() as u64;
-    FxBuildHasher.hash_one((history, verb, a << 32 | b, c << 32 | d))
-}
-
-/// Within 0.06 of the natural logarithm, read off the bits. The library's own may differ between platforms.
-#[inline]
-fn rough_ln(count: u32) -> f64 {
-    f64::from((count as f32).to_bits() - 1f32.to_bits()) * (std::f64::consts::LN_2 / f64::from(1 << 23))
 }

@@ -4,6 +4,7 @@ mod check;
 mod compare;
 mod completions;
 pub(crate) mod interrupt;
+mod learn;
 mod list;
 mod merge;
 mod new;
@@ -64,6 +65,7 @@ enum Command {
     Compare(compare::Args),
     Merge(merge::Args),
     Suggest(suggest::Args),
+    Learn(learn::Args),
 
     Perft(speed::Perft),
     Bench(speed::Bench),
@@ -88,6 +90,7 @@ impl Command {
             Self::Compare(args) => args.run(),
             Self::Merge(args) => args.run(),
             Self::Suggest(args) => args.run(),
+            Self::Learn(args) => args.run(),
 
             Self::Perft(args) => args.run(),
             Self::Bench(args) => args.run(),
@@ -99,6 +102,7 @@ impl Command {
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
+    learn::settle_in();
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run());
     let Ok(result) = worker.map_or_else(|error| Ok(Err(error.into())), |worker| worker.join()) else {
         let fault = Diagnostic::error("rulebox has stopped on a fault of its own")

@@ -21,8 +21,9 @@ pub struct Playing {
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=limits::GAMES))]
     games: u64,
-    /// One bot for all seats, or one for each: random, greedy, mcts:N, easy, medium or hard
-    #[arg(long, value_name = "BOT,...", value_delimiter = ',', default_value = "greedy")]
+    /// One bot for all seats, or one for each: random, greedy, mcts:N, easy, medium or hard [default: greedy, or with no
+    /// `evaluate`, greedy:learned]
+    #[arg(long, value_name = "BOT,...", value_delimiter = ',')]
     bots: Vec<BotSpec>,
     /// Move the bots on by one seat after each game
     #[arg(long)]
@@ -77,7 +78,14 @@ impl Playing {
             interrupt::catch();
         }
         let bar = progress_bar(playtest.size());
-        let Played { study, was_stopped, unwritten } = playtest.run(&interrupt::STOP, move || bar.inc(1))?;
+        let tick = move || {
+            // Time spent on learning says nothing of how long the games take.
+            if bar.position() == 0 {
+                bar.reset_eta();
+            }
+            bar.inc(1);
+        };
+        let Played { study, was_stopped, unwritten } = playtest.run(&interrupt::STOP, tick)?;
         if was_stopped {
             report(&Diagnostic::warning(format!("stopped after {} of {} games", study.plan.games, self.games)));
         }

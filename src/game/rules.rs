@@ -67,6 +67,11 @@ impl Rules {
         Self { path: Path::Rhai, ..self }
     }
 
+    /// The same rules, compiled where they can be.
+    pub fn compiled(self) -> Self {
+        Self { path: Path::Compiled, ..self }
+    }
+
     #[inline]
     pub fn spec(&self) -> &Spec {
         self.loaded.fresh.spec()

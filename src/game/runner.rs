@@ -6,7 +6,7 @@ use super::Rules;
 use super::secret_moves::{begin_tracked_move, keep_secret};
 use crate::diagnostic::{Cause, Diagnostic, Source, limits};
 use crate::script::{Failure, Hook, Path, Shortcuts};
-use crate::spec::{Atom, Seat, Seats, Spec, Value, Word};
+use crate::spec::{Atom, Seat, Seats, Spec, Ty, Value, Word};
 use crate::state::{Chance, Drawn, Event, Mismatch, Move, Position, Rng, Step, Table};
 use crate::vocabulary::{Context, Ranking};
 
@@ -278,6 +278,29 @@ impl Runner {
         }
         .map(Some)
         .map_err(unexplained)
+    }
+
+    /// One of the ruleset's `values` of a piece or a seat, as a number or a truth: of a collection, its size.
+    /// It is 0 if it is anything else, or fails short of a limit.
+    pub fn value(&mut self, index: usize, me: Seat, subject: i64) -> Result<Value, PlayError> {
+        let (value, number) = (&self.rules.spec().values[index], |bits| Value::one(Atom::Number, bits));
+        let found = self.rules.consult(&mut self.context, me, |context| {
+            let found = context.call_back(Hook::Query(value.function), &[Value::one(value.of, subject)])?.settled();
+            context.effort += (limits::SCRIPT_STEPS - context.fuel).unsigned_abs();
+            Ok(match found.ty {
+                Ty::One(Atom::Number | Atom::Boolean) => found,
+                ty if ty.is_collection() => number(context.items(found).len() as i64),
+                _ => number(0),
+            })
+        });
+        found.or_else(
+            |fault| if fault.cause == Cause::Limit { Err(PlayError::Script(fault.into())) } else { Ok(number(0)) },
+        )
+    }
+
+    /// Whether the script has said that the fewest points win.
+    pub fn ranks_lowest_first(&self) -> bool {
+        self.context.reports.ranking.is_some_and(|ranking| ranking != Ranking::Highest)
     }
 
     /// Tries a snippet of script on a copy of the position, and shows its value.

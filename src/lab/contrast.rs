@@ -71,6 +71,8 @@ struct Pairing<'a> {
     base: Summary<'a>,
     side: Summary<'a>,
     ledger: &'a Ledger,
+    /// The same, split by learner. Empty if no bot learned.
+    by_learner: &'a [Ledger],
 }
 
 impl<'a> Pairing<'a> {
@@ -113,8 +115,16 @@ impl<'a> Pairing<'a> {
     fn contrast(&self, topic: Topic, name: &str, alpha: f64) -> Contrast {
         let (sums, count) = (self.ledger.sums(topic, name), self.ledger.count(topic));
         let estimate = if topic.is_rate() { Sums::paired_rates } else { Sums::mean };
-        let [difference, alone] =
-            [alpha, ALPHA].map(|alpha| estimate(&sums, count, alpha).scaled(self.base.unit(topic, name)));
+        let groups = self.by_learner.iter().map(|it| (it.sums(topic, name).total as f64, it.count(topic) as f64));
+        let (groups, unit): (Vec<_>, _) =
+            (groups.filter(|(_, games)| *games > 0.0).collect(), self.base.unit(topic, name));
+        let [difference, alone] = [alpha, ALPHA].map(|alpha| {
+            let plain = estimate(&sums, count, alpha);
+            let reach = if topic.is_rate() { 1.0 } else { f64::INFINITY };
+            let margin = stats::margin_among(&groups, alpha).unwrap_or(0.0);
+            let (low, high) = ((plain.value - margin).max(-reach), (plain.value + margin).min(reach));
+            Estimate { low: plain.low.min(low), high: plain.high.max(high), ..plain }.scaled(unit)
+        });
         let verdict = match difference.excludes_zero() && count >= FEWEST {
             _ if sums.squares == 0 => Verdict::Same,
             false => Verdict::Unclear,
@@ -122,8 +132,12 @@ impl<'a> Pairing<'a> {
             true => Verdict::Lower,
         };
         let games = stats::games_to_settle(sums.total as f64 / count as f64, sums.deviation(count), alpha);
-        let games_to_settle = games.filter(|&games| verdict == Verdict::Unclear && games > count);
-        let [base, value] = [self.base, self.side].map(|side| side.figure(topic, name).estimate.value);
+        // More games do nothing about the luck of learning.
+        let games_to_settle = games.filter(|&games| verdict == Verdict::Unclear && games > count && groups.is_empty());
+        let [base, value] = match self.ledger.paired_base(topic, name) {
+            Some(base) => [base * unit, base * unit + difference.value],
+            None => [self.base, self.side].map(|side| side.figure(topic, name).estimate.value),
+        };
         Contrast { topic, name: name.into(), base, value, difference, alone, verdict, games_to_settle }
     }
 }
@@ -132,8 +146,10 @@ impl Study {
     /// Each later side against the first. The chance of any false "higher" or "lower" in all of them is at most 5%.
     pub fn comparisons(&self) -> Vec<Comparison<'_>> {
         let Some(base) = self.summaries().next() else { return Vec::new() };
-        let sides = self.summaries().skip(1).zip(&self.differences);
-        let pairings: Vec<_> = sides.map(|(side, ledger)| Pairing { base, side, ledger }).collect();
+        let sides = self.summaries().skip(1).zip(&self.differences).enumerate();
+        let by_learner = |at: usize| self.by_learner.get(at).map_or(&[][..], |ledgers| ledgers);
+        let pairings: Vec<_> =
+            sides.map(|(at, (side, ledger))| Pairing { base, side, ledger, by_learner: by_learner(at) }).collect();
         let tests = |winning| pairings.iter().map(|pairing| pairing.tests(winning)).sum::<usize>().max(1) as f64;
         let (winning, rest) = (ALPHA * WINNING_SHARE / tests(true), ALPHA * (1.0 - WINNING_SHARE) / tests(false));
         let mut comparisons = Vec::new();
@@ -211,7 +227,7 @@ impl Comparison<'_> {
         sentences.extend(self.open_question().filter(|_| has_same_seats));
         if [self.base, self.side].iter().any(|it| it.tally.ledger.finished != self.finished) && self.finished > 0 {
             let pairs = prose::counted(self.finished as usize, "pair");
-            sentences.push(format!("Changes in length and scores are over the {pairs} of games in which both ended."));
+            sentences.push(format!("Length and scores are compared over the {pairs} of games in which both ended."));
         }
         sentences
     }
@@ -258,7 +274,9 @@ impl Study {
     /// What stands out in a playtest or in its comparisons, and whom that holds for.
     pub fn findings(&self, comparisons: &[Comparison]) -> Vec<String> {
         let alone = self.summaries().filter(|_| comparisons.is_empty()).flat_map(|summary| summary.findings());
-        alone.chain(comparisons.iter().flat_map(Comparison::findings)).chain([self.plan.caveat()]).collect()
+        let doubt = |side: Summary| Some(format!("With {}: {}", side.label, side.aimlessness()?));
+        let doubts = self.summaries().filter(|_| !comparisons.is_empty()).filter_map(doubt);
+        alone.chain(doubts).chain(comparisons.iter().flat_map(Comparison::findings)).chain([self.caveat()]).collect()
     }
 }
 

@@ -5,6 +5,8 @@
 
 mod contrast;
 mod csv_table;
+mod edges;
+mod evidence;
 mod figures;
 mod findings;
 mod play;
@@ -24,6 +26,6 @@ pub use playtest::{Played, Playtest};
 pub use recorded::{RecordedRules, read_records};
 pub use result::{GameResult, Topic};
 pub use ruleset_info::{Board, RulesetInfo, Site};
-pub use stats::Estimate;
+pub use stats::{Estimate, rate};
 pub use study::{Plan, Shard, Study};
 pub use tally::{Heat, Tally};

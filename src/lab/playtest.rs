@@ -4,10 +4,19 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use super::play::{Side, play_all};
+use super::study::LEARNERS;
 use super::{CsvTable, Lineup, Plan, RulesetInfo, Shard, Study};
+use crate::bots::BotSpec;
+use crate::bots::learn::{Course, Halt, Learner, Rival};
 use crate::diagnostic::Diagnostic;
 use crate::game::Rules;
 use crate::record;
+use crate::script::Hook;
+
+/// Each of a comparison's learners has this part of the effort.
+const EFFORT_DIVISOR: u32 = 6;
+/// Fewer games only show whether the rules run, and nobody wants to wait for that.
+const WORTH_LEARNING: u64 = 10;
 
 pub struct Playtest<'a> {
     /// Each with its label. The others are compared with the first.
@@ -41,10 +50,14 @@ impl Playtest<'_> {
 
     /// Plays until done or until `stop` is set. Any thread may call `tick`, once for each game.
     pub fn run(&self, stop: &AtomicBool, tick: impl Fn() + Sync) -> Result<Played, Diagnostic> {
-        let sides = self.rulesets.iter().map(|(_, rules)| Side::new(rules.clone(), self.lineup.clone()));
-        let sides = sides.collect::<Result<Vec<_>, _>>()?;
+        self.rulesets.iter().try_for_each(|(_, rules)| self.lineup.check(rules))?;
+        let lineup = self.lineup(stop)?;
+        let courses = |course| self.courses(course);
+        let side = |rules| Side::new(rules, &lineup, self.games, &Learner::new(rules, self.jobs, stop), &courses);
+        let sides = self.rulesets.iter().map(|(_, rules)| side(rules)).collect::<Result<Vec<_>, _>>()?;
         let mut table = self.csv.map(CsvTable::new).transpose()?;
-        let (mut study, numbers) = (Study::new(self.plan(), self.shard), self.shard.numbers(self.games));
+        let (mut study, numbers) = (Study::new(self.plan(&lineup), self.shard), self.shard.numbers(self.games));
+        study.note_learners(sides.iter().flat_map(Side::learners).collect());
         let (mut played, due) = (0, numbers.end - numbers.start);
         play_all(&sides, numbers, self.jobs, stop, tick, |results| {
             played += 1;
@@ -62,8 +75,31 @@ impl Playtest<'_> {
         Ok(Played { study, was_stopped, unwritten })
     }
 
-    fn plan(&self) -> Plan {
-        let Lineup { bots, rotate, seed, max_moves } = &self.lineup;
+    /// Two learners of the same rules have different habits. So each side of a comparison has several, and the
+    /// differences among those show how much is the luck of learning.
+    fn courses(&self, course: Course) -> Vec<Course> {
+        match self.rulesets.len() {
+            1 => vec![course],
+            _ => (1..=LEARNERS as u64).map(|seed| Course { seed, ..course.divided(EFFORT_DIVISOR) }).collect(),
+        }
+    }
+
+    /// With no bot named, all sides get the same one: a difference of bots would pass for one of rules.
+    fn lineup(&self, stop: &AtomicBool) -> Result<Lineup, Halt> {
+        if !self.lineup.bots.is_empty() {
+            return Ok(self.lineup.clone());
+        }
+        let course = self.courses(BotSpec::LEARNED.course())[0];
+        let unjudged = self.rulesets.iter().map(|(_, rules)| rules).filter(|rules| !rules.script().has(Hook::Evaluate));
+        for rules in unjudged.filter(|_| self.games >= WORTH_LEARNING) {
+            if Learner::new(rules, self.jobs, stop).helps(course, Rival::Greedy)? {
+                return Ok(Lineup { bots: vec![BotSpec::LEARNED], ..self.lineup });
+            }
+        }
+        Ok(Lineup { bots: vec![BotSpec::GREEDY], ..self.lineup })
+    }
+
+    fn plan(&self, Lineup { bots, rotate, seed, max_moves }: &Lineup) -> Plan {
         Plan {
             version: Plan::VERSION.into(),
             sides: self.rulesets.iter().map(|(label, rules)| (label.clone(), RulesetInfo::of(rules))).collect(),

@@ -80,6 +80,28 @@ pub struct Mishap {
     pub record: String,
 }
 
+/// How a bot did against random ones, and how a random one did in its place on the same deal.
+#[derive(Clone, Copy, Debug)]
+pub struct Control {
+    pub wins: [bool; 2],
+    /// 1 if the bot did better, and -1 if worse. Between equal results, the points decide.
+    pub lead: i8,
+}
+
+impl Control {
+    pub fn of(with_bot: &GameResult, by_chance: &GameResult, seat: Seat) -> Self {
+        let wins = [with_bot, by_chance].map(|game| game.winners().contains(seat));
+        let [own, other] = [with_bot, by_chance].map(|game| match game.end {
+            End::Finished { winners, .. } if winners.contains(seat) => 2 + usize::from(winners.len() == 1),
+            End::Finished { winners: Seats::NONE, is_lost: false, .. } | End::Unfinished | End::Failed(_) => 1,
+            End::Finished { .. } => 0,
+        });
+        // Alone, a seat may always win. Whether more points are better is not known, but any clear change is skill.
+        let points = |game: &GameResult| game.scores.first().copied().filter(|_| game.bots.len() == 1);
+        Self { wins, lead: own.cmp(&other).then(points(with_bot).cmp(&points(by_chance))) as i8 }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct GameResult {
     /// Its place in the run, from 1.
@@ -88,6 +110,9 @@ pub struct GameResult {
     pub source: String,
     /// Who played each seat. Empty for people.
     pub bots: Vec<String>,
+    /// How often the bots had gone round the seats before it.
+    pub lap: u64,
+    pub control: Option<Control>,
     pub end: End,
     /// Who took the first turn. Answers to questions before it, such as a bid for the lead, are no turn.
     pub starter: Option<Seat>,

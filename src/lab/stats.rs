@@ -76,6 +76,15 @@ impl Sums {
     }
 }
 
+/// How far the mean of all may be from the truth, going by how groups differ. Each is a total and a count.
+pub fn margin_among(groups: &[(f64, f64)], alpha: f64) -> Option<f64> {
+    let (size, (total, count)) =
+        (groups.len() as f64, groups.iter().fold((0.0, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1)));
+    let quantile = StudentsT::new(0.0, 1.0, size - 1.0).ok()?.inverse_cdf(1.0 - alpha / 2.0);
+    let squares: f64 = groups.iter().map(|(own, games)| (own - games * total / count).powi(2)).sum();
+    Some(quantile * (squares * size / (size - 1.0)).sqrt() / count)
+}
+
 /// How many standard errors a two-sided interval reaches to either side.
 pub fn critical(alpha: f64) -> f64 {
     Normal::standard().inverse_cdf(1.0 - alpha / 2.0)

@@ -1,5 +1,6 @@
 //! A run of games on one or more rulesets: what was asked for, what came of it, and joining its shards.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
@@ -10,6 +11,9 @@ use super::tally::Ledger;
 use super::{GameResult, RulesetInfo, Tally};
 use crate::diagnostic::{Cause, Diagnostic, prose};
 use crate::spec::format::FORMAT;
+
+/// How many times each side of a comparison is learned.
+pub const LEARNERS: usize = 8;
 
 /// All that decides the result of a run. Shards belong together exactly when their plans are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,6 +112,12 @@ pub struct Study {
     pub tallies: Vec<Tally>,
     /// One for each side after the first.
     pub differences: Vec<Ledger>,
+    /// The bots that went by what they had learned.
+    #[serde(default)]
+    pub learners: BTreeSet<String>,
+    /// If there are such, `differences` again, split by which of the learners played.
+    #[serde(default)]
+    pub by_learner: Vec<[Ledger; LEARNERS]>,
 }
 
 /// The part of a shard that every format has.
@@ -120,7 +130,13 @@ impl Study {
     pub fn new(plan: Plan, shard: Shard) -> Self {
         let sides = plan.sides.len();
         let (tallies, differences) = (vec![Tally::default(); sides], vec![Ledger::default(); sides - 1]);
-        Self { format: FORMAT, shard, plan, tallies, differences }
+        Self { format: FORMAT, shard, plan, tallies, differences, learners: BTreeSet::new(), by_learner: Vec::new() }
+    }
+
+    /// Comes before any game.
+    pub fn note_learners(&mut self, learners: BTreeSet<String>) {
+        self.by_learner = vec![Default::default(); if learners.is_empty() { 0 } else { self.differences.len() }];
+        self.learners = learners;
     }
 
     /// Adds one game of each side, all played from the same seed.
@@ -129,6 +145,9 @@ impl Study {
         self.tallies.iter_mut().zip(sides()).for_each(|(tally, (result, ruleset))| tally.add(result, ruleset));
         if let Some(base) = sides().next() {
             self.differences.iter_mut().zip(sides().skip(1)).for_each(|(ledger, side)| ledger.add_pair(base, side));
+            for (ledgers, side) in self.by_learner.iter_mut().zip(sides().skip(1)) {
+                ledgers[(base.0.lap % LEARNERS as u64) as usize].add_pair(base, side);
+            }
         }
     }
 
@@ -174,7 +193,8 @@ impl Study {
         let (first_name, first) = shards.first().ok_or_else(|| Diagnostic::error("there are no shards to merge"))?;
         for (name, study) in &shards {
             let split = (study.shard.of != first.shard.of).then_some("number of shards");
-            if let Some(what) = study.plan.difference(&first.plan).or(split) {
+            let learning = (study.learners != first.learners).then_some("version of rulebox");
+            if let Some(what) = study.plan.difference(&first.plan).or(split).or(learning) {
                 let message = format!("{name} is not of the same run as {first_name}: it has another {what}");
                 return Err(Diagnostic::error(message)
                     .help("give every shard the same command, but for the I of `--shard I/N`"));
@@ -195,7 +215,10 @@ impl Study {
             return Err(Diagnostic::error(message).help("run what is missing, and merge all the files at once"));
         }
         let mut whole = Self::new(first.plan.clone(), Shard::WHOLE);
+        whole.note_learners(first.learners.clone());
         for (_, study) in &shards {
+            let parts = study.by_learner.iter().flatten();
+            whole.by_learner.iter_mut().flatten().zip(parts).for_each(|(sum, part)| sum.join(part));
             whole.tallies.iter_mut().zip(&study.tallies).for_each(|(sum, part)| sum.join(part));
             whole.differences.iter_mut().zip(&study.differences).for_each(|(sum, part)| sum.join(part));
         }

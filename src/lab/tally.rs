@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::evidence::Evidence;
 use super::result::{End, Mishap};
 use super::stats::Sums;
 use super::{GameResult, RulesetInfo, Topic};
@@ -19,6 +20,9 @@ pub struct Ledger {
     pub games: u64,
     pub finished: u64,
     sums: BTreeMap<Topic, BTreeMap<String, Sums>>,
+    /// Of a ledger of differences: the first side's own sums over the pairs in which both games ended.
+    #[serde(default)]
+    ended: Option<Box<Ledger>>,
 }
 
 impl Ledger {
@@ -43,11 +47,27 @@ impl Ledger {
         counted.for_each(|((topic, name), difference)| self.add(topic, name, Sums::of(difference)));
         self.games += 1;
         self.finished += u64::from(finished);
+        if finished {
+            let ended = self.ended.get_or_insert_default();
+            ended.finished += 1;
+            base.0.values(base.1, |topic, name, value| {
+                if topic.needs_an_end() {
+                    ended.add(topic, name, Sums::of(value.into()));
+                }
+            });
+        }
+    }
+
+    /// The first side's mean over the pairs that a figure of finished games is compared on. Older shards lack it.
+    pub fn paired_base(&self, topic: Topic, name: &str) -> Option<f64> {
+        let ended = self.ended.as_ref().filter(|ended| topic.needs_an_end() && ended.finished == self.finished)?;
+        Some(ended.sums(topic, name).total as f64 / ended.finished as f64)
     }
 
     pub fn join(&mut self, other: &Self) {
         self.games = self.games.saturating_add(other.games);
         self.finished = self.finished.saturating_add(other.finished);
+        other.ended.iter().for_each(|more| self.ended.get_or_insert_default().join(more));
         for (&topic, named) in &other.sums {
             named.iter().for_each(|(name, &sums)| self.add(topic, name, sums));
         }
@@ -96,6 +116,8 @@ pub struct Tally {
     /// For each game, the starter's win counted once for each other seat, less the other seats' wins.
     /// It comes to nothing if going first is worth nothing.
     pub starter_lead: Sums,
+    #[serde(default)]
+    pub evidence: Evidence,
     /// Games in which only one seat moved.
     pub solos: u64,
     /// Finished games by their number of moves.
@@ -114,10 +136,12 @@ impl Tally {
         self.ledger.games += 1;
         self.solos += u64::from(result.movers.len() == 1);
         result.values(ruleset, |topic, name, value| self.ledger.add(topic, name, Sums::of(value.into())));
-        if let Some(starter) = result.starter.map(Seats::only) {
+        let lead = result.starter.map(Seats::only).map_or_else(Sums::default, |starter| {
             let own = (result.winners() & starter).len() * (ruleset.seats.len() - 1);
-            self.starter_lead.join(Sums::of(own as i128 - (result.winners() - starter).len() as i128));
-        }
+            Sums::of(own as i128 - (result.winners() - starter).len() as i128)
+        });
+        self.starter_lead.join(lead);
+        self.evidence.add(result, ruleset, lead);
         result.named.iter().for_each(|cell| self.heat.entry(cell.0).or_default().named += 1);
         for &(cell, by_winner) in &result.held {
             let heat = self.heat.entry(cell.0).or_default();
@@ -140,6 +164,7 @@ impl Tally {
         let add = |sum: &mut u64, more: u64| *sum = sum.saturating_add(more);
         self.ledger.join(&later.ledger);
         self.starter_lead.join(later.starter_lead);
+        self.evidence.join(&later.evidence);
         add(&mut self.solos, later.solos);
         later.lengths.iter().for_each(|(&moves, &games)| add(self.lengths.entry(moves).or_default(), games));
         for (&cell, more) in &later.heat {

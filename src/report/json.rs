@@ -78,11 +78,11 @@ fn contrast(it: &Contrast) -> Value {
     })
 }
 
-fn interval(estimate: Estimate) -> [f64; 2] {
+pub(super) fn interval(estimate: Estimate) -> [f64; 2] {
     [estimate.low, estimate.high].map(rounded)
 }
 
 /// Platforms may differ in a quantile's last digits. Adding zero turns -0 into 0.
-fn rounded(value: f64) -> f64 {
+pub(super) fn rounded(value: f64) -> f64 {
     (value * 1e6).round() / 1e6 + 0.0
 }

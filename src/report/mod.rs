@@ -2,12 +2,14 @@
 
 mod charts;
 mod json;
+mod lesson;
 mod page;
 mod replay;
 mod study;
 mod text;
 
 pub use json::json;
+pub use lesson::LessonReport;
 pub use replay::ReplayPage;
 pub use study::study_page;
 pub use text::text;

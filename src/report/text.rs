@@ -71,7 +71,7 @@ fn contrasts(comparison: &Comparison) -> Block {
 }
 
 /// Lines up rows after a blank line. A row of one cell is a heading.
-fn columns(rows: &[Vec<String>], numbers: std::ops::Range<usize>) -> Block {
+pub(super) fn columns(rows: &[Vec<String>], numbers: std::ops::Range<usize>) -> Block {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
     table.add_rows(rows.iter().map(|row| row.iter().map(|cell| paint(PLAIN, cell))));

@@ -46,7 +46,12 @@ pub struct Dialogue(std::process::Child, BufReader<std::process::ChildStdout>);
 impl Dialogue {
     pub fn start(folder: &Path, args: &str) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rulebox"));
-        command.current_dir(folder).env("XDG_STATE_HOME", folder).args(["play", "--json"]).args(args.split(' '));
+        command
+            .current_dir(folder)
+            .env("XDG_STATE_HOME", folder)
+            .env("XDG_CACHE_HOME", folder)
+            .args(["play", "--json"])
+            .args(args.split(' '));
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let out = BufReader::new(child.stdout.take().unwrap());
         let mut dialogue = Self(child, out);

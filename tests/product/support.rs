@@ -37,6 +37,7 @@ pub fn rulebox(args: &[&str]) -> Run {
 
 pub fn rulebox_in(folder: &Path, args: &[&str], input: &str) -> Run {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_rulebox"));
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     let output = command.current_dir(folder).args(args).env("NO_COLOR", "1").write_stdin(input).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     let run = Run { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) };

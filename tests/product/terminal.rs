@@ -21,7 +21,7 @@ impl Terminal {
     fn start(home: &Path, args: &str) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rulebox"));
         command.current_dir(home).args(args.split(' '));
-        command.env("XDG_STATE_HOME", home).env("TERM", "xterm").env("NO_COLOR", "1");
+        command.env("XDG_STATE_HOME", home).env("XDG_CACHE_HOME", home).env("TERM", "xterm").env("NO_COLOR", "1");
         Self(rexpect::session::spawn_command(command, Some(60_000)).unwrap())
     }
 
@@ -214,7 +214,7 @@ fn a_refused_line_gives_no_free_look_at_a_tile() {
 #[test]
 fn ctrl_c_ends_a_playtest_with_the_figures_so_far() {
     let home = folder(&[]);
-    let mut terminal = Terminal::start(home.path(), "playtest hex --games 1000000000 --csv games.csv");
+    let mut terminal = Terminal::start(home.path(), "playtest hex --bots greedy --games 1000000000 --csv games.csv");
     terminal.0.exp_regex(" [0-9]+,[0-9]{3}/1,000,000,000 games").unwrap();
     terminal.press("\x03");
     terminal.expect("stopped after ");

@@ -31,7 +31,9 @@ fn bots_agree(twins: &[String; 2], blind: &str) {
     let suggest = |record: &str, bot, seed| rulebox_in(root(), &["suggest", "-", "--bot", bot, "--seed", seed], record);
     let is_blinds = |&lines: &usize| suggest(&cut(&twins[0], lines), "random", "1").out.starts_with(blind);
     let lines = (1..=twins[0].lines().count()).rfind(is_blinds).expect("the blind seat never has to move");
-    for (bot, seed) in [("random", "1"), ("greedy", "2"), ("mcts:60", "3"), ("mcts:60", "4"), ("easy", "5")] {
+    let learned = [("greedy:learned:effort=1", "6"), ("mcts:20:learned:effort=1", "7")];
+    let written = [("random", "1"), ("greedy", "2"), ("mcts:60", "3"), ("mcts:60", "4"), ("easy", "5")];
+    for (bot, seed) in written.into_iter().chain(learned) {
         let [one, other] = twins.each_ref().map(|record| suggest(&cut(record, lines), bot, seed).ok());
         assert_eq!(one, other, "{bot}");
     }
