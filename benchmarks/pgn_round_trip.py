@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Holds rulebox's PGN against python-chess (`pip install chess`), in both directions."""
+"""Holds rulebox's PGN against python-chess (`pip install chess==2.0.0`), in both directions."""
 
 import argparse
 import json
@@ -38,7 +38,7 @@ def grow(node: chess.pgn.GameNode, rng: random.Random, length: int, depth: int) 
         move, other = rng.choices(list(board.legal_moves), k=2)
         child = node.add_variation(move)
         if rng.random() < 0.1:
-            child.comment = rng.choice(COMMENTS)
+            child.comments = [rng.choice(COMMENTS)]
         if rng.random() < 0.1:
             child.nags.add(rng.randrange(1, 20))
         if depth > 0 and rng.random() < 0.1:

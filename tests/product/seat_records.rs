@@ -147,11 +147,11 @@ fn a_record_that_nothing_explains_is_refused_at_the_line_that_makes_it_so() {
 const LOCK: [(&str, &str); 2] = [
     (
         "game.yaml",
-        "seats: [a, b]\ndice: { die: 1000 }\nvars: { code: { start: 0, seen_by: nobody }, told: 0 }\nactions: { tell: {}, wait: {} }\n",
+        "seats: [a, b]\ndice: { die: 1000 }\nvars: { code: { start: 0, min: 0, max: 1001001000, seen_by: nobody }, told: 0 }\nactions: { tell: {}, wait: {} }\n",
     ),
     (
         "rules.rhai",
-        r#"fn setup(g) { for _i in 0..5 { g.code = g.code * 1000 + g.die.roll_for([]); } }
+        r#"fn setup(g) { for _i in 0..3 { g.code = g.code * 1000 + g.die.roll_for([]); } }
            fn moves(g) { g.offer("tell"); g.offer("wait"); }
            fn on_tell(g) { g.told = g.code; }
            fn on_wait(g) { g.end_turn(); }"#,
@@ -162,7 +162,7 @@ const LOCK: [(&str, &str); 2] = [
 #[ignore = "slow"]
 fn a_search_that_grows_too_large_says_so() {
     let rules = folder(&LOCK);
-    let text = "[Chance \"partial\"]\nwait\ntell\n= told: 123456789012345\n";
+    let text = "[Chance \"partial\"]\nwait\ntell\n= told: 123456789\n";
     let run = replay(text, &["--rules", rules.path().to_str().unwrap(), "--json"]);
     assert!(run.status == 1 && run.err.contains("too large") && run.err.contains(":4:"), "{}", run.err);
     assert_eq!(json_lines(&run.out).len(), 2);
