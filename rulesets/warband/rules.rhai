@@ -86,7 +86,7 @@ fn offer_attacks(g) {
     g.refuse("attack", g.me.field.empty, "slot {slot} is empty");
     for it in friends(g) {
         let attacks = g.offer("attack", it, creatures(g) | g.seats)
-            .except(friends(g) | g.me, "{target} is on {me}'s own side")
+            .except(friends(g) | g.me, "{me} cannot attack its own side")
             .except(it.has_attacked, `${it} has attacked this turn`)
             .except(attack(g, it) < 1, `${it} has no attack`)
             .only(ready(g, it), `${it} has only just arrived`);

@@ -30,7 +30,7 @@ impl Game {
         let words: Vec<String> = words.iter().map(|word| word.to_lowercase()).collect();
         let (verb, args) = words.split_first().map_or(("", &[][..]), |(verb, args)| (verb.as_str(), args));
         let Some(action) = self.spec().find_action(verb) else { return Err(self.unknown_action(verb)) };
-        let args = &in_order(self.spec(), action, args);
+        let args = &in_order(self.spec(), action, &self.completed(action, args));
         match self.legal().iter().copied().find(|made| is_spelt(self.spec(), made, action, args)) {
             Some(made) => self.check_spelling(made).map(|()| made),
             None => Err(self.refusal(action, args).or_because(Cause::IllegalMove)),
@@ -50,6 +50,23 @@ impl Game {
                 && pairs.all(|(at, word)| word == "?" || is_argument(spec, made, at, word))
         };
         self.legal().iter().copied().filter(|made| made.action == action && (is_open || fits(made))).collect()
+    }
+
+    /// `moon.3` will do for `moon.field.3`, where legal moves name only one such cell.
+    fn completed(&self, action: Action, args: &[String]) -> Vec<String> {
+        let spec = self.spec();
+        let completed = |word: &String| {
+            let (seat, name) = word.split_once('.').filter(|_| spec.find_cell(word).is_err())?;
+            let seat = spec.find_seat(seat).ok()?;
+            let named = self.legal().iter().filter(|made| made.action == action).flat_map(|made| made.cells(spec));
+            let mut cells =
+                named.filter(|&cell| spec.zone(spec.zone_of(cell)).seat == Some(seat) && spec.cell_name(cell) == name);
+            cells.next().filter(|&first| cells.all(|other| other == first)).map(|cell| spec.full_cell_name(cell))
+        };
+        let is_qualified = spec.action(action).args.iter().any(|arg| arg.is_qualified || arg.atom == Atom::Target);
+        args.iter()
+            .map(|word| is_qualified.then(|| completed(word)).flatten().unwrap_or_else(|| word.clone()))
+            .collect()
     }
 
     /// Refuses a move that is spelt like another legal one, since no record could say which was made.

@@ -70,7 +70,9 @@ pub fn status(sitting: &mut Sitting) -> Block {
         None => vec![format!("{name} to move.")],
         Some(legal) => {
             let prompt = prompt.map(|prompt| paint(PLAIN, &format!(": {prompt}"))).unwrap_or_default();
-            [wrap(&format!("{name} to move{prompt}."), WIDTH), wrap(&choices(update.spec(), legal), WIDTH)].concat()
+            let stop = if prompt.ends_with(['.', '?', '!']) { "" } else { "." };
+            [wrap(&format!("{name} to move{prompt}{stop}"), WIDTH), wrap(&choices(update.spec(), legal), WIDTH)]
+                .concat()
         }
     }
 }

@@ -94,7 +94,15 @@ fn diagram(spec: &Spec, id: Zone, node: &Node) -> Result<Vec<Placed>, Diagnostic
         }
         for (mark, file) in marks.iter().zip(1..).filter(|(mark, _)| ![".", "·"].contains(mark)) {
             let (kind, owner) = marked(spec, mark).map_err(|fault| fault.note(format!("in rank {rank}")))?;
-            pieces.push(Placed { cell: zone.cell_at(file, rank as i64), kind, owner: zone.seat.or(owner) });
+            let hole = || {
+                Diagnostic::error(format!("`{mark}` in rank {rank} of this diagram stands on a hole"))
+                    .help("write `.` there")
+            };
+            pieces.push(Placed {
+                cell: Some(zone.cell_at(file, rank as i64).ok_or_else(hole)?),
+                kind,
+                owner: zone.seat.or(owner),
+            });
         }
     }
     Ok(pieces)

@@ -69,8 +69,9 @@ fn unread_vars(spec: &Spec, is_read: impl Fn(&str) -> bool + Copy) -> impl Itera
 
 /// A warning, if the name looks like a slip for a known one, or was set for a try that can show nothing.
 fn unread<'a>(what: &str, name: &str, place: Place, known: impl Iterator<Item = &'a str>) -> Option<Diagnostic> {
-    let help = match prose::nearest(name, known).filter(|other| *other != name) {
-        Some(meant) if strsim::damerau_levenshtein(meant, name) <= 2 => format!("did you mean `{meant}`?"),
+    let bare = name.strip_prefix("on_").unwrap_or(name);
+    let help = match prose::nearest(bare, known).filter(|other| *other != name) {
+        Some(meant) if strsim::damerau_levenshtein(meant, bare) <= 2 => format!("did you mean `{meant}`?"),
         _ if place.source.name == Settings::SOURCE => "so setting it changes no rule".into(),
         _ => return None,
     };

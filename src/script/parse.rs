@@ -287,6 +287,9 @@ impl Program {
         let cases =
             self.literals.values().filter_map(|it| if let Construct::Word(text) = it { Some(text) } else { None });
         cases.collect::<std::collections::BTreeSet<_>>().into_iter().for_each(|text| _ = spec.words.intern(text));
+        // A sum may name these in a snippet, though the script does not.
+        let gauges = spec.attributes.iter().map(|it| &it.name).chain(spec.states.iter().map(|it| &it.name));
+        gauges.chain(spec.vars.iter().map(|it| &it.name)).for_each(|name| _ = spec.words.intern(name));
         self.bind_abilities(spec);
         let asks = self.calls("ask");
         for action in spec.actions.iter_mut().filter(|_| asks) {

@@ -149,7 +149,7 @@ fn check_effects(program: &Program, spec: &Spec, faults: &mut Faults) {
             (Some(function), Some(origin)) => {
                 let (header, given) = (function.params.join(", "), prose::counted(effect.params.len(), "parameter"));
                 let help =
-                    "an effect's function takes `g`, its source, its parameters, and then any of the event's arguments";
+                    "join effects with `then`; each takes `g`, its source, its parameters, and any of the event's arguments";
                 origin.error(format!("this gives {given} to `fn {name}({header})`")).help(help)
             }
             (None, origin) => {

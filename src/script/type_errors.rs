@@ -138,10 +138,16 @@ pub fn unfit_call(vocabulary: &Vocabulary, name: &str, types: &[Ty]) -> crate::s
             (Some(builtin), _) if builtin.declared.is_some() && builtin.params[0] == Ty::GAME => {
                 format!("it is shared: write `g.{word}`")
             }
+            (Some(builtin), _) if receiver.item() == Some(Atom::Piece) && builtin.params[0] == Ty::KIND => {
+                format!("it belongs to its kind: write `.kind.{word}`")
+            }
             (Some(builtin), _) => {
                 format!("it belongs to {}, as in `{}`", builtin.params[0].described(), builtin.spelt_usage())
             }
             (_, Some(other)) => format!("did you mean `{other}`?"),
+            _ if name.starts_with("get$") && receiver.item() == Some(Atom::Piece) => {
+                format!("declare it under `piece_state`; a value is a function, called as `{word}(g, piece)`")
+            }
             _ if name.starts_with("get$") => {
                 "declare it in the YAML, or look in the reference of script functions".into()
             }

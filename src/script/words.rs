@@ -307,7 +307,10 @@ impl Checker<'_> {
                         "{kind} reacts with `{function}`, which needs {wanted} from the event, and this gives {}",
                         args.len()
                     ));
-                    self.fault(at, fault.help("give the event more, or give the effect all its parameters"));
+                    self.fault(
+                        at,
+                        fault.help("give the effect all its parameters in the YAML, or give the event more"),
+                    );
                     return;
                 };
                 let params = effect.params.iter().map(|param| param.ty);

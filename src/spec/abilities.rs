@@ -117,6 +117,10 @@ impl Reader {
                     let help = "an effect is the name of a function, and its numbers or words, as in `draw 2`";
                     return Err(Diagnostic::past_limit(message).at(item.origin.place()).help(help));
                 }
+                if let Some(option) = params.iter().find_map(|it| it.strip_prefix('$')) {
+                    let help = format!("read `{option}` in the effect's function");
+                    return Err(item.error("an effect's parameters cannot be options").help(help));
+                }
                 let params = params.iter().map(|text| self.parameter(text)).collect();
                 let function = self.spec.words.intern(&identifier(&name.to_lowercase()));
                 effects.push(Effect { function, params, takes: 0, origin: Some(item.origin.clone()) });

@@ -8,7 +8,7 @@ use super::values::{Game, Pieces};
 use super::{Context, Mark, Vocabulary, pieces};
 use crate::diagnostic::limits;
 use crate::spec::{Kind, Seat, Seats, Spec, Ty, Value, Word};
-use crate::state::{Fault, Step, fault, past_limit};
+use crate::state::{Fault, Step, Table, fault, past_limit};
 
 type C = Context;
 type V = Value;
@@ -54,7 +54,7 @@ pub fn add(vocabulary: &mut Vocabulary) {
         Effect "g.resolve(kind)", "Like `then`, for the kind's own function `effect_KIND(g)`.",
             |c: &mut C, _: Game, kind| then(c, step(c, effect(c.spec(), kind)?), &[])
             => needs(argument(1, |spec, kind| effect(spec, Kind::at(kind as usize)).map(drop)));
-        Effect "g.cancel(step)", "Drops the next pending step or question of that name; or, given an event, the latest ability that it triggered.", cancel;
+        Effect "g.cancel(step)", "Drops the next pending step or question of that name; or, given an event, the latest ability that it triggered, if one still waits.", cancel;
     }
     vocabulary.topic("Events and abilities");
     with_arguments!(vocabulary, Event, "g.raise(event, pieces, ...)",
@@ -131,7 +131,7 @@ fn event_named(c: &C, name: Word) -> Result<usize, Fault> {
 
 fn raise(c: &mut C, name: Word, listeners: Pieces, args: &[Value]) -> Result<(), Fault> {
     let event = event_named(c, name)?;
-    let ability = |table: &crate::state::Table, id| {
+    let ability = |table: &Table, id| {
         let is_face_up =
             table.position.locate(&table.spec, id).is_none_or(|(.., piece)| piece.seen == table.spec.everyone());
         table.spec.ability(event, table.position.kind_of(&table.spec, id).filter(|_| is_face_up)?)
@@ -174,12 +174,25 @@ fn cancel(c: &mut C, _: Game, name: Word) -> Result<(), Fault> {
         let mut places = (0..steps.len()).filter(|&at| steps[at].name == name);
         if latest { places.next_back() } else { places.next() }.map(|at| steps.remove(at)).is_some()
     };
-    let position = &mut c.table.position;
-    let dropped = drop_one(&mut c.acting.queued, false)
+    let (is_event, Table { position, spec, .. }) = (c.spec().event(name).is_some(), &mut c.table);
+    // What `carry_out` has added is one step for each effect.
+    let drop_effects = |steps: &mut Vec<Step>, latest: bool| {
+        let is_first = |step: &Step| step.ability.is_some_and(|(it, part)| part == 0 && it.event(spec) == name);
+        let found = if latest { steps.iter().rposition(is_first) } else { steps.iter().position(is_first) };
+        let Some((at, (ability, _))) = found.and_then(|at| Some((at, steps[at].ability?))) else { return false };
+        let count = ability.effects(spec).len();
+        steps
+            .drain(if latest { (at + 1).saturating_sub(count)..at + 1 } else { at..steps.len().min(at + count) })
+            .count()
+            > 0
+    };
+    let dropped = drop_effects(&mut c.acting.queued, false)
+        || drop_effects(&mut position.agenda, true)
+        || drop_one(&mut c.acting.queued, false)
         || drop_one(&mut position.agenda, true)
         || drop_one(&mut c.acting.triggered, true)
         || position.triggered_mut().is_some_and(|steps| drop_one(steps, true));
-    if !dropped {
+    if !dropped && !is_event {
         fault!("no step `{}` is pending", c.text(name));
     }
     Ok(())

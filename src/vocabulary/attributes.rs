@@ -103,11 +103,6 @@ fn of_pieces(vocabulary: &mut Vocabulary, index: usize, ty: Ty) {
     let set = move |c: &mut C, id, value: i64| c.table.set_state_of(id, index, value);
     let doc = "Changes it; `+=` works too. A piece that has left play stays as it was.";
     vocabulary.add(Mark::Effect, "piece.STATE = value", doc, set).typed(&[Ty::PIECE, ty], Ty::Nothing);
-    let set_all =
-        move |c: &mut C, among, value: i64| pieces::each(c, among, |c, id| c.table.set_state_of(id, index, value));
-    vocabulary
-        .add(Mark::Effect, "pieces.STATE = value", "Sets it for each of these.", set_all)
-        .typed(&[many, ty], Ty::Nothing);
     let select = move |c: &mut C, among, value: i64| {
         pieces::keep(c, among, |table, id| table.position.state_of(&table.spec, id, index) == value)
     };

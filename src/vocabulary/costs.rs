@@ -28,13 +28,13 @@ pub fn add(vocabulary: &mut Vocabulary) {
 
 /// `zone.NAME` for an attribute that holds kinds, as the sum is for one that holds a number.
 pub fn gathered(vocabulary: &mut Vocabulary, attribute: &Attribute) {
-    if attribute.ty.item() == Some(Atom::Kind) {
+    if let Some(atom) = attribute.ty.item().filter(|&atom| atom == Atom::Kind || attribute.is_cost) {
         let values: std::sync::Arc<[Vec<i64>]> = attribute.values.clone().into();
-        let doc = "For an attribute that holds kinds: those of all the zone's pieces, as one list. With `without`, a lasting discount.";
+        let doc = "For an attribute that holds kinds, or a cost: those of all the zone's pieces, as one list. With `without`, a lasting discount.";
         let gather = move |c: &mut C, zone| {
             listed(c, zone, |kind| values[kind.index()].iter().copied().filter(|&it| it != NONE))
         };
-        vocabulary.add(Mark::Pure, "zone.KINDS", doc, gather);
+        vocabulary.add(Mark::Pure, "zone.KINDS", doc, gather).typed(&[Ty::ZONE], Ty::List(atom));
     }
 }
 

@@ -9,6 +9,7 @@ mod faults;
 mod frozen;
 mod hidden;
 mod lab;
+mod layers;
 mod learning;
 mod library;
 mod limits;

@@ -73,6 +73,7 @@ fn a_cost_counts_each_unit() {
     holds(&[
         "g.store.pay(wolf.cost, g.discard); g.discard.count(wood) == 2 && g.store.count == 1 && !g.store.can_pay(wolf.cost)",
         "wolf.cost.without(a.field.saves).count(wood) == 1 && wolf.cost.without(wood).without(wood).without(wood).count == 1",
+        "a.pay(lamb.fee.without(a.field.fee)); a.gold == 3",
         "a.pay(lamb.fee); b.gain(lamb.fee); a.gold == 1 && b.gold == 5 && !a.can_pay(lamb.fee) && b.can_pay(lamb.fee)",
     ]);
 }
@@ -112,9 +113,10 @@ actions: {{ go: {{}} }}"
     let script = format!(
         r#"fn moves(g) {{ g.offer("go"); }} fn on_go(g) {{ {on_go} }}
         fn note(g, source, number) {{ g.trail.push(number); }}
-        fn ring(g, source) {{ g.raise("echo", source); }}
+        fn ring(g, source) {{ g.raise("echo", g.in_play.of(two | ping)); }}
         fn six_bell(g, it) {{ g.trail.push(5 + g.me.number - 1); }}
         fn mark(g) {{ g.trail.push(0); }}
+        fn veto(g) {{ g.cancel("bell"); }}
         fn last(g) {{ g.trail.push(9); }}"#
     );
     let rules = load(&yaml, &script);
@@ -139,6 +141,11 @@ fn abilities_come_in_the_order_that_the_ruleset_states() {
         assert_eq!(trail(abilities, ring).unwrap(), expected, "{abilities}");
     }
     assert_eq!(trail("{}", r#"g.raise("bell", g.in_play); g.cancel("bell");"#).unwrap(), [2, 1, 5]);
+    assert_eq!(
+        trail("{}", r#"g.then("veto"); g.carry_out("bell", two); g.carry_out("bell", one); g.cancel("echo");"#)
+            .unwrap(),
+        [1]
+    );
     assert_eq!(trail("{}", r#"g.raise("bell", b.field.in_play); b.field.clear();"#).unwrap(), [1, 6]);
 }
 
