@@ -10,7 +10,7 @@ fn deck(g, tier) { [g.deck1, g.deck2, g.deck3][tier - 1] }
 fn refill_market(g) {
     for tier in TIERS {
         let gaps = ON_SHOW[tier - 1] - g.market.count(g.kinds.tier(tier));
-        deck(g, tier).draw(g.market, min(gaps, deck(g, tier).count));
+        if gaps > 0 { deck(g, tier).draw(g.market, min(gaps, deck(g, tier).count)); }
     }
 }
 

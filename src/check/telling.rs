@@ -62,7 +62,9 @@ impl Twins {
         for var in spec.vars.iter().filter(|var| var.seen_by == SeenBy::All) {
             var.holders().for_each(|seat| there.view.position.set_var(var, seat, &here.view.position.var(var, seat)));
         }
-        if (&here.events, &here.view) != (&there.events, &there.view) {
+        // A move that shows a pile to some of the seats is meant to tell of it.
+        let shows = here.events.iter().any(|event| matches!(event, Event::Shown { kinds: None, .. }));
+        if shows || (&here.events, &here.view) != (&there.events, &there.view) {
             return None;
         }
         let (name, verb) = (spec.seat_name(onlooker), &action.name);

@@ -4,11 +4,20 @@ use crate::support::{files, json_lines, root, rulebox};
 
 #[test]
 fn format_1_rulesets_load_and_their_records_replay_unchanged() {
-    let rulesets = files("tests/frozen/format-1/rulesets", "");
-    assert_eq!(rulesets.len(), 17);
+    replay_unchanged("tests/frozen/format-1", "records", 17);
+}
+
+#[test]
+fn so_do_those_that_use_what_was_added_to_it() {
+    replay_unchanged("tests/frozen/format-1-additions", "games", 9);
+}
+
+fn replay_unchanged(folder: &str, records: &str, count: usize) {
+    let rulesets = files(format!("{folder}/rulesets"), "");
+    assert_eq!(rulesets.len(), count);
     for ruleset in rulesets {
         let name = ruleset.file_name().unwrap().to_str().unwrap();
-        let record = format!("tests/frozen/format-1/records/{name}.record");
+        let record = format!("{folder}/{records}/{name}.record");
         let run = rulebox(&["replay", &record, "--rules", ruleset.to_str().unwrap(), "--json"]);
         // A warning here would mean that the fingerprint of unchanged rules has changed.
         assert_eq!(run.err, "", "{name}");

@@ -152,7 +152,7 @@ fn abilities_come_in_the_order_that_the_ruleset_states() {
 #[test]
 fn an_endless_chain_names_its_cards() {
     let fault = trail("{}", r#"g.raise("echo", a.field.create(ping));"#).unwrap_err();
-    assert_eq!(fault.message, "abilities keep triggering without end: ping (`echo`)");
+    assert_eq!(fault.message, "abilities keep triggering without end: two (`echo`) and ping (`echo`)");
 }
 
 #[test]

@@ -195,12 +195,15 @@ pub fn place(spec: &Spec, id: Zone, cells: &IndexSet<Cell>) -> Text {
         (Form::Grid { .. }, 1) if zone.drawing.numbered_files => {
             format!("column {}", spec.geometry.cells[cells[0].index()].file)
         }
-        (Form::Slots, _) if spec.zone_ids().any(is_namesake) => format!("{} {names}", zone.drawing.label),
+
         (Form::Slots, 1) => format!("slot {names}"),
         (Form::Slots, _) => format!("slots {names}"),
         _ => names,
     };
-    text![owning(spec, zone.seat), names]
+    match zone.form == Form::Slots && spec.zone_ids().any(is_namesake) {
+        true => text![names, " of ", zone_name(spec, id)],
+        false => text![owning(spec, zone.seat), names],
+    }
 }
 
 /// A zone, the face that is told, and who saw it.

@@ -94,7 +94,7 @@ fn told(spec: &Spec, groups: &IndexMap<(Zone, Zone), Transfer>) -> Vec<Text> {
                 if from == to
                     && alike.len() == spec.seats.len()
                     && [1, alike.len() - 1].contains(&places)
-                    && alike.iter().all(|it| it.1.pieces.len() == alike[0].1.pieces.len()) =>
+                    && alike.iter().all(|it| it.1.pieces.len() == alike[0].1.pieces.len().max(2)) =>
             {
                 lines.push(
                     format!(

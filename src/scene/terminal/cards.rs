@@ -23,7 +23,7 @@ pub enum Fullness {
 }
 
 pub enum Row<'a> {
-    /// It also holds the labels of the figures, if any card follows.
+    /// It also holds the labels of the figures below it.
     Title(Text),
     /// The cell's name, if there is one, and the card's.
     Card(Text, &'a Face),
@@ -47,8 +47,9 @@ pub fn table(rows: &[Row], columns: usize, fullness: Fullness) -> Block {
     let mut lines: Block = rows.iter().map(|row| styled(row.head())).collect();
     for label in figures.map(|it| &it.label).collect::<IndexSet<_>>() {
         let value = |row: &Row| row.statuses().find(|it| it.label == *label)?.value.clone();
-        let cell = |(at, row): (usize, &Row)| match (row, rows.get(at + 1)) {
-            (Row::Title(_), Some(Row::Card(..) | Row::Other(_))) => paint(DIM, label),
+        let below = |at: usize| rows[at + 1..].iter().take_while(|row| !matches!(row, Row::Title(_)));
+        let cell = |(at, row): (usize, &Row)| match row {
+            Row::Title(_) if below(at).any(|row| value(row).is_some()) => paint(DIM, label),
             _ => paint(PLAIN, &value(row).unwrap_or_default()),
         };
         let cells: Block = rows.iter().enumerate().map(cell).collect();
