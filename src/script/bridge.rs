@@ -20,7 +20,6 @@ thread_local! {
     /// rhai's functions must be `'static`, so the context waits here while a script runs.
     static LENT: Cell<Option<Box<Context>>> = const { Cell::new(None) };
     /// Something to leave in its place meanwhile.
-    #[expect(clippy::vec_box, reason = "each is large, and moves to `LENT` whole")]
     static SPARE: RefCell<Vec<Box<Context>>> = const { RefCell::new(Vec::new()) };
     /// rhai's steps since they were last charged.
     static UNCHARGED: Cell<usize> = const { Cell::new(0) };
