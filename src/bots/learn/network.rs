@@ -10,6 +10,8 @@ use crate::state::Rng;
 
 /// The most rows of facts, over all seats. Facts that come up after that are passed over.
 const ROWS: usize = 60_000;
+/// Up to so many rows, facts are taken up before they have been seen.
+const FORESEEN: usize = 6000;
 /// A term is measured from its mean if it is in more than this share of positions.
 const COMMON: f32 = 0.3;
 /// Adam's memories of the gradient and of its square, and the decay of the weights.
@@ -128,6 +130,12 @@ impl Network {
                 (input.mean, input.scale) = (mean as f32, 1.0 / spread as f32);
             }
             input.weights = Weights::new(size, rng);
+        }
+        // A card that nobody has had yet must count for what is printed on it, or nobody will ever want it.
+        for fact in Fact::of_heaps(spec) {
+            if network.folded.len() < FORESEEN && !network.facts.contains_key(&fact) {
+                network.meet(spec, fact, 1.0);
+            }
         }
         network
     }

@@ -13,7 +13,7 @@ use crate::game::Rules;
 use crate::spec::{Word, stable_hash};
 
 /// Raise it with every change to what is learned, or to how that is stored.
-const RECIPE: u32 = 1;
+const RECIPE: u32 = 2;
 /// How many results are kept in memory, and how many files in the folder. The oldest go first.
 const IN_MEMORY: usize = 32;
 const FILES: usize = 400;

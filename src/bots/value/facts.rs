@@ -82,6 +82,13 @@ impl Fact {
         Self((group as u64) << 60 | place << 44 | seat << 36 | (sort as u64) << 32 | what << 16 | detail)
     }
 
+    /// Each kind in each heap.
+    pub fn of_heaps(spec: &Spec) -> Vec<Self> {
+        let heaps = spec.zone_ids().filter(|&zone| spec.zone(zone).form == Form::Heap);
+        let kinds = |zone: usize| (0..spec.kinds.len()).map(move |kind| Self::new(Sort::Loose, zone, None, kind, 0));
+        heaps.flat_map(|zone| kinds(zone.index())).collect()
+    }
+
     pub fn parts(self) -> (Sort, u16, Option<Seat>, u16, u16) {
         use Sort::*;
         const SORTS: [Sort; 14] =
