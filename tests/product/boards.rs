@@ -208,3 +208,22 @@ fn a_board_that_cannot_be_built_is_refused_at_its_line() {
         is_refused(&format!("  board:\n    seen_by: all\n    {keys}"), 4, message);
     }
 }
+
+#[test]
+fn scores_can_count_half_points() {
+    let home = crate::support::folder(&[
+        ("v.yaml", "seats: [a, b]\nscores: halves\nactions: { go: {} }"),
+        (
+            "v.rhai",
+            r#"fn moves(g) { g.offer("go"); } fn on_go(g) { g.highest_wins("done"); }
+            fn score(g, seat) { if seat == a { 14 } else { -1 } }"#,
+        ),
+    ]);
+    let replay = |flags: &[&str]| {
+        crate::support::rulebox_in(home.path(), &[&["replay", "-"], flags].concat(), "[Game v]\ngo").ok()
+    };
+    assert!(replay(&[]).contains("Scores: a 7, b -0.5."));
+    assert!(replay(&["--json"]).contains(r#""scores":{"a":7,"b":-0.5}"#));
+    let study = crate::support::json_of(home.path(), "playtest v --bots random --games 4");
+    assert_eq!(study["scores"]["b"]["mean"], -0.5);
+}
