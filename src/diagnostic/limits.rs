@@ -2,6 +2,10 @@
 
 /// Bytes in one file of a ruleset.
 pub const RULES_BYTES: usize = 1 << 20;
+/// Bytes in a picture.
+pub const PICTURE_BYTES: usize = 8 << 20;
+/// Pieces of a kind that are printed besides those of the setup.
+pub const SPARES: usize = 1000;
 /// Bytes in a file of records.
 pub const RECORD_BYTES: usize = 32 << 20;
 /// Bytes in a typed line, or a line of a record.

@@ -5,7 +5,7 @@ use maud::{PreEscaped, Render, html};
 use super::page;
 use crate::diagnostic::Diagnostic;
 use crate::game::Game;
-use crate::scene::html::Painter;
+use crate::scene::html::{Painter, faces};
 use crate::scene::{self, Faces, Scene};
 use crate::state::{Recall, Viewer};
 
@@ -42,10 +42,11 @@ impl ReplayPage {
 
     /// `game` stands at the last position that was added.
     pub fn finish(self, game: &Game) -> String {
-        let spec = game.spec();
+        let (spec, files) = (game.spec(), game.rules().files());
         let witness = if let Viewer::Seat(seat) = self.viewer { spec.seat_name(seat) } else { "the referee" };
         let result = scene::ending(game).unwrap_or_else(|| "The game has not ended.".into());
         let body = html! {
+            style { (PreEscaped(faces::stylesheet(spec, |name| Some(files.picture(name).ok()?.data_url())))) }
             (self.painter.pictures())
             nav {
                 button #first title="Home" { "First" }

@@ -1,9 +1,10 @@
 //! Seats and pieces as they are shown, each both as a short mark and in words.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::markup::{Colour, Role, Text, text};
-use crate::spec::Kind;
+use crate::spec::{Design, Kind};
 
 /// How a seat is known.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -70,6 +71,7 @@ pub struct Front {
     /// It is the only kind that is no tile, so on a tile an owner's mark alone stands for it.
     pub is_only_token: bool,
     pub tile: Option<Tile>,
+    pub design: Arc<Design>,
 }
 
 impl Front {

@@ -50,7 +50,7 @@ pub(super) struct Bundle {
 }
 
 /// A file's name for messages, and what it holds.
-type Contents<'a> = (String, Cow<'a, [u8]>);
+pub(super) type Contents<'a> = (String, Cow<'a, [u8]>);
 
 impl Bundle {
     pub fn at(home: Home) -> Self {
@@ -79,10 +79,19 @@ impl Bundle {
     }
 
     fn text(&self, file: &str) -> Result<Option<Arc<Source>>, Diagnostic> {
-        Ok(self.bytes(file)?.map(|(name, bytes)| Source::decode(&name, &bytes)))
+        Ok(self.bytes(file, limits::RULES_BYTES)?.map(|(name, bytes)| Source::decode(&name, &bytes)))
     }
 
-    fn bytes(&self, file: &str) -> Result<Option<Contents<'_>>, Diagnostic> {
+    /// Whether [`Self::bytes`] would find a file.
+    pub fn has(&self, file: &str) -> bool {
+        match &self.home {
+            Home::BuiltIn(_) => BUILT_IN.get_file(format!("{}/{file}", self.name)).is_some(),
+            Home::Pack(_) => self.packed.contains_key(file),
+            Home::File(yaml) => yaml.with_file_name(file).is_file(),
+        }
+    }
+
+    pub fn bytes(&self, file: &str, limit: usize) -> Result<Option<Contents<'_>>, Diagnostic> {
         let within = format!("{}/{file}", self.name);
         match &self.home {
             Home::BuiltIn(_) => Ok(BUILT_IN.get_file(&within).map(|file| (within, file.contents().into()))),
@@ -95,7 +104,7 @@ impl Bundle {
                     return Ok(None);
                 }
                 check_reach(yaml, &path)?;
-                Ok(Some((path.display().to_string(), Source::bytes(&path, limits::RULES_BYTES)?.into())))
+                Ok(Some((path.display().to_string(), Source::bytes(&path, limit)?.into())))
             }
         }
     }

@@ -1,8 +1,10 @@
 //! A ruleset with every ruleset that it extends.
 
-use super::bundle::{Bundle, Part};
+use super::bundle::{Bundle, Contents, Part};
+use super::fingerprint::Pictures;
 use super::home::{Home, built_in_names};
 use super::layer::{self, Layer};
+use super::picture::{Picture, is_picture_name};
 use super::yaml::{Node, Yaml};
 use super::{fingerprint, identifier, pack, released};
 use crate::diagnostic::{Cause, Diagnostic, Error, limits};
@@ -71,6 +73,21 @@ impl Files {
         tree
     }
 
+    pub(super) fn has_picture(&self, name: &str) -> bool {
+        is_picture_name(name) && self.layers().any(|layer| layer.bundle.has(name))
+    }
+
+    /// A picture in the ruleset's own folder or pack, or else in its base's. Those that it uses are `spec.looks.pictures`.
+    pub fn picture(&self, name: &str) -> Result<Picture, Diagnostic> {
+        self.picture_file(name).and_then(|(name, bytes)| Picture::read(&name, &bytes))
+    }
+
+    fn picture_file(&self, name: &str) -> Result<Contents<'_>, Diagnostic> {
+        let holder = self.layers().rev().find(|layer| is_picture_name(name) && layer.bundle.has(name));
+        let found = holder.map_or(Ok(None), |layer| layer.bundle.bytes(name, limits::PICTURE_BYTES))?;
+        found.ok_or_else(|| Diagnostic::error(format!("there is no picture {name}")).because(Cause::File))
+    }
+
     /// The text of a pack, which loads like any ruleset and needs no other file.
     pub fn pack(&self) -> Result<String, Diagnostic> {
         pack::write(self.layers().map(|layer| &layer.bundle))
@@ -78,7 +95,7 @@ impl Files {
 
     /// Names the rules as written: the same for any comments, layout, help, titles and drawing.
     pub fn fingerprint(&self) -> String {
-        fingerprint::of(self.merged(), &self.scripts())
+        fingerprint::of(self.merged(), &self.scripts(), Pictures::AreLooks)
     }
 
     pub fn first_fingerprint(&self) -> String {
@@ -90,6 +107,7 @@ impl Files {
         let stored = stored.to_ascii_lowercase();
         matches!(&self.top.home, Home::BuiltIn(name) if released::had_fingerprint(name, &stored))
             || stored == self.fingerprint()
+            || stored == fingerprint::of(self.merged(), &self.scripts(), Pictures::AreRules)
             || stored == self.first_fingerprint()
     }
 

@@ -1,8 +1,10 @@
 //! The fingerprint that names a ruleset's rules, and nothing of its looks.
 
+use std::collections::BTreeSet;
 use std::iter::Peekable;
 use std::str::Chars;
 
+use super::picture::is_picture_name;
 use super::yaml::{Node, Yaml};
 
 /// The keys of a seat or a kind that say how it looks.
@@ -13,20 +15,31 @@ pub fn stable_hash(text: &str) -> u64 {
     text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }
 
+/// What becomes of an attribute that names a picture, and that no script reads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pictures {
+    AreLooks,
+    /// As in the fingerprints that were stored before pictures were shown.
+    AreRules,
+}
+
 /// Of a ruleset's merged YAML and its scripts, the base's first.
-pub(super) fn of(tree: Node, scripts: &[&str]) -> String {
+pub(super) fn of(tree: Node, scripts: &[&str], pictures: Pictures) -> String {
     let tree = without_heading(tree);
     let scripts: Vec<String> = scripts.iter().map(|it| bare_code(it)).filter(|code| !code.is_empty()).collect();
     let says = |part: String| scripts.iter().any(|code| code.contains(&part));
     // A kind's colour is a rule once the script reads it, or a family is named by it.
     let names = || tree.section("kinds").filter_map(|(_, kind)| kind.node.text_of("name"));
     let is_rule = |key: &str| {
-        says(format!(".{key}"))
+        says(format!(".{}", super::identifier(key)))
             || says(format!("(\"{key}\")"))
             || names().any(|name| name.contains(&format!("{{{key}}}")))
     };
+    let given = tree.section("kinds").flat_map(|(_, kind)| kind.node.entries());
+    let pictured = given.filter(|(_, it)| pictures == Pictures::AreLooks && is_picture_name(&it.node.to_string()));
+    let pictured: BTreeSet<&str> = pictured.map(|(key, _)| key).collect();
     let mut writer = Writer {
-        looks: LOOKS.into_iter().chain(["label", "text"]).filter(|key| !is_rule(key)).collect(),
+        looks: LOOKS.into_iter().chain(["label", "text"]).chain(pictured).filter(|key| !is_rule(key)).collect(),
         has_flag_words: ["yes", "no", "on", "off", "true", "false"].iter().any(|word| says(format!("\"{word}\""))),
         path: Vec::new(),
         out: String::new(),
@@ -37,7 +50,7 @@ pub(super) fn of(tree: Node, scripts: &[&str]) -> String {
 }
 
 pub(super) fn without_heading(mut tree: Node) -> Node {
-    for key in ["format", "extends", "script", "title", "about", "author", "version", "published"] {
+    for key in ["format", "extends", "script", "title", "about", "author", "version", "published", "looks"] {
         tree.remove(key);
     }
     tree
@@ -49,6 +62,7 @@ pub(super) fn is_cosmetic(path: &[&str], looks: &[&str]) -> bool {
     match path {
         ["options", _, "values", _, patch @ ..] => is_cosmetic(patch, looks),
         ["kinds", _, "each", _, _, key] | ["kinds", _, key] => looks.contains(key),
+        ["looks"] => true,
         ["seats", _, key] => LOOKS.contains(key),
         ["zones", _, "draw"] | ["vars", _, "label" | "show"] | [_, _, "help"] => true,
         ["piece_state", _, "label" | "show"]
@@ -60,7 +74,7 @@ pub(super) fn is_cosmetic(path: &[&str], looks: &[&str]) -> bool {
 
 /// Spells the rules so that no two can be read the same.
 struct Writer<'a> {
-    looks: Vec<&'static str>,
+    looks: Vec<&'a str>,
     /// Whether a script could tell `yes` from `on`.
     has_flag_words: bool,
     path: Vec<&'a str>,

@@ -1,6 +1,7 @@
 //! The `kinds` section: single kinds, families of them, and their attributes.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
@@ -8,7 +9,7 @@ use super::format::KIND;
 use super::reader::{self, Reader};
 use super::vars::Declared;
 use super::yaml::{Entry, Node, Origin, Yaml};
-use super::{Atom, Domain, Kind, NONE, Ty, Word, shape};
+use super::{Atom, Design, Domain, Kind, NONE, Ty, Word, shape};
 use crate::diagnostic::{Cause, Diagnostic, limits, prose};
 
 #[derive(Clone, Debug)]
@@ -25,6 +26,7 @@ pub struct KindSpec {
     pub help: String,
     /// The name of the script function that holds its effect, if there is one.
     pub effect: Option<Word>,
+    pub design: Arc<Design>,
 }
 
 impl KindSpec {
@@ -48,8 +50,26 @@ pub struct Attribute {
     pub origin: Origin,
     /// It is written as a map of amounts, and holds an item for each unit.
     pub is_cost: bool,
+    /// Its name for people: its column's heading, if it has one.
+    pub(super) heading: String,
+    /// Most kinds that have it have a number.
+    pub(super) is_mostly_numbers: bool,
+    /// It is a word in a sheet's column of keywords.
+    pub(super) is_keyword: bool,
+    /// For each kind, what it gives, as written.
+    pub(super) written: Vec<Option<Node>>,
+}
+
+impl Attribute {
     /// The values that kinds give it, as written.
-    pub(super) given: Vec<Node>,
+    pub(super) fn given(&self) -> impl Iterator<Item = &Node> {
+        self.written.iter().flatten().filter(|node| !node.is_null())
+    }
+
+    /// Whether a kind's value is false, zero or empty.
+    pub fn is_blank(&self, kind: Kind) -> bool {
+        matches!((self.ty, &self.values[kind.index()][..]), (_, [] | [NONE]) | (Ty::BOOLEAN | Ty::NUMBER, [0]))
+    }
 }
 
 /// Each kind's keys, by its name as written.
@@ -101,7 +121,8 @@ impl Reader {
                 node.text().map(|text| fill(&text, keys, &node.origin).unwrap_or(text))
             };
             let (label, text) = (prose("label"), prose("text").unwrap_or_default());
-            self.spec.kinds.push(KindSpec { name, written, symbol, colour, label, text, help, effect: None });
+            let (effect, design) = Default::default();
+            self.spec.kinds.push(KindSpec { name, written, symbol, colour, label, text, help, effect, design });
         }
         let ids =
             |names: Vec<String>| names.iter().filter_map(|name| traits.get_index_of(name)).map(Kind::at).collect();
@@ -173,7 +194,21 @@ impl Reader {
             None => Ok(declared.start.clone()),
         };
         let values = traits.values().map(value).collect::<Result<_, _>>()?;
-        Ok(Attribute { is_cost, name, ty: declared.ty, values, origin, given: given.into_iter().cloned().collect() })
+        // A cell that counts as blank is still printed.
+        let written =
+            |keys: &Node| keys.entry(&name).map(|it| it.node.clone()).filter(|it| !it.is_null() || it.origin.is_cell());
+        let heading = given.iter().find_map(|node| node.origin.heading());
+        Ok(Attribute {
+            ty: declared.ty,
+            values,
+            origin,
+            is_cost,
+            heading: heading.map_or_else(|| name.replace(['-', '_'], " "), String::from),
+            is_mostly_numbers: 2 * given.iter().filter(|node| node.number().is_some()).count() >= given.len(),
+            is_keyword: false,
+            written: traits.values().map(written).collect(),
+            name,
+        })
     }
 
     /// A cost is in kinds, or else in words that name vars.

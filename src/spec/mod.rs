@@ -14,9 +14,11 @@ mod identity;
 mod ids;
 mod kinds;
 mod layer;
+mod looks;
 mod names;
 mod options;
 mod pack;
+mod picture;
 mod published;
 mod reader;
 mod released;
@@ -44,8 +46,10 @@ pub use home::{Home, built_in_names};
 pub use identity::IdentitySpec;
 pub use ids::{Action, Cell, Direction, Kind, Lot, Seat, Seats, Word, Words, Zone};
 pub use kinds::{Attribute, KindSpec};
+pub use looks::{Back, Cut, Design, Figure, Looks, Rgb, Size, Stretch};
 pub use names::identifier;
 pub use options::{Choice, OptionSpec, Settings};
+pub use picture::Picture;
 pub use published::{Field, Published};
 pub use reader::is_name;
 pub use schema::json_schema;
@@ -90,6 +94,7 @@ pub struct Spec {
     pub values: Vec<ValueSpec>,
     pub history: Vec<PartSpec>,
     pub published: Published,
+    pub looks: Looks,
     /// `score` counts half points.
     pub has_half_points: bool,
     pub words: Words,

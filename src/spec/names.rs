@@ -97,9 +97,9 @@ impl Spec {
 
     /// A kind's attributes, but for those that are false, zero or empty: `royal`, `cost: 3`.
     pub fn traits(&self, kind: Kind) -> Vec<String> {
-        let told = |it: &Attribute| match (it.ty, &it.values[kind.index()][..]) {
-            (_, [] | [NONE]) | (Ty::BOOLEAN | Ty::NUMBER, [0]) => None,
-            (Ty::BOOLEAN, _) => Some(it.name.clone()),
+        let told = |it: &Attribute| match it.ty {
+            _ if it.is_blank(kind) => None,
+            Ty::BOOLEAN => Some(it.name.clone()),
             _ => Some(format!("{}: {}", it.name, self.spell_attribute(it, kind))),
         };
         let own = &self.kinds[kind.index()];

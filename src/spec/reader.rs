@@ -6,7 +6,7 @@ use super::format::{self, GAME, Shape};
 use super::kinds::Traits;
 use super::options::{self, Choice, Settings};
 use super::yaml::{Entry, Node, Origin, Yaml};
-use super::{Atom, Files, Geometry, SeatSpec, Spec, Words, shape};
+use super::{Atom, Files, Geometry, SeatSpec, Spec, Words, looks, shape};
 use crate::diagnostic::{Cause, Diagnostic, Error, Faults, limits};
 
 pub(super) struct Reader {
@@ -49,6 +49,7 @@ impl Spec {
             values: Vec::new(),
             history: Vec::new(),
             published: Default::default(),
+            looks: Default::default(),
             has_half_points: text("scores").eq_ignore_ascii_case("halves"),
             words: Words::default(),
             warnings: Vec::new(),
@@ -60,6 +61,7 @@ impl Spec {
         reader.faults.finish()?;
         reader.spec.tree = tree;
         reader.spec.warnings = slips.finish(files, &reader.spec);
+        looks::read(&mut reader.spec, files)?;
         Ok(reader.spec)
     }
 }

@@ -37,7 +37,10 @@ impl Slips {
         for (name, option) in base.iter().flat_map(|tree| tree.section("options")) {
             self.option(name, &option.node, spec);
         }
-        self.values("", &spec.tree, spec);
+        // Under `looks`, millimetres need not be whole.
+        for (key, entry) in spec.tree.entries().filter(|(key, _)| *key != "looks") {
+            self.values(key, &entry.node, spec);
+        }
         self.kinds(spec);
         for (name, entry) in spec.tree.section("zones") {
             let copies: Vec<_> = spec.zones.iter().filter(|zone| zone.name == name.to_lowercase()).collect();
@@ -155,7 +158,7 @@ impl Slips {
         for attribute in spec.attributes.iter().filter(|it| is_set(it.ty)) {
             let (name, member) = (&attribute.name, attribute.ty.item().map_or("", Atom::name));
             let help = format!("to keep repeats, add `attributes: {{ {name}: list of {member}s }}`");
-            attribute.given.iter().for_each(|list| self.set(name, list, &help));
+            attribute.given().for_each(|list| self.set(name, list, &help));
         }
         for var in spec.vars.iter().filter(|it| is_set(it.ty)) {
             let help = format!("to keep repeats, write `type: list of {}s`", var.ty.item().map_or("", Atom::name));
@@ -307,7 +310,7 @@ impl Spec {
         let mut odd = Vec::new();
         for attribute in self.attributes.iter().filter(|it| it.ty.item() == Some(Atom::Word)) {
             let mut uses: indexmap::IndexMap<String, Vec<&Node>> = indexmap::IndexMap::new();
-            for item in attribute.given.iter().flat_map(Node::items) {
+            for item in attribute.given().flat_map(Node::items) {
                 uses.entry(item.to_string()).or_default().push(item);
             }
             let is_long = |word: &str| (4..64).contains(&word.len()) && !word.contains(|c: char| c.is_ascii_digit());

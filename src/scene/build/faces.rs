@@ -87,6 +87,7 @@ impl<'a> Cast<'a> {
             is_plain: spec.kind_ids().filter(|it| spec.kinds[it.index()].symbol.is_none()).eq([kind]),
             is_only_token: spec.kind_ids().filter(|&it| tiles::glyphs(spec, it).is_none()).eq([kind]),
             tile: self.joints.tile(spec, kind),
+            design: own.design.clone(),
         };
         self.fronts[kind.index()].get_or_init(|| Rc::new(front())).clone()
     }

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Painter, pieces, token};
+use super::{Painter, faces, pieces, token};
 use crate::scene::markup::{Colour, Text, text};
 use crate::scene::model::{Contents, Gathering, Pile, Run, Shape, Stack};
 
@@ -58,12 +58,15 @@ impl Painter {
         let front = face.front.as_deref();
         let class = front.map_or("back", |it| it.colour.map_or("plain", Colour::name));
         let help = front.map(|it| it.help.as_str()).filter(|help| !help.is_empty());
+        let copies = html! { @if *count > 1 { span.copies { "×" (count) } } };
+        if face.is_card() || front.is_some_and(|it| it.design.picture.is_some()) {
+            return html! { span.faced title=[help] { (faces::face(face, "")) (copies) } };
+        }
         html! {
-            span.card.(class).full[face.is_card()].deep[*count > 1].remembered[face.is_remembered] title=[help] {
+            span.card.(class).deep[*count > 1].remembered[face.is_remembered] title=[help] {
                 @if let Some(front) = front {
                     @if face.tile().is_some() { (self.icon(pieces::tile(face, Shape::Square))) } @else if front.has_symbol { span.symbol { (front.mark) } }
                     span.name.short[front.name.width() <= 3 && !front.has_symbol] { (front.label.as_ref().unwrap_or(&front.name)) }
-                    @if front.caption != front.text { small.quiet { (front.name) } }
                 }
                 span.figures {
                     @for status in face.showing.iter().chain(&face.state) {
@@ -73,10 +76,8 @@ impl Painter {
                         }
                     }
                 }
-                @if let Some(front) = front.filter(|it| !it.text.is_empty()) { span.text { (front.text) } }
-                @for it in &face.attached { small.attached title=(it.text) { "+ " (it.label.as_ref().unwrap_or(&it.name)) } }
                 @if let Some(owner) = &face.owner { (token(owner)) }
-                @if *count > 1 { span.copies { "×" (count) } }
+                (copies)
             }
         }
     }

@@ -4,6 +4,8 @@ mod backdrops;
 mod boards;
 mod canvas;
 mod cards;
+pub mod faces;
+mod fitting;
 mod pieces;
 mod triangles;
 

@@ -1,5 +1,6 @@
 //! The keys of `game.yaml`. This one table drives validation, the JSON Schema and the manual's reference.
 
+mod look_keys;
 mod zone_keys;
 
 /// The newest format of rulesets and records that this version reads and writes.
@@ -49,6 +50,9 @@ pub const fn key(name: &'static str, shape: Shape, doc: &'static str) -> Key {
 }
 
 use Shape::{Choice, Either, Flag, Free, Keys, List, Named, Number, OpenKeys, Text};
+#[cfg(test)]
+pub use look_keys::BACK;
+pub use look_keys::LOOKS;
 #[cfg(test)]
 pub use zone_keys::DRAW;
 pub use zone_keys::ZONE;
@@ -128,6 +132,7 @@ pub const GAME: &[Key] = &[
         "Each lot's words; `seats` to draw a seat; or the sort of thing that it picks from any set.",
     ),
     key("actions", Named(&Either(&[Text, Keys(ACTION)])), "The verbs that players type."),
+    key("looks", Keys(LOOKS), "What cards, tiles and tokens look like. It is no part of the fingerprint."),
     key(
         "published",
         Keys(PUBLISHED),

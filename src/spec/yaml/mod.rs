@@ -37,7 +37,10 @@ pub struct Entry {
 #[derive(Clone, Debug)]
 pub struct Origin {
     source: Arc<Source>,
+    /// Of a sheet's cell, its row.
     index: usize,
+    /// Of a sheet's cell, its column's.
+    heading: Option<Arc<str>>,
     spelling: Option<Arc<Spelling>>,
 }
 
@@ -51,7 +54,24 @@ struct Spelling {
 
 impl Origin {
     pub fn place(&self) -> Place {
-        read::place(&self.source, self.index)
+        let Some(heading) = &self.heading else { return read::place(&self.source, self.index) };
+        // A workbook has no lines to quote, so the cell is spelt out on a line that has its row's number.
+        let cell = self.spelling.as_ref().and_then(|it| it.text.lines().next()).unwrap_or_default();
+        let before = format!("{}row {}, column {heading}: ", "\n".repeat(self.index - 1), self.index);
+        Source::new(&self.source.name, &format!("{before}{cell}")).place(before.len()..before.len() + cell.len())
+    }
+
+    /// Whether it lies in a sheet, where text means only itself.
+    pub fn is_cell(&self) -> bool {
+        self.heading.is_some()
+    }
+
+    pub(super) fn heading(&self) -> Option<&str> {
+        self.heading.as_deref()
+    }
+
+    pub(super) fn is_in(&self, source: &Arc<Source>) -> bool {
+        Arc::ptr_eq(&self.source, source)
     }
 
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {

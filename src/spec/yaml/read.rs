@@ -170,7 +170,7 @@ impl Seed<'_> {
         } else if index >= limits::YAML_VALUES || reader.bytes.get() > 8 * limits::RULES_BYTES {
             reader.fail(index, too_large())
         } else {
-            Ok(Origin { source: reader.source.clone(), index, spelling: None })
+            Ok(Origin { source: reader.source.clone(), index, heading: None, spelling: None })
         }
     }
 
