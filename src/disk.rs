@@ -57,12 +57,12 @@ fn is_special(path: &Path) -> bool {
 }
 
 /// Writes a new file, with the folders above it. If the name is taken, the cause is [`Cause::WouldReplace`].
-pub fn create(path: &Path, text: &str) -> Result<(), Diagnostic> {
+pub fn create(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
     let write = |target: PathBuf| {
         let folder = target.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder).map_err(|_| io::Error::other("its folder cannot be made"))?;
         let mut file = tempfile::Builder::new().prefix(".rulebox-").make_in(folder, |it| fs::File::create_new(it))?;
-        file.as_file_mut().write_all(text.as_bytes())?;
+        file.as_file_mut().write_all(content.as_ref())?;
         file.as_file().sync_all()?;
         file.persist_noclobber(&target).map(drop).map_err(|error| error.error)
     };
@@ -94,7 +94,7 @@ pub fn numbered(stem: &str, attempt: usize, ending: &str) -> String {
 }
 
 /// Fills a folder that is new or empty with all of these files, or with none.
-pub fn create_all(folder: &Path, files: &[(&str, String)]) -> Result<(), Diagnostic> {
+pub fn create_all(folder: &Path, files: &[(&str, impl AsRef<[u8]>)]) -> Result<(), Diagnostic> {
     let is_empty = folder.read_dir().is_ok_and(|mut entries| entries.next().is_none());
     if folder.symlink_metadata().is_ok() && !is_empty {
         return Err(unwritable(folder, &ErrorKind::AlreadyExists.into()).help("choose another name"));

@@ -63,6 +63,7 @@ fn the_yaml_reference_has_every_key() {
         ("published", format::PUBLISHED),
     ];
     hold("yaml.md", &tables.map(|(name, table)| (name, keys(table))));
+    hold("sheets.md", &[("sheet", keys(format::SHEET))]);
     hold("printing.md", &[("looks", keys(format::LOOKS)), ("back", keys(format::BACK))]);
 }
 

@@ -239,7 +239,7 @@ fn strength(g, seat) {
     seat.life + 2 * seat.hand.count + 2 * band.total("attack") + band.total("health") - band.total("damage")
 }
 
-// ---- Effects. Each gets the card that it is on, its numbers from game.yaml, and any chosen targets.
+// ---- Effects. Each gets the card that it is on, its numbers from warband.csv, and any chosen targets.
 
 fn deal(g, source, amount, targets) {
     for it in targets.pieces() { hurt(g, it, amount); }

@@ -1,14 +1,13 @@
 //! `rulebox check`
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::shared::{Failure, GameArgs, report};
 use crate::check::{self, Plan};
 use crate::diagnostic::prose::counted;
 use crate::diagnostic::{Severity, printable};
 use crate::disk;
-use crate::spec::{Files, Home};
 
 /// Find a ruleset's faults, by loading and playing it under every option
 #[derive(clap::Args)]
@@ -29,7 +28,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
-        let files = Files::open(Home::find(&self.game.game, Path::new(""))?)?;
+        let files = self.game.choices.files(&self.game.game)?;
         let (settings, interpret) = (self.game.choices.settings(), self.game.choices.interpret);
         let games = self.games.map(|games| games as usize);
         let (name, plan) =

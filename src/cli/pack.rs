@@ -20,7 +20,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
-        let text = self.game.load()?.files().pack()?;
+        let rules = self.game.load()?;
+        let text = rules.files().pack(&rules.spec().looks.pictures)?;
         if self.game.choices.settings() != Settings::default() {
             let warning = Diagnostic::warning("a pack holds the rules as written, without `--players` and `--set`");
             report(&warning.help("to keep them, pack the variant that `rulebox new NAME --from GAME --set ...` makes"));

@@ -1,10 +1,11 @@
 //! What the commands have in common: naming a game, and failing.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Error};
 use crate::game::{PlayError, Rules};
-use crate::spec::Settings;
+use crate::spec::{Files, Home, Settings};
 
 /// Why a command ends with status 1. A closed pipe is the exception, and ends quietly.
 #[derive(Debug)]
@@ -68,8 +69,12 @@ impl Choices {
         self.load_quietly(game).inspect(|rules| rules.script().warnings().for_each(report))
     }
 
+    pub fn files(&self, game: &str) -> Result<Files, Diagnostic> {
+        Ok(Files::open(Home::find(game, Path::new(""))?)?.lending(&self.settings()))
+    }
+
     pub fn load_quietly(&self, game: &str) -> Result<Rules, Error> {
-        let rules = Rules::open(game, &self.settings())?;
+        let rules = Rules::load(self.files(game)?, &self.settings())?;
         Ok(if self.interpret { rules.interpreted() } else { rules })
     }
 }

@@ -3,13 +3,14 @@
 use std::io::Write;
 
 use comfy_table::{ContentArrangement, Table, presets};
+use serde_json::{Map, Value, json};
 
 use super::shared::{Failure, GameArgs};
 use crate::diagnostic::{printable, prose};
 use crate::game::{Detail, Game, Rules};
 use crate::scene;
 use crate::spec::yaml::Node;
-use crate::spec::{Domain, Form, Kind, LotSpec, SeenBy, Spec, Ty, ZoneSpec};
+use crate::spec::{Atom, Attribute, Domain, Form, Kind, LotSpec, NONE, SeenBy, Spec, Ty, Word, ZoneSpec};
 use crate::state::{Recall, Viewer};
 
 const COLUMNS: u16 = 110;
@@ -22,12 +23,18 @@ const MATRIX: usize = 12;
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
+    /// Print the kinds, with their labels, copies and attributes, as JSON
+    #[arg(long)]
+    json: bool,
 }
 
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
         let rules = self.game.load()?;
         let (spec, bold, mut out) = (rules.spec(), anstyle::Style::new().bold(), anstream::stdout());
+        if self.json {
+            return Ok(writeln!(out, "{}", as_json(&rules))?);
+        }
         writeln!(out, "{bold}{}{bold:#}\n{}", spec.title, printable(&heading(&rules)))?;
         let base = rules.files().base().map(|base| base.top().name.clone()).unwrap_or_default();
         let sections = [
@@ -62,6 +69,30 @@ impl Args {
         let drawn = scene::position(spec, &game.view(Viewer::Public, Recall::Nothing));
         Ok(writeln!(out, "\n{bold}Setup{dealt}{bold:#}\n{}", drawn.trim_end())?)
     }
+}
+
+fn as_json(rules: &Rules) -> Value {
+    let spec = rules.spec();
+    let value = |attribute: &Attribute, kind: Kind| {
+        let item = |&bits: &i64| match attribute.ty.item().unwrap_or(Atom::Number) {
+            _ if bits == NONE => Value::Null,
+            Atom::Number => bits.into(),
+            Atom::Boolean => (bits != 0).into(),
+            Atom::Word => spec.words.text(Word::at(bits as usize)).into(),
+            atom => spec.spell(atom, bits).into(),
+        };
+        let mut items = attribute.values[kind.index()].iter().map(item);
+        if attribute.ty.is_collection() { items.collect() } else { items.next().unwrap_or_default() }
+    };
+    let kind = |(kind, copies): (Kind, usize)| {
+        let own = &spec.kinds[kind.index()];
+        let label = own.label.as_ref().unwrap_or(&own.name);
+        let had = spec.attributes.iter().filter(|it| it.is_had_by(kind)).map(|it| (it.name.clone(), value(it, kind)));
+        let attributes: Map<_, _> = had.filter(|(name, value)| name != "label" || value != label).collect();
+        (own.name.clone(), json!({ "label": label, "copies": copies, "attributes": attributes }))
+    };
+    let kinds: Map<_, _> = spec.kind_ids().zip(spec.copies()).map(kind).collect();
+    json!({ "title": spec.title, "fingerprint": rules.fingerprint(), "kinds": kinds })
 }
 
 /// Without the columns that are empty in every row, and empty if there are no rows.
@@ -99,6 +130,7 @@ fn heading(rules: &Rules) -> String {
             "Set: ",
             spec.settings.set.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" "),
         ),
+        ("Sheets: ", prose::all_of(spec.sheets().map(|it| format!("{} from {}", it.name, it.file)))),
         ("Fingerprint: ", rules.fingerprint().into()),
     ];
     let lines = lines.into_iter().filter(|(_, text)| !text.is_empty());
@@ -111,19 +143,18 @@ fn options(spec: &Spec) -> String {
 }
 
 fn kinds(spec: &Spec) -> String {
-    let row = |kind: Kind| {
-        let starts = spec.zones.iter().flat_map(|zone| &zone.start).filter(|start| start.kind == kind);
+    let row = |(kind, copies): (Kind, usize)| {
         let own = &spec.kinds[kind.index()];
         [
             own.name.clone(),
             own.symbol.clone().unwrap_or_default(),
-            starts.map(|start| start.count).sum::<usize>().to_string(),
+            copies.to_string(),
             spec.traits(kind).join(", "),
             own.caption(),
             own.help.clone(),
         ]
     };
-    table(["kind", "symbol", "at setup", "attributes", "text", ""], spec.kind_ids().map(row))
+    table(["kind", "symbol", "at setup", "attributes", "text", ""], spec.kind_ids().zip(spec.copies()).map(row))
 }
 
 fn seen_by(who: SeenBy) -> String {
@@ -204,6 +235,9 @@ fn lots(spec: &Spec) -> String {
 
 fn captures(rules: &Rules) -> String {
     let spec = rules.spec();
+    if rules.captures(Kind::at(0), Kind::at(0)).is_none() {
+        return String::new();
+    }
     let takes = |attacker, defender| rules.captures(attacker, defender) == Some(true);
     let involved = |&kind: &Kind| spec.kind_ids().any(|other| takes(kind, other) || takes(other, kind));
     let kinds: Vec<Kind> = spec.kind_ids().filter(involved).collect();

@@ -2,6 +2,16 @@
 
 /// Bytes in one file of a ruleset.
 pub const RULES_BYTES: usize = 1 << 20;
+/// Bytes in a sheet's file, and in the text of its cells.
+pub const SHEET_BYTES: usize = 8 << 20;
+/// Bytes that a workbook unpacks to.
+pub const WORKBOOK_BYTES: usize = 64 << 20;
+/// Cells of a sheet that are not empty, the columns that have any, and the number of its last row.
+pub const SHEET_CELLS: usize = 500_000;
+pub const SHEET_COLUMNS: usize = 1000;
+pub const SHEET_ROWS: usize = 1 << 20;
+/// Sheets in a ruleset, and values of options that change them.
+pub const SHEETS: usize = 16;
 /// Bytes in a picture.
 pub const PICTURE_BYTES: usize = 8 << 20;
 /// Pieces of a kind that are printed besides those of the setup.
@@ -18,7 +28,7 @@ pub const YAML_BRACKETS: usize = 20_000;
 pub const YAML_VALUES: usize = 200_000;
 pub const EXTENDS_DEPTH: usize = 64;
 pub const SEATS: usize = 16;
-pub const KINDS: usize = 512;
+pub const KINDS: usize = 4096;
 /// Zones, counting a seat's own once for each seat.
 pub const ZONES: usize = 256;
 /// Entries in any other section of a ruleset, and attributes and links in all.
@@ -86,7 +96,7 @@ pub const SPLITS: usize = 50_000;
 pub const GUESSING_STEPS: u64 = 1_000_000_000;
 pub const GUESSING_LINE_STEPS: u64 = 300_000_000;
 /// Bytes in a pack.
-pub const PACK_BYTES: usize = 4 * RULES_BYTES;
+pub const PACK_BYTES: usize = 32 << 20;
 /// The entries that `--watch` looks at below a ruleset's own folder, nearest first.
 pub const WATCHED_ENTRIES: usize = 2000;
 /// Faults reported at once.

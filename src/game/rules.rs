@@ -48,6 +48,7 @@ impl Rules {
             }
             files.blame_removals(error)
         })?;
+        let files = files.using(&spec);
         let (script, mut fresh) = Script::load(&files, spec).map_err(|error| files.blame_removals(error))?;
         if script.has(Hook::Captures) {
             fresh.prey = prey(&script, &mut fresh)?;
@@ -58,7 +59,7 @@ impl Rules {
 
     /// The same rules, read from their files again.
     pub fn reload(&self) -> Result<Self, Error> {
-        let rules = Self::load(Files::open(self.files().top().home.clone())?, &self.spec().settings)?;
+        let rules = Self::load(self.files().reopen()?, &self.spec().settings)?;
         Ok(Self { path: self.path, ..rules })
     }
 

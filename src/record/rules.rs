@@ -103,7 +103,7 @@ impl Record {
         let game = self.tag("Game").filter(|_| matches!(rules.files().top().home, Home::Pack(_)))?;
         let home = self.home(game).ok()?;
         let Home::File(path) = home.clone() else { return None };
-        (cache.fingerprint(home)? != rules.fingerprint()).then(|| {
+        (cache.fingerprint(home)? != rules.files().fingerprint_as_written()).then(|| {
             let note = Diagnostic::remark("this game goes by the copy of its rules that was saved with it");
             note.help(format!("`--rules {}` uses them as they are now", path.display()))
         })

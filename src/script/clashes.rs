@@ -5,6 +5,7 @@
 //! - A newer hook has no fixed name. The YAML names its function, so a helper stays a helper.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use rhai::Position;
 
@@ -17,7 +18,6 @@ use crate::vocabulary::{Builtin, Vocabulary};
 
 /// Refuses YAML names that scripts could not use.
 pub fn check_declared(vocabulary: &Vocabulary, spec: &Spec, faults: &mut Faults) {
-    let parser = super::sandbox::bare_engine();
     for (index, builtin) in vocabulary.builtins.iter().enumerate().filter(|(_, it)| !it.is_newer) {
         let Some((section, name)) = builtin.declared.as_ref().filter(|_| !faults.is_full()) else { continue };
         let place = || match spec.attributes.iter().find(|it| *section == "attributes" && it.name == *name) {
@@ -35,7 +35,7 @@ pub fn check_declared(vocabulary: &Vocabulary, spec: &Spec, faults: &mut Faults)
                 Some((other, _)) => format!("`{name}` is declared under both `{other}` and `{section}`"),
                 None => format!("`{name}` is taken: scripts already have `{}`", twin.usage),
             }
-        } else if builtin.name.starts_with("get$") && !is_property(&parser, builtin.word()) {
+        } else if builtin.name.starts_with("get$") && !is_property(builtin.word()) {
             format!("a script could not write `.{name}`: rhai reserves the word, or it is no identifier")
         } else {
             continue;
@@ -44,8 +44,10 @@ pub fn check_declared(vocabulary: &Vocabulary, spec: &Spec, faults: &mut Faults)
     }
 }
 
-fn is_property(parser: &rhai::Engine, word: &str) -> bool {
-    rhai::is_valid_identifier(word) && parser.compile(format!("g.{word}")).is_ok()
+/// Whether a script can write `.word`.
+pub fn is_property(word: &str) -> bool {
+    static PARSER: LazyLock<rhai::Engine> = LazyLock::new(super::sandbox::bare_engine);
+    rhai::is_valid_identifier(word) && PARSER.compile(format!("g.{word}")).is_ok()
 }
 
 /// The calls of the engine's methods that rhai would give to a function of the script: it lets `fn of(x)` take

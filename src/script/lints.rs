@@ -30,7 +30,10 @@ pub fn warnings(program: &Program, spec: &Spec) -> Vec<Diagnostic> {
         let lost = super::copies::lost_changes(function).into_iter().take(limits::FAULTS);
         warnings.extend(lost.map(|(at, warning)| warning.at(program.lines.place(at))));
     }
-    let odd = spec.odd_words().into_iter().filter(|(word, _)| !program.quotes(spec.words.text(*word)));
+    let odd = spec
+        .odd_words(|name| read.contains(&identifier(name)))
+        .into_iter()
+        .filter(|(word, _)| !program.quotes(spec.words.text(*word)));
     warnings.extend(odd.map(|(_, warning)| warning));
     let is_event = |name: &str| spec.abilities.events.iter().any(|&event| spec.words.text(event) == name);
     let is_read = |name: &str| read.contains(&identifier(name)) || is_event(name);
@@ -48,7 +51,7 @@ fn unread_attributes(spec: &Spec, is_read: impl Fn(&str) -> bool + Copy) -> impl
     let is_used = move |name: &str| {
         is_read(name) || in_zones.contains(name) || ["colour", "edges", "label", "text"].contains(&name)
     };
-    spec.attributes.iter().filter(move |it| !is_used(&it.name)).filter_map(move |attribute| {
+    spec.attributes.iter().filter(move |it| !is_used(&it.name) && !it.is_from_sheet()).filter_map(move |attribute| {
         let own = spec.attributes.iter().map(|it| it.name.as_str()).filter(|name| is_read(name));
         let own = own.chain(spec.abilities.events.iter().map(|&event| spec.words.text(event)));
         unread(
@@ -80,7 +83,8 @@ fn unread<'a>(what: &str, name: &str, place: Place, known: impl Iterator<Item = 
 
 /// The first colour of a kind that the screen lacks.
 fn odd_colour(spec: &Spec) -> Option<Diagnostic> {
-    let mut colours = spec.tree.section("kinds").filter_map(|(_, kind)| kind.node.get("colour"));
+    let mut colours =
+        spec.tree.section("kinds").filter_map(|(_, kind)| kind.node.get("colour")).filter(|it| !it.origin.is_cell());
     let odd = colours.find(|colour| !COLOURS.contains(&colour.to_string().to_lowercase().as_str()))?;
     let warning = Diagnostic::warning(format!("the screen has no colour `{odd}`")).at(odd.origin.place());
     Some(warning.suggest(&odd.to_string(), COLOURS))

@@ -26,6 +26,7 @@ mod words;
 use std::sync::Arc;
 
 pub use crate::vocabulary::Hook;
+pub use clashes::is_property;
 pub use hooks::Obstacle;
 #[cfg(test)]
 pub use roots::FIXED as FIXED_HOOKS;

@@ -10,7 +10,7 @@ use super::sandbox::Sandbox;
 
 use super::{bridge, errors};
 use crate::diagnostic::{Diagnostic, Faults, limits, prose};
-use crate::spec::{Atom, Choice, Direction, Ty, Value, identifier};
+use crate::spec::{Atom, Choice, Direction, Kind, Ty, Value, identifier};
 use crate::vocabulary::{Context, Role};
 
 pub struct Named {
@@ -78,13 +78,30 @@ impl Constants {
             };
             add(context, &option.name, value, Some(("an option", "options")), words);
         }
-        for (kind, index) in spec.kinds.iter().zip(0..) {
+        for (kind, index) in spec.kinds.iter().zip(0..).filter(|(kind, _)| !kind.is_from_sheet) {
             add(context, &kind.written, Value::one(Atom::Kind, index), Some(("a kind", "kinds")), Vec::new());
         }
-        for (name, kinds) in &spec.families {
+        let (own, of_sheets) = spec.families.split_at(spec.families.len() - spec.sheets().count());
+        let family = |context: &mut Context, kinds: &[Kind]| {
             let (ty, members) = (Ty::One(Atom::Kinds), kinds.iter().map(|kind| kind.0.into()).collect::<Vec<_>>());
-            let value = Value { ty, bits: context.pack(ty, &members) };
+            Value { ty, bits: context.pack(ty, &members) }
+        };
+        for (name, kinds) in own {
+            let value = family(context, kinds);
             add(context, name, value, Some(("a family of kinds", "kinds")), Vec::new());
+        }
+        // A new row of a sheet must break no script, so its name gives way to any other.
+        let rows = spec.kinds.iter().zip(0..).filter(|(kind, _)| kind.is_from_sheet);
+        let mut listed: Vec<_> = of_sheets.iter().map(|(name, kinds)| (name, family(context, kinds))).collect();
+        listed.extend(rows.map(|(kind, index)| (&kind.written, Value::one(Atom::Kind, index))));
+        for (name, value) in listed {
+            let named = Named {
+                value: Some(value),
+                dynamic: bridge::to_dynamic(context, value),
+                role: None,
+                words: Vec::new(),
+            };
+            constants.0.entry(identifier(name)).or_insert(named);
         }
         constants
     }

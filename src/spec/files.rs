@@ -1,19 +1,24 @@
 //! A ruleset with every ruleset that it extends.
 
+use indexmap::{IndexMap, IndexSet};
+
 use super::bundle::{Bundle, Contents, Part};
 use super::fingerprint::Pictures;
 use super::home::{Home, built_in_names};
 use super::layer::{self, Layer};
+use super::pack::Enclosure;
 use super::picture::{Picture, is_picture_name};
+use super::shelf::{Sheets, Shelf};
 use super::yaml::{Node, Yaml};
-use super::{fingerprint, identifier, pack, released};
-use crate::diagnostic::{Cause, Diagnostic, Error, limits};
+use super::{fingerprint, identifier, pack, released, sheets};
+use crate::diagnostic::{Cause, Diagnostic, Error, Source, limits};
 
 /// A ruleset as written, before options: its base first and itself last.
 #[derive(Clone, Debug)]
 pub struct Files {
     bases: Vec<Layer>,
     top: Layer,
+    pub(super) shelf: Shelf,
 }
 
 impl Files {
@@ -49,7 +54,14 @@ impl Files {
 
     fn from_layers(mut bases: Vec<Layer>) -> Result<Self, Diagnostic> {
         let top = bases.pop().ok_or_else(|| Diagnostic::error("this pack holds no ruleset").because(Cause::File))?;
-        Ok(Self { bases, top })
+        Self { bases, top, shelf: Shelf::default() }.stocked()
+    }
+
+    /// The same ruleset, as its files now are.
+    pub fn reopen(&self) -> Result<Self, Diagnostic> {
+        let mut files = Self::open(self.top.home.clone())?;
+        files.shelf.lent.clone_from(&self.shelf.lent);
+        Ok(files)
     }
 
     pub fn layers(&self) -> impl DoubleEndedIterator<Item = &Layer> {
@@ -65,12 +77,9 @@ impl Files {
         Self::from_layers(self.bases.clone()).ok()
     }
 
-    /// Every layer's YAML, merged.
+    /// Every layer's YAML, merged, with the kinds of its sheets.
     pub fn merged(&self) -> Node {
-        let mut layers = self.layers();
-        let mut tree = layers.next().unwrap_or(&self.top).tree.clone();
-        layers.for_each(|layer| tree.merge(&layer.tree));
-        tree
+        self.merged_with(&self.shelf.written)
     }
 
     pub(super) fn has_picture(&self, name: &str) -> bool {
@@ -88,27 +97,75 @@ impl Files {
         found.ok_or_else(|| Diagnostic::error(format!("there is no picture {name}")).because(Cause::File))
     }
 
-    /// The text of a pack, which loads like any ruleset and needs no other file.
-    pub fn pack(&self) -> Result<String, Diagnostic> {
-        pack::write(self.layers().map(|layer| &layer.bundle))
+    /// The text of a pack, which loads like any ruleset and needs no other file. It holds these pictures.
+    pub fn pack(&self, pictures: &IndexSet<String>) -> Result<String, Diagnostic> {
+        let mut layers: Vec<_> = self.layers().map(|layer| (&layer.bundle, IndexMap::new())).collect();
+        for (holder, sheet) in self.shelf.all().flatten() {
+            let enclosure = match sheets::is_workbook(&sheet.bytes) {
+                true => Enclosure::Bytes(sheet.bytes.to_vec()),
+                false => Enclosure::Text(Source::decode("", &sheet.bytes).text.clone()),
+            };
+            layers[*holder].1.insert(sheet.file.replace('\\', "/"), enclosure);
+        }
+        let mut room = limits::PACK_BYTES;
+        for name in pictures {
+            let (shown, bytes) = self.picture_file(name)?;
+            Picture::read(&shown, &bytes)?;
+            room = room.checked_sub(bytes.len()).ok_or_else(pack::too_large)?;
+            layers[self.bases.len()].1.insert(name.clone(), Enclosure::Bytes(bytes.into()));
+        }
+        pack::write(&layers)
     }
 
-    /// Names the rules as written: the same for any comments, layout, help, titles and drawing.
+    /// Names the rules as written: the same for any comments, layout, help, titles and drawing. It covers any other
+    /// sheet that the settings have named, since they do not tell what that holds.
     pub fn fingerprint(&self) -> String {
-        fingerprint::of(self.merged(), &self.scripts(), Pictures::AreLooks)
+        self.fingerprint_of(self.shelf.all(), Pictures::AreLooks)
+    }
+
+    pub fn fingerprint_as_written(&self) -> String {
+        self.fingerprint_of(std::iter::once(&self.shelf.written).chain(&self.shelf.optional), Pictures::AreLooks)
+    }
+
+    fn fingerprint_of<'a>(&self, choices: impl Iterator<Item = &'a Sheets>, pictures: Pictures) -> String {
+        let each = choices.map(|sheets| {
+            let rules = fingerprint::of(self.merged_with(sheets), &self.scripts(), pictures);
+            sheets.iter().fold(rules, |all, (_, sheet)| fingerprint::joined(&all, &sheet.tally()))
+        });
+        each.reduce(|all, more| fingerprint::joined(&all, &more)).unwrap_or_default()
     }
 
     pub fn first_fingerprint(&self) -> String {
-        released::first_fingerprint(self.merged(), &self.scripts())
+        // No release that wrote the first form could read a sheet.
+        match self.shelf.all().flatten().next() {
+            None => released::first_fingerprint(self.merged(), &self.scripts()),
+            Some(_) => self.fingerprint(),
+        }
     }
 
     /// Whether a stored fingerprint names these rules, whichever version of rulebox wrote it.
     pub fn has_fingerprint(&self, stored: &str) -> bool {
         let stored = stored.to_ascii_lowercase();
-        matches!(&self.top.home, Home::BuiltIn(name) if released::had_fingerprint(name, &stored))
-            || stored == self.fingerprint()
-            || stored == fingerprint::of(self.merged(), &self.scripts(), Pictures::AreRules)
-            || stored == self.first_fingerprint()
+        let is_own = |files: &Self| {
+            stored == files.fingerprint()
+                || stored == files.fingerprint_of(files.shelf.all(), Pictures::AreRules)
+                || stored == files.first_fingerprint()
+        };
+        let is_unchanged = self.shelf.set.is_none();
+        matches!(&self.top.home, Home::BuiltIn(name) if is_unchanged && released::had_fingerprint(name, &stored))
+            || is_own(self)
+            || is_unchanged && self.on_earlier_bases().any(|files| is_own(&files))
+    }
+
+    /// This variant on each earlier spelling of the built-in game at its root.
+    fn on_earlier_bases(&self) -> impl Iterator<Item = Self> {
+        let root = self.bases.first().filter(|root| matches!(root.home, Home::BuiltIn(_)));
+        let earlier = root.into_iter().flat_map(|root| root.home.list("earlier").into_iter().map(move |it| (root, it)));
+        earlier.filter_map(|(root, file)| {
+            let mut layers: Vec<Layer> = self.layers().cloned().collect();
+            layers[0].tree = layer::parse(&root.home.read(&file).ok()??).ok()?;
+            Self::from_layers(layers).ok()
+        })
     }
 
     fn scripts(&self) -> Vec<&str> {
@@ -117,7 +174,7 @@ impl Files {
     }
 
     /// Where the cause of a fault lies in another place of the YAML, says so: a variant took a name away,
-    /// or a `no` was read as `false`.
+    /// a `no` was read as `false`, or a cell has made words of a column of numbers.
     pub fn blame_removals(&self, mut error: Error) -> Error {
         let plain = |name: &str| identifier(&name.to_lowercase());
         let merged = self.merged();
@@ -131,6 +188,8 @@ impl Files {
             }
             let line = fault.place.as_ref().and_then(|place| place.source.text.lines().nth(place.line() - 1));
             fault.notes.extend(line.and_then(|line| word_read_as_flag(&merged, line)));
+            let sheets = self.shelf.set.as_ref().unwrap_or(&self.shelf.written);
+            fault.notes.extend(line.and_then(|line| sheets.iter().find_map(|(_, it)| it.odd_cell_behind(line))));
         }
         error
     }

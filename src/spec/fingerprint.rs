@@ -49,6 +49,11 @@ pub(super) fn of(tree: Node, scripts: &[&str], pictures: Pictures) -> String {
     format!("{:016x}", stable_hash(&writer.out))
 }
 
+/// A fingerprint that covers something more.
+pub(super) fn joined(fingerprint: &str, more: &str) -> String {
+    format!("{:016x}", stable_hash(&format!("{fingerprint}{more}")))
+}
+
 pub(super) fn without_heading(mut tree: Node) -> Node {
     for key in ["format", "extends", "script", "title", "about", "author", "version", "published", "looks"] {
         tree.remove(key);
@@ -62,7 +67,7 @@ pub(super) fn is_cosmetic(path: &[&str], looks: &[&str]) -> bool {
     match path {
         ["options", _, "values", _, patch @ ..] => is_cosmetic(patch, looks),
         ["kinds", _, "each", _, _, key] | ["kinds", _, key] => looks.contains(key),
-        ["looks"] => true,
+        ["looks" | "sheets"] => true,
         ["seats", _, key] => LOOKS.contains(key),
         ["zones", _, "draw"] | ["vars", _, "label" | "show"] | [_, _, "help"] => true,
         ["piece_state", _, "label" | "show"]

@@ -4,13 +4,17 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use unicode_width::UnicodeWidthStr;
 
 use super::format::KIND;
 use super::reader::{self, Reader};
 use super::vars::Declared;
 use super::yaml::{Entry, Node, Origin, Yaml};
-use super::{Atom, Design, Domain, Kind, NONE, Ty, Word, shape};
+use super::{Atom, Design, Domain, Kind, NONE, Ty, Word, shape, sheets};
 use crate::diagnostic::{Cause, Diagnostic, limits, prose};
+
+/// The widest cell under the heading `symbol` that is taken for one.
+const SYMBOL_WIDTH: usize = 2;
 
 #[derive(Clone, Debug)]
 pub struct KindSpec {
@@ -27,6 +31,8 @@ pub struct KindSpec {
     /// The name of the script function that holds its effect, if there is one.
     pub effect: Option<Word>,
     pub design: Arc<Design>,
+    /// Nobody chose its name with scripts in mind.
+    pub is_from_sheet: bool,
 }
 
 impl KindSpec {
@@ -66,6 +72,16 @@ impl Attribute {
         self.written.iter().flatten().filter(|node| !node.is_null())
     }
 
+    /// Whether a sheet has a column for it. Nobody chose its name with scripts in mind.
+    pub fn is_from_sheet(&self) -> bool {
+        self.written.iter().flatten().any(|node| node.origin.is_cell())
+    }
+
+    /// Whether a kind has a value of its own, or a default that says something.
+    pub fn is_had_by(&self, kind: Kind) -> bool {
+        self.written[kind.index()].as_ref().is_some_and(|node| !node.is_null()) || !self.is_blank(kind)
+    }
+
     /// Whether a kind's value is false, zero or empty.
     pub fn is_blank(&self, kind: Kind) -> bool {
         matches!((self.ty, &self.values[kind.index()][..]), (_, [] | [NONE]) | (Ty::BOOLEAN | Ty::NUMBER, [0]))
@@ -82,7 +98,7 @@ impl Reader {
         // A single kind overrides its family wherever it is written.
         let mut singles = Vec::new();
         self.each(tree, "kinds", |_, name, entry| {
-            if entry.node.get("each").is_some() {
+            if entry.node.get_in_yaml("each").is_some() {
                 let members = family(name, entry)?;
                 families.push((name.to_owned(), members.keys().cloned().collect::<Vec<_>>()));
                 traits.extend(members);
@@ -103,13 +119,20 @@ impl Reader {
             traits.entry(name.clone()).and_modify(|keys| keys.merge(own));
         }
         let yielded: Vec<_> = KIND.iter().filter(|key| !shape::holds_for_kinds(key, tree)).collect();
+        let mut names = HashSet::new();
         for (written, keys) in &traits {
             let mut keys = keys.clone();
             yielded.iter().for_each(|key| keys.remove(key.name));
+            // A column that is headed so may hold anything.
+            if keys.get("symbol").is_some_and(|it| it.origin.is_cell() && it.to_string().width() > SYMBOL_WIDTH)
+                && keys.get("edges").is_none_or(|it| !it.is_list())
+            {
+                keys.remove("symbol");
+            }
             let keys = &keys;
             let name = written.to_lowercase();
             let is_seat = self.spec.seats.iter().any(|seat| seat.name == name);
-            if is_seat || self.spec.kinds.iter().any(|kind| kind.name == name) {
+            if is_seat || !names.insert(name.clone()) {
                 let other = if is_seat { "a seat" } else { "another kind" };
                 return Err(keys.error(format!("`{name}` names both a kind and {other}")).help("rename one of them"));
             }
@@ -118,12 +141,32 @@ impl Reader {
             // A number or a flag by these names is no prose, and stays the ruleset's own attribute.
             let prose = |key| {
                 let node = keys.get(key).filter(|node| node.number().is_none() && node.flag().is_none())?;
-                node.text().map(|text| fill(&text, keys, &node.origin).unwrap_or(text))
+                node.text().map(|text| {
+                    if node.origin.is_cell() { text } else { fill(&text, keys, &node.origin).unwrap_or(text) }
+                })
             };
-            let (label, text) = (prose("label"), prose("text").unwrap_or_default());
+            let listed = self.spec.sheets().find_map(|sheet| sheet.rows.get(&written));
+            let is_from_sheet = listed.is_some();
+            let label = match listed.filter(|_| keys.get_in_yaml("label").is_none()) {
+                Some(listed) => Some(listed.label.clone()),
+                None => prose("label"),
+            };
+            let text = prose("text").unwrap_or_default();
             let (effect, design) = Default::default();
-            self.spec.kinds.push(KindSpec { name, written, symbol, colour, label, text, help, effect, design });
+            self.spec.kinds.push(KindSpec {
+                name,
+                written,
+                symbol,
+                colour,
+                label,
+                text,
+                help,
+                effect,
+                design,
+                is_from_sheet,
+            });
         }
+        families.extend(self.spec.sheets().map(|sheet| (sheet.name.clone(), sheet.rows.keys().cloned().collect())));
         let ids =
             |names: Vec<String>| names.iter().filter_map(|name| traits.get_index_of(name)).map(Kind::at).collect();
         self.spec.families = families.into_iter().map(|(name, members)| (name, ids(members))).collect();
@@ -142,7 +185,9 @@ impl Reader {
         let is_own = |name: &str| {
             name == "colour" || factors.contains(name) || KIND.iter().all(|key| key.name != name || key.gives_way())
         };
-        for (name, entry) in traits.values().flat_map(Node::entries).filter(|(name, _)| is_own(name)) {
+        for (name, entry) in
+            traits.values().flat_map(Node::entries).filter(|(name, it)| it.key.is_cell() || is_own(name))
+        {
             found.entry(name.into()).or_insert_with(|| (entry.key.clone(), None));
         }
         if let Some((_, (origin, _))) = found.get_index(limits::NAMES) {
@@ -185,11 +230,15 @@ impl Reader {
                     .help("use a `kind`"));
             }
             Some(declared) => declared,
+            None if given.iter().any(|node| node.origin.is_cell()) && !is_cost => of_cells(&name, &given)?,
             None if is_cost => self.cost_type(&name, &given)?,
             // Prose is words, even where some look like numbers.
             None => self.inferred(&name, &given, is_factor || ["label", "text"].contains(&name.as_str()))?,
         };
-        let value = |keys: &Node| match keys.get(&name) {
+        let is_blank = |node: &Node| {
+            node.origin.is_cell() && declared.ty.item() != Some(Atom::Word) && sheets::is_dash(&node.to_string())
+        };
+        let value = |keys: &Node| match keys.get(&name).filter(|node| !is_blank(node)) {
             Some(node) => self.datum(&name, declared.ty, &declared.domain, node),
             None => Ok(declared.start.clone()),
         };
@@ -197,7 +246,8 @@ impl Reader {
         // A cell that counts as blank is still printed.
         let written =
             |keys: &Node| keys.entry(&name).map(|it| it.node.clone()).filter(|it| !it.is_null() || it.origin.is_cell());
-        let heading = given.iter().find_map(|node| node.origin.heading());
+        let is_keyword = self.spec.sheets().any(|sheet| sheet.keywords.contains(&name));
+        let heading = given.iter().find_map(|node| node.origin.heading()).filter(|_| !is_keyword);
         Ok(Attribute {
             ty: declared.ty,
             values,
@@ -205,7 +255,7 @@ impl Reader {
             is_cost,
             heading: heading.map_or_else(|| name.replace(['-', '_'], " "), String::from),
             is_mostly_numbers: 2 * given.iter().filter(|node| node.number().is_some()).count() >= given.len(),
-            is_keyword: false,
+            is_keyword,
             written: traits.values().map(written).collect(),
             name,
         })
@@ -228,7 +278,8 @@ impl Reader {
     fn inferred(&mut self, name: &str, given: &[&Node], is_factor: bool) -> Result<Declared, Diagnostic> {
         let items: Vec<&Node> = given.iter().flat_map(|node| node.items()).collect();
         let all = |test: fn(&Node) -> bool| !items.is_empty() && items.iter().all(|item| test(item));
-        let is_kind = |item: &Node| self.spec.kinds.iter().any(|kind| kind.name == item.to_string().to_lowercase());
+        let names: HashSet<&str> = self.spec.kinds.iter().map(|kind| kind.name.as_str()).collect();
+        let is_kind = |item: &Node| names.contains(item.to_string().to_lowercase().as_str());
         let kinds = items.iter().filter(|item| is_kind(item)).count();
         let many = given.iter().any(|node| node.is_list());
         let as_words = format!(
@@ -274,6 +325,33 @@ impl Reader {
         };
         Ok(Declared { ty, start, domain: Domain::Open })
     }
+}
+
+/// The type of an attribute that a sheet has a column for. Its cells choose it, and the YAML must follow.
+fn of_cells(name: &str, given: &[&Node]) -> Result<Declared, Diagnostic> {
+    let items = || given.iter().flat_map(|node| node.items());
+    let all = |test: fn(&Node) -> bool| name != "label" && items().filter(|it| it.origin.is_cell()).all(test);
+    let is_list = given.iter().any(|node| node.is_list());
+    let (atom, odd) = match () {
+        _ if all(|it| matches!(it.value, Yaml::Number(_))) || is_list && all(|it| it.number().is_some()) => {
+            (Atom::Number, items().find(|it| it.number().is_none()))
+        }
+        _ if all(|it| it.flag().is_some()) => (Atom::Boolean, items().find(|it| it.flag().is_none())),
+        _ => (Atom::Word, None),
+    };
+    if let Some(item) = odd {
+        let usual = Ty::One(atom).described();
+        let fault = item.error(format!("`{name}` is {usual} for other kinds, and `{item}` here"));
+        return Err(
+            fault.help(format!("write {usual}; or, if it holds words, say so: `attributes: {{ {name}: word }}`"))
+        );
+    }
+    let (ty, start) = match atom {
+        _ if is_list => (Ty::List(atom), Vec::new()),
+        Atom::Word => (Ty::Optional(atom), vec![NONE]),
+        _ => (Ty::One(atom), vec![0]),
+    };
+    Ok(Declared { ty, start, domain: Domain::Open })
 }
 
 /// The kinds of a product, the first factor changing slowest.

@@ -61,6 +61,13 @@ pub(super) fn read_yaml(path: &Path) -> Result<(Arc<Source>, Node), Diagnostic> 
         }
         _ => fault,
     })?;
+    let too_large = || {
+        Diagnostic::past_limit(format!("{} is larger than the limit of {} MB", yaml.name, limits::RULES_BYTES >> 20))
+    };
+    // What can be no pack is refused before the long work of parsing it.
+    if yaml.text.len() > 4 * limits::RULES_BYTES && !yaml.text.lines().take(100).any(|line| line.starts_with("pack:")) {
+        return Err(too_large());
+    }
     let is_named_so = real(path).file_name().is_some_and(|name| name == "game.yaml" || name == "game.yml");
     let is_key = |name: &str| GAME.iter().any(|key| key.name == name);
     let tree = match parse(&yaml) {
@@ -72,8 +79,7 @@ pub(super) fn read_yaml(path: &Path) -> Result<(Arc<Source>, Node), Diagnostic> 
         }
     };
     if tree.get("pack").is_none() && yaml.text.len() > limits::RULES_BYTES {
-        let limit = limits::RULES_BYTES >> 20;
-        return Err(Diagnostic::past_limit(format!("{} is larger than the limit of {limit} MB", yaml.name)));
+        return Err(too_large());
     }
     Ok((yaml, tree))
 }

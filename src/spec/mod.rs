@@ -24,6 +24,8 @@ mod reader;
 mod released;
 mod schema;
 pub mod shape;
+pub mod sheets;
+mod shelf;
 mod slips;
 mod start;
 #[cfg(test)]
@@ -79,6 +81,8 @@ pub struct Spec {
     pub kinds: Vec<KindSpec>,
     /// The kinds made by each product.
     pub families: Vec<(String, Vec<Kind>)>,
+    /// Each is a family too.
+    sheets: shelf::Sheets,
     pub attributes: Vec<Attribute>,
     pub states: Vec<StateSpec>,
     /// A seat's own zones follow each other in seat order. After the declared zones comes the box.
@@ -136,6 +140,17 @@ impl Spec {
     /// The declared zones.
     pub fn zone_ids(&self) -> impl Iterator<Item = Zone> + Clone + use<> {
         (0..self.the_box().index()).map(Zone::at)
+    }
+
+    pub fn sheets(&self) -> impl Iterator<Item = &sheets::Sheet> {
+        self.sheets.iter().map(|(_, sheet)| &**sheet)
+    }
+
+    /// For each kind, its pieces in all zones at setup.
+    pub fn copies(&self) -> Vec<usize> {
+        let mut copies = vec![0; self.kinds.len()];
+        self.zones.iter().flat_map(|zone| &zone.start).for_each(|start| copies[start.kind.index()] += start.count);
+        copies
     }
 
     pub fn kind_ids(&self) -> impl Iterator<Item = Kind> + Clone + use<> {

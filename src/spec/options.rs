@@ -224,6 +224,11 @@ fn set_path(tree: &mut Node, path: &str, value: &str, slips: &mut Slips) -> Resu
     if path.eq_ignore_ascii_case("title") || path.eq_ignore_ascii_case("format") {
         slips.warn(&given.key, format!("setting `{path}` has no effect"), "change it in the ruleset, or in a variant");
     }
+    // A zone that a sheet fills has no line for each kind.
+    let is_dealt = tree.get("sheets").is_some()
+        && steps.starts_with(&["zones"])
+        && steps.get(2) == Some(&"start")
+        && steps.last().is_some_and(|last| tree.get("kinds").is_some_and(|kinds| kinds.get(last).is_some()));
     let mut node = tree;
     for (depth, step) in steps.iter().enumerate() {
         if !node.is_list() && !node.is_map() {
@@ -249,7 +254,7 @@ fn set_path(tree: &mut Node, path: &str, value: &str, slips: &mut Slips) -> Resu
                     let fault = given.key.error(format!("`{}` has no `{step}`", steps[0])).lacking(step);
                     return Err(fault.suggest(step, map.keys()));
                 }
-                if depth + 1 == steps.len() && given.node.is_spelt_null() {
+                if depth + 1 == steps.len() && given.node.is_spelt_null() && !is_dealt {
                     let help = prose::suggest(step, map.keys()).unwrap_or_else(|| "leave it out".into());
                     slips.warn(&given.key, format!("there is nothing to remove at `{path}`"), help);
                 }
@@ -271,7 +276,7 @@ pub(super) fn substitute(node: &mut Node, values: &[(&str, Choice)], faults: &mu
             let rules = map.iter_mut().filter(|(key, _)| !["help", "title", "about", "symbol"].contains(&key.as_str()));
             rules.for_each(|(_, entry)| substitute(&mut entry.node, values, faults));
         }
-        Yaml::Text(text) if text.contains('$') && !faults.is_full() => {
+        Yaml::Text(text) if text.contains('$') && !node.origin.is_cell() && !faults.is_full() => {
             let mut ends = Vec::new();
             for end in text.splitn(2, "..") {
                 let is_alone = |name| values.iter().any(|(option, _)| *option == name);

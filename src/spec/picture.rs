@@ -22,7 +22,7 @@ pub(super) fn is_picture_name(text: &str) -> bool {
 }
 
 impl Picture {
-    pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+    pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let media_type = match bytes {
             [0x89, b'P', b'N', b'G', ..] => "image/png",
             [0xff, 0xd8, 0xff, ..] => "image/jpeg",

@@ -18,7 +18,9 @@ pub(super) struct Reader {
 
 impl Spec {
     pub fn load(files: &Files, settings: &Settings) -> Result<Self, Error> {
-        let options::Resolved { mut tree, options, set, slips } = options::resolve(files.merged(), settings)?;
+        let sheets = files.sheets_for(settings)?;
+        let options::Resolved { mut tree, options, set, slips } =
+            options::resolve(files.merged_with(&sheets), settings)?;
         tree.remove("options");
         let top = files.top();
         let text = |key| tree.prose_of(key).unwrap_or_default();
@@ -36,6 +38,7 @@ impl Spec {
             settings: Settings { players: settings.players, set },
             kinds: Vec::new(),
             families: Vec::new(),
+            sheets,
             attributes: Vec::new(),
             states: Vec::new(),
             zones: Vec::new(),
@@ -228,6 +231,18 @@ impl Reader {
         match (atom, node.number()) {
             (Atom::Word, _) => Ok(self.spec.words.intern(&text).0.into()),
             (Atom::Number, Some(number)) => Ok(number),
+            // A sheet ticks a box with an `x`, and names a card by its label.
+            (Atom::Boolean, _) if node.origin.is_cell() && text.eq_ignore_ascii_case("x") => Ok(1),
+            (Atom::Boolean, Some(number @ (0 | 1))) if node.origin.is_cell() => Ok(number),
+            (Atom::Kind, _) if node.origin.is_cell() => {
+                let name = super::sheets::naming::of(&text).unwrap_or(text);
+                self.spec.read(atom, &name).map_err(|fault| fault.at(node.origin.place()))
+            }
+            (Atom::Number, None) if node.origin.is_cell() => {
+                let help =
+                    format!("write one; or, for it to count as blank, add `blanks: [{text}]` to the sheet's keys");
+                Err(node.error(format!("`{text}` is not a whole number")).help(help))
+            }
             _ => self.spec.read(atom, &text).map_err(|fault| fault.at(node.origin.place())),
         }
     }

@@ -3,36 +3,20 @@
 use super::fingerprint::{LOOKS, is_cosmetic, stable_hash, without_heading};
 use super::yaml::{Node, Yaml};
 
-/// The built-in games of format 1, each with the fingerprint that its records had then.
-const FORMAT_1: [(&str, &str); 17] = [
-    ("battleships", "7ef239028bd1c2df"),
-    ("breakthrough", "857d5d4957a51d99"),
-    ("caravan", "46ddae43d9de9f60"),
-    ("connect-four", "8e14a395bd3f9621"),
-    ("dragon-crossing", "43cd63067a540cbb"),
-    ("dragonic", "a0a1b9eb699d943b"),
-    ("four-elements", "6a7c31858c3cd98f"),
-    ("haunted-crossing", "998d33fb55a41e66"),
-    ("hearts", "1c2424001246aeb2"),
-    ("hex", "79d7425bed094f19"),
-    ("kalah", "7e66f087c7bd0452"),
-    ("leduc-poker", "38a0d6a0d4bc5b12"),
-    ("othello", "ec22303d6105d3c4"),
-    ("pig", "2d8f4442a0d44b91"),
-    ("sudden-crossing", "d2af4d725b213032"),
-    ("tic-tac-toe", "d6c7d7f94f114cec"),
-    ("waterways", "41b19a481cab5d9d"),
-];
+/// Each line is a built-in game, a fingerprint that it has had, and `first` if that was in format 1.
+const RELEASED: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/rulesets/released.txt"));
 
-/// Fingerprints that built-in games have had since. An edit that keeps a game's play adds the old one here.
-const SINCE: [(&str, &str); 0] = [];
+fn is_listed(game: &str, word: &str) -> bool {
+    let mut lines = RELEASED.lines().filter(|line| !line.starts_with('#')).map(str::split_whitespace);
+    lines.any(|mut words| words.next() == Some(game) && words.any(|it| it == word))
+}
 
 pub(super) fn is_of_format_1(game: &str) -> bool {
-    FORMAT_1.iter().any(|(name, _)| *name == game)
+    is_listed(game, "first")
 }
 
 pub(super) fn had_fingerprint(game: &str, fingerprint: &str) -> bool {
-    FORMAT_1.iter().chain(&SINCE).any(|known| *known == (game, fingerprint))
+    fingerprint != "first" && is_listed(game, fingerprint)
 }
 
 /// The fingerprint as the first release made it, which some different rules share.

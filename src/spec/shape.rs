@@ -25,7 +25,7 @@ pub fn check(name: &str, node: &Node, shape: Shape, faults: &mut Faults) {
         Some(Shape::List(item)) => node.items().iter().for_each(|node| check(name, node, *item, faults)),
         Some(Shape::Named(value)) => node.entries().for_each(|(name, entry)| check(name, &entry.node, *value, faults)),
         Some(shape @ (Shape::Keys(keys) | Shape::OpenKeys(keys))) => {
-            for (word, entry) in node.entries() {
+            for (word, entry) in node.entries().filter(|(_, entry)| !entry.key.is_cell()) {
                 let is_open = matches!(shape, Shape::OpenKeys(_));
                 match keys.iter().find(|key| key.name == spelt_as_key(word) && !(is_open && key.gives_way())) {
                     Some(key) if key.name == word => check(word, &entry.node, key.shape, faults),

@@ -23,15 +23,16 @@ impl Slips {
     /// Adds the slips of a ruleset that has loaded, and lists all in the order of their lines.
     pub fn finish(mut self, files: &Files, spec: &Spec) -> Vec<Diagnostic> {
         let mut base: Option<Node> = None;
-        for layer in files.layers() {
+        spec.sheets().flat_map(|sheet| &sheet.warnings).for_each(|warning| self.0.add(warning.clone()));
+        for (layer, tree) in files.layers().zip(files.trees(&spec.sheets)) {
             layer.left_out.iter().for_each(|warning| self.0.add(warning.clone()));
             self.comments(layer);
             if let Some(base) = &base {
-                self.removals(Some(base), &layer.tree);
+                self.removals(Some(base), &tree, spec);
             }
             match &mut base {
-                Some(base) => base.merge(&layer.tree),
-                None => base = Some(layer.tree.clone()),
+                Some(base) => base.merge(&tree),
+                None => base = Some(tree),
             }
         }
         for (name, option) in base.iter().flat_map(|tree| tree.section("options")) {
@@ -79,17 +80,20 @@ impl Slips {
         }
     }
 
-    fn removals(&mut self, base: Option<&Node>, patch: &Node) {
+    fn removals(&mut self, base: Option<&Node>, patch: &Node, spec: &Spec) {
         for (key, entry) in patch.entries() {
             let known = || base.into_iter().flat_map(Node::entries);
             let old = base.and_then(|base| base.entry(key));
-            if entry.node.is_spelt_null() && old.is_none() && !self.0.is_full() {
+            // A zone that a sheet fills has no line for each kind.
+            let is_dealt =
+                || spec.sheets().any(|it| it.rows.contains_key(key) && known().any(|(name, _)| name == it.name));
+            if entry.node.is_spelt_null() && old.is_none() && !is_dealt() && !self.0.is_full() {
                 let help = prose::suggest(key, known().map(|(key, _)| key)).unwrap_or_else(|| "leave it out".into());
                 self.warn(&entry.key, format!("the base has no `{key}` here to remove"), help);
             }
             // An option's patch removes from the game, not from the base's option.
             if let Some(old) = old.filter(|old| key != "options" && old.node.is_map()) {
-                self.removals(Some(&old.node), &entry.node);
+                self.removals(Some(&old.node), &entry.node, spec);
             }
         }
     }
@@ -115,6 +119,7 @@ impl Slips {
     /// Single values, anywhere, that YAML or rulebox reads as something else.
     fn values(&mut self, key: &str, node: &Node, spec: &Spec) {
         match &node.value {
+            Yaml::Text(_) if node.origin.is_cell() => {}
             Yaml::List(items) => items.iter().for_each(|item| self.values(key, item, spec)),
             Yaml::Map(_) => node.entries().for_each(|(key, entry)| self.values(key, &entry.node, spec)),
             Yaml::Null if key == "symbol" && node.written().as_deref() == Some("~") => {
@@ -145,7 +150,7 @@ impl Slips {
 
     fn kinds(&mut self, spec: &Spec) {
         for (name, kind) in spec.tree.section("kinds") {
-            if let (Some(node), None) = (kind.node.get("name"), kind.node.get("each")) {
+            if let (Some(node), None) = (kind.node.get_in_yaml("name"), kind.node.get("each")) {
                 let help = "only a family, with `each`, has a `name`; call an attribute something else";
                 self.warn(&node.origin, format!("`name` has no effect on `{name}`"), help);
             }
@@ -305,10 +310,11 @@ impl Slips {
 
 impl Spec {
     /// Each word that only one kind has for an attribute, and that is a letter off a word that others have,
-    /// with a warning. It is a slip unless a script names it.
-    pub fn odd_words(&self) -> Vec<(Word, Diagnostic)> {
+    /// with a warning. It is a slip unless a script names it. A sheet's column counts only if a script reads it.
+    pub fn odd_words(&self, is_read: impl Fn(&str) -> bool) -> Vec<(Word, Diagnostic)> {
         let mut odd = Vec::new();
-        for attribute in self.attributes.iter().filter(|it| it.ty.item() == Some(Atom::Word)) {
+        let attributes = self.attributes.iter().filter(|it| !it.is_from_sheet() || is_read(&it.name));
+        for attribute in attributes.filter(|it| it.ty.item() == Some(Atom::Word)) {
             let mut uses: indexmap::IndexMap<String, Vec<&Node>> = indexmap::IndexMap::new();
             for item in attribute.given().flat_map(Node::items) {
                 uses.entry(item.to_string()).or_default().push(item);

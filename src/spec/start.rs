@@ -63,10 +63,17 @@ impl Reader {
             let kinds = match (family, self.spec.find_kind(name)) {
                 (Some((_, kinds)), _) => Ok(kinds.iter().copied().filter(|&kind| !named(owner, kind)).collect()),
                 (_, Ok(kind)) => Ok(vec![kind]),
+                // A variant removes a sheet's kind from the zone too.
+                _ if entry.node.is_null() && self.spec.sheets().any(|it| it.rows.contains_key(name)) => continue,
                 (_, Err(fault)) => Err(self.unknown_start(name, entry, fault)),
             };
+            let sheet = self.spec.sheets().find(|sheet| sheet.name == name);
             let fill = |kind| {
-                self.fill(&mut filling, Start { kind, owner, cell: None, count: 1 }, self.amount(kind, &entry.node)?)
+                let piece = Start { kind, owner, cell: None, count: 1 };
+                match sheet.map_or(Ok(None), |sheet| sheet.copies(self.spec.kind_name(kind), &entry.node))? {
+                    Some(copies) => self.fill(&mut filling, piece, &entry.node.with(Yaml::Number(copies as i64))),
+                    None => self.fill(&mut filling, piece, self.amount(kind, &entry.node)?),
+                }
             };
             faults.extend(kinds.and_then(|kinds| kinds.into_iter().try_for_each(fill)).err());
             if faults.len() >= limits::FAULTS {

@@ -90,9 +90,9 @@ proptest! {
         let (base, top) = (format!("{base};"), format!("{top};"));
         let source = [("v.yaml", "extends: b"), ("b.yaml", &yaml), ("b.rhai", &base), ("v.rhai", &top), ("v.md", &readme)];
         let source = open(&source).unwrap();
-        let unpacked = open(&[("p.yaml", &source.pack().unwrap())]).unwrap();
+        let unpacked = open(&[("p.yaml", &source.pack(&Default::default()).unwrap())]).unwrap();
         prop_assert_eq!(unpacked.fingerprint(), source.fingerprint());
-        prop_assert_eq!(unpacked.pack().unwrap(), source.pack().unwrap());
+        prop_assert_eq!(unpacked.pack(&Default::default()).unwrap(), source.pack(&Default::default()).unwrap());
     }
 
     #[test]
@@ -100,7 +100,7 @@ proptest! {
         name in prop::sample::select(built_in_names()),
         cuts in prop::collection::vec((any::<prop::sample::Index>(), 0..200usize, scraps()), 1..4),
     ) {
-        let mut pack = Files::open(Home::BuiltIn(name)).unwrap().pack().unwrap();
+        let mut pack = Files::open(Home::BuiltIn(name)).unwrap().pack(&Default::default()).unwrap();
         for (at, length, scrap) in cuts {
             let start = pack.floor_char_boundary(at.index(pack.len() + 1));
             pack.replace_range(start..pack.floor_char_boundary(start + length), &scrap);
@@ -172,8 +172,12 @@ fn no_built_in_or_released_ruleset_has_a_slip() {
             usual.options.iter().flat_map(|it| it.values.iter().map(|value| (it.name.clone(), value.to_string())));
         let others = choices.map(|choice| Spec::load(&files, &Settings { players: None, set: vec![choice] }).unwrap());
         for spec in others.chain([usual.clone()]) {
-            let told: Vec<_> =
-                spec.warnings.iter().chain(spec.odd_words().iter().map(|it| &it.1)).map(ToString::to_string).collect();
+            let told: Vec<_> = spec
+                .warnings
+                .iter()
+                .chain(spec.odd_words(|_| true).iter().map(|it| &it.1))
+                .map(ToString::to_string)
+                .collect();
             assert!(told.is_empty(), "{}", told.join("\n"));
         }
     }
@@ -183,7 +187,7 @@ fn no_built_in_or_released_ruleset_has_a_slip() {
 fn a_word_a_letter_off_the_others_is_odd() {
     let spec =
         load("kinds: { x: { on: forest }, y: { on: forest }, z: { on: forrest }, w: { on: marsh } }", &[]).unwrap();
-    let odd: Vec<_> = spec.odd_words().iter().map(|(word, _)| spec.words.text(*word)).collect();
+    let odd: Vec<_> = spec.odd_words(|_| true).iter().map(|(word, _)| spec.words.text(*word)).collect();
     assert_eq!(odd, ["forrest"]);
 }
 
@@ -223,8 +227,8 @@ fn each_limit_is_met_exactly() {
     let cases: [(usize, &dyn Fn(usize) -> String); 15] = [
         (16, &|n| format!("seats: [{}]\nactions: {{ go: {{}} }}", many(n, "sN"))),
         (4, &|n| format!("seats: [a]\nactions: {{ go: {{ args: [{}] }} }}", many(n, "cell"))),
-        (512, &|n| format!("kinds: [{}]", many(n, "kN"))),
-        (512, &|n| format!("kinds: {{ k: {{ each: {{ rank: 1..{n} }} }} }}")),
+        (4096, &|n| format!("kinds: [{}]", many(n, "kN"))),
+        (4096, &|n| format!("kinds: {{ k: {{ each: {{ rank: 1..{n} }} }} }}")),
         (256, &|n| format!("zones: {{ {} }}", many(n, "zN: { seen_by: all }"))),
         (200, &|n| format!("vars: {{ {} }}", many(n, "vN: 0"))),
         (200, &|n| format!("kinds: {{ k: {{ {} }} }}", many(n, "tN: 0"))),

@@ -285,11 +285,22 @@ impl Reader {
         }
         let read = |item: &Node| match self.single(atom, item)? {
             value if domain.allows(value) => Ok(value),
-            _ => Err(item
-                .error(format!("`{name}` cannot be `{item}`"))
-                .help(format!("write {}", self.spec.describe_domain(atom, domain)))),
+            _ => self.in_any_case(atom, domain, item).ok_or_else(|| {
+                let help = format!("write {}", self.spec.describe_domain(atom, domain));
+                item.error(format!("`{name}` cannot be `{item}`")).help(help)
+            }),
         };
         items.iter().map(read).collect()
+    }
+
+    /// A sheet says `Spell` for the word `spell`.
+    fn in_any_case(&self, atom: Atom, domain: &Domain, item: &Node) -> Option<i64> {
+        let Domain::Listed(values) = domain else { return None };
+        let plain = |word: String| word.to_lowercase().replace(' ', "-");
+        values
+            .iter()
+            .copied()
+            .find(|&it| item.origin.is_cell() && plain(self.spec.spell(atom, it)) == plain(item.to_string()))
     }
 }
 

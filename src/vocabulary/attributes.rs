@@ -15,7 +15,12 @@ pub fn add(vocabulary: &mut Vocabulary, c: &mut Context) {
     vocabulary.topic("Attributes and piece state");
     for attribute in &spec.attributes {
         vocabulary.declare("attributes", &attribute.name);
+        let first = vocabulary.builtins.len();
         of_kinds(vocabulary, c, attribute);
+        // A column may be headed `Count`. Then `kind.count` is its cell, and `zone.count` stays the engine's.
+        if attribute.is_from_sheet() {
+            vocabulary.builtins[first..].iter_mut().for_each(|builtin| builtin.is_newer = true);
+        }
     }
     for (index, state) in spec.states.iter().enumerate() {
         vocabulary.declare("piece_state", &state.name);

@@ -154,8 +154,8 @@ fn of_seats(position: &Position, seats: Seats, at: usize) -> u64 {
 
 #[inline]
 fn of_kinds<A: Area>(c: &mut C, area: A, kinds: Kinds) -> Result<Cells, Fault> {
-    let mut words = [0; crate::diagnostic::limits::KINDS / 64];
-    let words = &mut words[..c.kind_width];
+    let (mut few, mut many) = ([0; 8], None);
+    let words = few.get_mut(..c.kind_width).unwrap_or_else(|| many.insert(vec![0; c.kind_width]));
     words.iter_mut().enumerate().for_each(|(at, word)| *word = c.scratch.word(kinds.0, c.kind_width, at));
     c.spend(c.spec().kinds.len() * c.width / 64)?;
     area.within(c, |position, at| {

@@ -57,8 +57,8 @@ fn components_are_bounded() {
         "kinds: [a1, a2]\nzones: { bag: { seen_by: all, start: { a1: 60000, a2: 60000 } } }",
         "limit of 100000",
     );
-    yaml_refused("kinds: { card: { each: { x: 1..500, y: 1..500, z: 1..500 } } }", "limit of 512");
-    yaml_refused(&format!("kinds: [{}]", many(100_000, |n| format!("k{n}, "))), "limit of 512");
+    yaml_refused("kinds: { card: { each: { x: 1..500, y: 1..500, z: 1..500 } } }", "limit of 4096");
+    yaml_refused(&format!("kinds: [{}]", many(100_000, |n| format!("k{n}, "))), "limit of 4096");
     yaml_refused(&format!("vars:\n{}", many(50_000, |n| format!("  v{n}: 0\n"))), "limit of 200");
     yaml_refused("dice: { die: 99999999999 }", "from 1 to 4096");
     refused(&[("game.yaml", &format!("seats: [{}]", many(100_000, |n| format!("s{n}, "))))], "limit of 16");

@@ -1,6 +1,7 @@
 //! The keys of `game.yaml`. This one table drives validation, the JSON Schema and the manual's reference.
 
 mod look_keys;
+mod sheet_keys;
 mod zone_keys;
 
 /// The newest format of rulesets and records that this version reads and writes.
@@ -53,6 +54,7 @@ use Shape::{Choice, Either, Flag, Free, Keys, List, Named, Number, OpenKeys, Tex
 #[cfg(test)]
 pub use look_keys::BACK;
 pub use look_keys::LOOKS;
+pub use sheet_keys::SHEET;
 #[cfg(test)]
 pub use zone_keys::DRAW;
 pub use zone_keys::ZONE;
@@ -90,6 +92,7 @@ pub const GAME: &[Key] = &[
         Either(&[TEXTS, Named(&OpenKeys(KIND))]),
         "The kinds of piece, card or tile, with any attributes of your own.",
     ),
+    key("sheets", Named(&Either(&[Text, Keys(SHEET)])), "Families of kinds that are read from spreadsheets."),
     key(
         "attributes",
         Named(&DECLARATION),

@@ -53,6 +53,12 @@ struct Spelling {
 }
 
 impl Origin {
+    /// `file` gives only its name. Rows count from 1.
+    pub(super) fn cell(file: &Arc<Source>, heading: &Arc<str>, row: usize, text: &str) -> Self {
+        let spelling = Some(Arc::new(Spelling { text: text.into(), is_bare: false }));
+        Self { source: file.clone(), index: row, heading: Some(heading.clone()), spelling }
+    }
+
     pub fn place(&self) -> Place {
         let Some(heading) = &self.heading else { return read::place(&self.source, self.index) };
         // A workbook has no lines to quote, so the cell is spelt out on a line that has its row's number.
@@ -86,6 +92,16 @@ impl Node {
 
     pub fn with(&self, value: Yaml) -> Self {
         Self { value, origin: Origin { spelling: None, ..self.origin.clone() } }
+    }
+
+    /// A map that has this as its one value.
+    pub(super) fn under(&self, key: &str) -> Self {
+        self.with(Yaml::Map(IndexMap::from([(key.into(), Entry { key: self.origin.clone(), node: self.clone() })])))
+    }
+
+    /// Like [`Self::get`], for a key that means something to the engine only where the YAML gives it.
+    pub(super) fn get_in_yaml(&self, key: &str) -> Option<&Self> {
+        self.get(key).filter(|node| !node.origin.is_cell())
     }
 
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {

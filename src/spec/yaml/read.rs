@@ -167,7 +167,9 @@ impl Seed<'_> {
             Err(E::custom("found"))
         } else if self.depth > limits::YAML_DEPTH {
             reader.fail(index, too_deep())
-        } else if index >= limits::YAML_VALUES || reader.bytes.get() > 8 * limits::RULES_BYTES {
+        } else if index >= limits::YAML_VALUES
+            || reader.bytes.get() > (8 * limits::RULES_BYTES).max(reader.source.text.len())
+        {
             reader.fail(index, too_large())
         } else {
             Ok(Origin { source: reader.source.clone(), index, heading: None, spelling: None })

@@ -1,25 +1,31 @@
 //! `rulebox new`
 
+mod cards;
+
 use std::fmt::Write as _;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::shared::{Choices, Failure};
-use crate::diagnostic::{Diagnostic, printable};
+use super::shared::{Choices, Failure, report};
+use crate::diagnostic::{Diagnostic, printable, prose};
 use crate::disk;
 use crate::game::Rules;
 use crate::record::relative;
 use crate::spec::{Home, Settings, json_schema};
 
-/// Start a ruleset of your own, or a variant of another
+/// Start a ruleset of your own, from nothing, from a spreadsheet of cards, or as a variant of another
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  rulebox new my-game\n  rulebox new big-hex --from hex --set size=13")]
+#[command(
+    after_help = "Examples:\n  rulebox new my-game\n  rulebox new my-deck --cards cards.xlsx --copies Count\n  rulebox new big-hex --from hex --set size=13"
+)]
 pub struct Args {
     /// The folder to make
     name: PathBuf,
     /// Make a variant of this game; --players and --set are written into it
     #[arg(long, value_name = "GAME")]
     from: Option<String>,
+    #[command(flatten)]
+    cards: cards::Args,
     #[command(flatten)]
     choices: Choices,
 }
@@ -34,19 +40,34 @@ impl Args {
         }
         let shown = printable(&self.name.to_string_lossy()).into_owned();
         let title = title(&self.name);
-        let mut files =
-            base.map_or_else(|| game(&title), |base| variant(&base, &self.name, &title, self.choices.players));
-        let names: Vec<_> = files.iter().map(|(file, _)| *file).collect();
-        files.push(("game.schema.json", json_schema()));
-        disk::create_all(&self.name, &files)?;
+        let deck = self.cards.read()?;
+        let texts =
+            || base.map_or_else(|| game(&title), |base| variant(&base, &self.name, &title, self.choices.players));
+        let mut files = match &deck {
+            Some(deck) => deck.files(&title),
+            None => texts().into_iter().map(|(file, text)| (file.into(), text.into())).collect(),
+        };
+        let pictures = deck.as_ref().map(cards::Deck::pictures).unwrap_or_default();
+        let mut names: Vec<_> = files.iter().map(|(file, _)| file.clone()).collect();
+        names.extend((!pictures.is_empty()).then(|| prose::counted(pictures.len(), "picture")));
+        files.extend(pictures.into_iter().chain([("game.schema.json".into(), json_schema().into())]));
+        disk::create_all(&self.name, &files.iter().map(|(file, bytes)| (file.as_str(), bytes)).collect::<Vec<_>>())?;
         let mut out = anstream::stdout();
-        writeln!(out, "Made {shown}, with {}. Next:", crate::diagnostic::prose::all_of(names))?;
+        if let Some(deck) = &deck {
+            writeln!(out, "{}", deck.account())?;
+            deck.remarks().iter().for_each(report);
+        }
+        writeln!(out, "Made {shown}, with {}. Next:", prose::all_of(names))?;
         // A bare name that is also a built-in's means the built-in.
         let prefix = if matches!(Home::find(&shown, Path::new("")), Ok(Home::BuiltIn(_))) { "./" } else { "" };
         let quote = if shown.contains(' ') { "\"" } else { "" };
-        Ok(["play", "show", "check"]
+        let next = match deck {
+            Some(_) => [("play", ""), ("playtest", ""), ("print", " --out cards.html")],
+            None => [("play", ""), ("show", ""), ("check", "")],
+        };
+        Ok(next
             .iter()
-            .try_for_each(|it| writeln!(out, "  rulebox {it} {quote}{prefix}{shown}{quote}"))?)
+            .try_for_each(|(it, rest)| writeln!(out, "  rulebox {it} {quote}{prefix}{shown}{quote}{rest}"))?)
     }
 }
 
