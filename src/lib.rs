@@ -39,6 +39,8 @@ mod lab;
 #[cfg(all(test, feature = "cli"))]
 mod manual;
 mod notation;
+#[cfg(feature = "cli")]
+mod print;
 mod record;
 #[cfg(feature = "cli")]
 mod repl;

@@ -69,3 +69,26 @@ actions:
   place:  { args: [kind, cell], help: put a dragon from your hand next to one of your pieces }
   recall: { args: [cell], help: take a dragon from the board back to the hand }
   end:    { help: end your turn and draw }
+
+# The dragons stand on the board, so they are tiles.
+looks:
+  shape: tile
+  size: 35
+  picture: "art/{name}.svg"
+  text: []
+  groups:
+    fire:    { colour: orange, text: "Captures {beats}." }
+    water:   { colour: cyan, text: "Captures {beats}." }
+    thunder: { colour: yellow, text: "Captures {beats}." }
+    ghost:   { colour: grey, text: Free to place. }
+    rainbow: { colour: pink, text: Clears its row and column of enemies. }
+    castle:  { colour: brown, back: { label: Castle } }
+    actions:
+      kinds: [place1, place2, place3, recall2]
+      shape: card
+      size: mini
+      colour: teal
+      back: { label: Action, colour: teal }
+    placing: { kinds: [place1, place2, place3], label: Place, sign: "{places}", values: [],
+               text: "Place up to {places} of your dragons, and any ghosts." }
+    recall2: { label: Recall, sign: "{recalls}", values: [], text: "Take up to {recalls} of your dragons back." }

@@ -37,3 +37,12 @@ actions:
   flip:   { args: [slot: cell], help: turn a tile face up }
   take:   { help: add the flipped tile to your dragon }
   leave:  { help: turn the flipped tile back }
+
+looks:
+  shape: tile
+  label: "{part}"
+  picture: "art/{part}.svg"
+  text: []
+  icons: { stars: ★ }
+  colour_by: part
+  colours: { body: green, head: red, wings: purple, tail: blue, paws: orange, legs: teal, fury: yellow }

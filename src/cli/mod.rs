@@ -12,6 +12,7 @@ mod output;
 mod pack;
 mod play;
 mod playtest;
+mod print;
 mod replay;
 mod schema;
 mod shared;
@@ -59,6 +60,7 @@ enum Command {
     Check(check::Args),
     Test(test::Args),
     Pack(pack::Args),
+    Print(print::Args),
     Schema(schema::Args),
 
     Playtest(playtest::Args),
@@ -84,6 +86,7 @@ impl Command {
             Self::Check(args) => args.run(),
             Self::Test(args) => args.run(),
             Self::Pack(args) => args.run(),
+            Self::Print(args) => args.run(),
             Self::Schema(args) => args.run(),
 
             Self::Playtest(args) => args.run(),

@@ -16,6 +16,10 @@ pub const SHEETS: usize = 16;
 pub const PICTURE_BYTES: usize = 8 << 20;
 /// Pieces of a kind that are printed besides those of the setup.
 pub const SPARES: usize = 1000;
+/// What one page to print holds: pieces, bytes of pictures, and sheets of boards.
+pub const PRINTED: usize = 20_000;
+pub const PRINTED_BYTES: usize = 256 << 20;
+pub const BOARD_SHEETS: usize = 200;
 /// Bytes in a file of records.
 pub const RECORD_BYTES: usize = 32 << 20;
 /// Bytes in a typed line, or a line of a record.

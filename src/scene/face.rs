@@ -32,7 +32,7 @@ impl Badge {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Face {
     /// None if the viewer does not know the kind.
     pub front: Option<Rc<Front>>,

@@ -16,7 +16,7 @@ mod model;
 pub mod terminal;
 pub mod text;
 
-pub use build::{Faces, ending, heading};
+pub use build::{Cast, Faces, ending, heading};
 pub use frames::{replay_ending, replay_json, replay_text};
 pub use json::{json, position as view_json};
 pub use model::{Point, Scene, Shape, Story};

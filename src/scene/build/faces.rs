@@ -72,6 +72,11 @@ impl<'a> Cast<'a> {
         self.badges[seat.index()].clone()
     }
 
+    /// A piece that lies nowhere.
+    pub fn loose(&self, kind: Kind, owner: Option<Seat>) -> Face {
+        Face { front: Some(self.front(kind)), owner: owner.map(|seat| self.badge(seat)), ..Face::default() }
+    }
+
     fn front(&self, kind: Kind) -> Rc<Front> {
         let (spec, own) = (self.spec, &self.spec.kinds[kind.index()]);
         let front = || Front {
@@ -105,12 +110,9 @@ impl Builder<'_> {
         let values = kind.into_iter().flat_map(|kind| self.view.values_of(Subject::Kind(zone, kind)));
         Face {
             front: kind.map(|kind| self.cast.front(kind)),
-            owner: None,
-            is_remembered: false,
-            rotation: 0,
-            state: Vec::new(),
+
             showing: shown.chain(values.filter_map(|it| self.value(it))).collect(),
-            attached: Vec::new(),
+            ..Face::default()
         }
     }
 

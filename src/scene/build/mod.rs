@@ -7,7 +7,7 @@ mod story;
 mod tiles;
 mod transfers;
 
-pub use faces::badge;
+pub use faces::{Cast, badge};
 pub use story::{Faces, is_open, move_as_seen};
 
 use super::choices::Choices;
@@ -17,7 +17,6 @@ use crate::diagnostic::prose;
 use crate::game::{Game, Ply, Termination};
 use crate::spec::{DrawAs, Seat, Seats, Spec, Zone};
 use crate::state::{Recall, View, Viewer};
-use faces::Cast;
 
 impl Scene {
     /// A position, with no word of how it came about or what may follow.

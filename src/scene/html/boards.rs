@@ -7,7 +7,7 @@ use super::{Painter, backdrops, pieces, tone, triangles};
 use crate::scene::face::Face;
 use crate::scene::legend::Legend;
 use crate::scene::markup::{Colour, Text};
-use crate::scene::model::{Arrangement, Berth, Board, Look, Point, Shape, Space, Touch};
+use crate::scene::model::{Arrangement, Berth, Board, Grid, Look, Point, Shape, Space, Touch};
 
 impl Painter {
     pub(super) fn board(&mut self, board: &Board, has_company: bool) -> Markup {
@@ -22,10 +22,7 @@ impl Painter {
                 (canvas, content)
             }
             Arrangement::Grid(grid) | Arrangement::Map(Some(grid)) => {
-                // A square grid's headings line its whole frame, whatever has been cut from it.
-                let corners = [grid.point(0, 0), grid.point(grid.files.len() - 1, grid.depth - 1)];
-                let corners = corners.into_iter().filter(|_| grid.shape == Shape::Square);
-                let canvas = Canvas::new(grid.shape, points.chain(corners), if board.has_parts() { 30 } else { 22 });
+                let canvas = grid_canvas(board, grid);
                 let content = self.laid(&canvas, board, grid.shape, backdrops::grid(&canvas, board, grid));
                 (canvas, content)
             }
@@ -130,8 +127,19 @@ pub(super) fn touched(touch: Touch) -> &'static str {
     }
 }
 
+pub(super) fn grid_canvas(board: &Board, grid: &Grid) -> Canvas {
+    // A square grid's headings line its whole frame, whatever has been cut from it.
+    let corners = [grid.point(0, 0), grid.point(grid.files.len() - 1, grid.depth - 1)];
+    let corners = corners.into_iter().filter(|_| grid.shape == Shape::Square);
+    Canvas::new(
+        grid.shape,
+        board.spaces.iter().map(|space| space.at).chain(corners),
+        if board.has_parts() { 30 } else { 22 },
+    )
+}
+
 /// A map with room between its cells for links and names, unless it has that already.
-fn spread(board: &Board) -> Board {
+pub(super) fn spread(board: &Board) -> Board {
     let taken: std::collections::HashSet<Point> = board.spaces.iter().map(|space| space.at).collect();
     let is_crowded = taken
         .iter()

@@ -62,6 +62,11 @@ impl Canvas {
         html! { rect.frame x=(self.left) y=(self.top) width=(self.width) height=(self.height) rx="10" {} }
     }
 
+    /// Its left, top, width and height.
+    pub(super) fn view_box(&self) -> [i32; 4] {
+        [self.left, self.top, self.width, self.height]
+    }
+
     /// The pixels that it takes where there is room.
     pub fn natural_width(&self) -> i32 {
         WIDTH.clamp(self.width * 3 / 4, self.width * 3 / 2)

@@ -153,7 +153,8 @@ fn card(face: &Face, design: &Design) -> Markup {
 
 fn token(face: &Face, front: &Front) -> Markup {
     let (design, owner) = (&front.design, face.owner.as_ref());
-    let sign = owner.filter(|_| front.is_plain).map_or(&front.mark, |owner| &owner.mark);
+    let usual = owner.filter(|_| front.is_plain).map_or(&front.mark, |owner| &owner.mark);
+    let sign = design.symbol.as_ref().unwrap_or(usual);
     html! {
         span.face-art.(design.picture.as_deref().map(picture_class).unwrap_or_default()) {
             @if design.picture.is_none() { span.face-symbol.face-long[fitting::width(sign) > 2.0] { (sign) } " " }

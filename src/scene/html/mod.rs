@@ -1,6 +1,7 @@
 //! A scene as HTML, with its boards in SVG. `maud` escapes all text that goes in.
 
 mod backdrops;
+mod blank;
 mod boards;
 mod canvas;
 mod cards;
@@ -9,6 +10,7 @@ mod fitting;
 mod pieces;
 mod triangles;
 
+pub use blank::Blank;
 pub use canvas::Canvas;
 
 use indexmap::IndexSet;

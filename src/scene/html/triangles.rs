@@ -26,7 +26,7 @@ pub fn canvas(board: &Board) -> Canvas {
     Canvas::new(Shape::Square, ends, 24)
 }
 
-fn backdrop(canvas: &Canvas, board: &Board, rows: usize) -> Markup {
+pub fn backdrop(canvas: &Canvas, board: &Board, rows: usize) -> Markup {
     let (half, length) = (CELL / 2, CELL * i32::from(LENGTH));
     html! {
         (canvas.frame())

@@ -26,10 +26,15 @@ const PICTURE: Key = key(
     Text,
     "A file, a pattern such as `\"art/{name}.png\"`, or an attribute; otherwise any attribute that names a picture.",
 );
+const SIGN: Key =
+    key("sign", Text, "Shown large where there is no picture, such as `\"{rank}\"`; otherwise the kind's symbol.");
 const COLOUR: Key = key("colour", Text, "The colour of kinds that have no other.");
 const BACK_KEY: Key = key("back", Keys(BACK), "What its back shows.");
-const SPARES: Key =
-    key("spares", Number, "How many of each kind to print besides those of the setup, for pieces made in play.");
+const SPARES: Key = key(
+    "spares",
+    Number,
+    "How many of each kind to print besides those of the setup, for pieces made in play; of a token on a shared board, for each seat.",
+);
 
 pub const LOOKS: &[Key] = &[
     SHAPE,
@@ -40,6 +45,7 @@ pub const LOOKS: &[Key] = &[
     VALUES,
     TEXT,
     PICTURE,
+    SIGN,
     COLOUR,
     BACK_KEY,
     SPARES,
@@ -60,6 +66,7 @@ const GROUP: &[Key] = &[
     VALUES,
     TEXT,
     PICTURE,
+    SIGN,
     COLOUR,
     BACK_KEY,
     SPARES,

@@ -22,6 +22,23 @@ pub struct Design {
     pub spares: Option<usize>,
 }
 
+impl Design {
+    /// The icons in its words; and, with `art`, the picture on its face, and with `back` that on its back.
+    pub fn pictures(&self, back: bool, art: bool) -> impl Iterator<Item = &String> {
+        let captions = self.values.iter().map(|it| &it.caption);
+        let phrases = self.text.iter().map(|it| &it.words).chain(captions).chain([&self.type_line]);
+        let icons = phrases
+            .flatten()
+            .filter_map(|it| if let Stretch::Icon { picture, .. } = it { Some(picture) } else { None });
+        icons.chain(self.picture.iter().chain(self.back.picture.iter().filter(move |_| back)).filter(move |_| art))
+    }
+
+    /// Whether a piece printed with the one could stand for the other. A back bears the title, which each version may change.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        *self == Self { back: self.back.clone(), spares: self.spares, ..other.clone() }
+    }
+}
+
 /// What sort of piece it is on paper.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cut {

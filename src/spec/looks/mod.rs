@@ -94,11 +94,12 @@ impl Designer<'_> {
             None if usual_cut == Cut::Tile || picture.is_none() => usual_cut,
             _ => Cut::Card,
         };
+        let sign = keys.text_of("sign").map(|sign| left.fill(&sign)).or(self.spec.kinds[kind.index()].symbol.clone());
         let mut design = Design {
             cut,
             size: keys.get("size").map_or(Ok(cut.usual_size()), Size::read)?,
             colour: self.colour(keys, &left)?,
-            symbol: self.spec.kinds[kind.index()].symbol.clone().filter(|_| picture.is_none()),
+            symbol: sign.filter(|sign| picture.is_none() && !sign.is_empty()),
             picture,
             back: self.back(keys)?,
             spares: keys.get("spares").map(|node| reader::count(node, "`spares`", 0..=limits::SPARES)).transpose()?,

@@ -117,8 +117,9 @@ impl<'a> Unplaced<'a> {
     pub fn place(mut self, design: &mut Design, keys: &Node, icons: &IndexMap<String, Stretch>) {
         let named = |key: &str| keys.text_of(key).unwrap_or_else(|| key.into());
         let listed = |key| keys.get(key).map(|list| list.items().iter().map(Node::to_string).collect::<Vec<_>>());
-        design.label = self.fill(&keys.text_of("label").unwrap_or_else(|| "{label}".into()));
-        if design.symbol.is_some() {
+        design.label =
+            keys.text_of("label").map_or_else(|| self.fill("{label}"), |label| capitalised(&self.fill(&label)));
+        if design.symbol.is_some() && design.symbol == self.words("symbol") {
             self.take("symbol");
         }
         let cost = find(self.spec, &named("cost"));
@@ -183,7 +184,11 @@ fn titled(name: &str) -> String {
     if name.contains(char::is_uppercase) {
         return name.into();
     }
-    let mut letters = name.chars().map(|letter| if "-_".contains(letter) { ' ' } else { letter });
+    capitalised(&name.replace(['-', '_'], " "))
+}
+
+fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
