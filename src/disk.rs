@@ -93,12 +93,21 @@ pub fn numbered(stem: &str, attempt: usize, ending: &str) -> String {
     if attempt == 1 { format!("{stem}.{ending}") } else { format!("{stem}-{attempt}.{ending}") }
 }
 
-/// Fills a folder that is new or empty with all of these files, or with none.
-pub fn create_all(folder: &Path, files: &[(&str, impl AsRef<[u8]>)]) -> Result<(), Diagnostic> {
-    let is_empty = folder.read_dir().is_ok_and(|mut entries| entries.next().is_none());
-    if folder.symlink_metadata().is_ok() && !is_empty {
+/// Refuses a name that is taken by anything but an empty folder.
+pub fn check_vacant(folder: &Path) -> Result<(), Diagnostic> {
+    if folder.symlink_metadata().is_ok() && !folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
         return Err(unwritable(folder, &ErrorKind::AlreadyExists.into()).help("choose another name"));
     }
+    match folder.ancestors().skip(1).find(|above| above.exists()) {
+        Some(above) if !above.is_dir() => Err(unwritable(folder, &io::Error::other("a file is in its way"))),
+        _ => Ok(()),
+    }
+}
+
+/// Fills a folder that is new or empty with all of these files, or with none.
+pub fn create_all(folder: &Path, files: &[(&str, impl AsRef<[u8]>)]) -> Result<(), Diagnostic> {
+    check_vacant(folder)?;
+    let is_empty = folder.is_dir();
     for (done, (name, text)) in files.iter().enumerate() {
         let Err(fault) = create(&folder.join(name), text) else { continue };
         files[..done].iter().for_each(|(name, _)| _ = fs::remove_file(folder.join(name)));

@@ -1,5 +1,6 @@
 //! Choosing moves. A bot gets its seat's view, never the position, and has its own random stream.
 
+pub mod appraisal;
 mod greedy;
 pub mod learn;
 mod lookahead;

@@ -103,15 +103,20 @@ impl BotSpec {
         Ok(vec![ready(None)])
     }
 
-    fn thinker(&self, rules: &Rules, judge: Judge, rng: Rng) -> Thinker {
-        let (budget, memory) = match self.family {
+    /// How much it searches, and how much it remembers unless it is told otherwise.
+    pub(super) fn means(&self, rules: &Rules) -> (Option<Budget>, Option<usize>) {
+        match self.family {
             Family::Random | Family::Greedy => (None, None),
             Family::Search(simulations) => (Some(Budget { simulations, moves: None, depth: self.depth }), None),
             Family::Level(&Level { simulations, memory, .. }) => {
                 let cost = if rules.script().obstacles().is_empty() { 1 } else { INTERPRETER_COST };
                 (Some(Budget { simulations, moves: Some(LEVEL_MOVES / cost), depth: self.depth }), memory)
             }
-        };
+        }
+    }
+
+    fn thinker(&self, rules: &Rules, judge: Judge, rng: Rng) -> Thinker {
+        let (budget, memory) = self.means(rules);
         Thinker::new(rules, judge, budget, self.memory.or(memory).map_or(Recall::All, Recall::Last), rng)
     }
 
@@ -163,7 +168,12 @@ impl ReadyBot {
         }
     }
 
-    fn judge(&self, rules: &Rules) -> Judge {
+    /// `greedy`, with this bot's judgement.
+    pub fn greedy(&self) -> Self {
+        Self { spec: BotSpec::GREEDY, ..self.clone() }
+    }
+
+    pub(super) fn judge(&self, rules: &Rules) -> Judge {
         self.model.as_ref().map_or_else(|| Judge::of(rules), |model| Judge::learned(model, rules.spec()))
     }
 }

@@ -82,6 +82,8 @@ pub struct Finding {
     pub weight: f32,
     /// How the game is proved to end after the first move.
     pub proof: Option<Ending>,
+    /// How it ended, or was proved to end from where it stopped.
+    pub reached: Option<Ending>,
 }
 
 struct Visit {
@@ -144,12 +146,12 @@ impl Tree {
         (self.is_judged, self.is_noisy, self.seats) = (look.has_judge(), false, look.spec().seats.len());
     }
 
-    /// Plays on from the imagined position, beginning with `first`. With a judge it goes on by the best-looking moves
-    /// until the turn comes round, since standings at different points of a turn cannot be compared.
+    /// Plays on from the imagined position, beginning with any `first`. With a judge it goes on by the best-looking
+    /// moves until the turn comes round, since standings at different points of a turn cannot be compared.
     pub fn simulate(
         &mut self,
         look: &mut Lookahead,
-        first: Move,
+        first: impl Into<Option<Move>>,
         world: u64,
         is_exact: bool,
         depth: Option<usize>,
@@ -159,7 +161,7 @@ impl Tree {
         let (nodes, edges) = (self.nodes.len(), self.edges.len());
         self.path.clear();
         self.added.clear();
-        let is_exact = walk.play(look, me, first)?;
+        let is_exact = first.into().map_or(Ok(is_exact), |first| walk.play(look, me, first))?;
         let proof = self.descend(look, &mut walk, depth.is_none())?;
         let values = match proof {
             Some(ending) => std::array::from_fn(|seat| worth(ending, Seat::at(seat), self.seats)),
@@ -283,6 +285,7 @@ impl Tree {
     }
 
     fn learn(&mut self, values: Values, mut proof: Option<Ending>, ending: Option<Ending>) -> Finding {
+        let reached = proof.or(ending);
         let mut weight = if self.is_judged && self.is_noisy { NOISY } else { 1.0 };
         for at in (0..self.path.len()).rev() {
             let Visit { node, edge, is_exact } = self.path[at];
@@ -298,6 +301,6 @@ impl Tree {
                 weight = DETOUR;
             }
         }
-        Finding { values, weight, proof }
+        Finding { values, weight, proof, reached }
     }
 }

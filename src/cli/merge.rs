@@ -11,7 +11,7 @@ const EXAMPLES: &str = "Examples:
   parallel 'rulebox playtest hex --games 100000 --jobs 1 --shard {}/8 > part{}.json' ::: $(seq 8)
   rulebox merge part*.json --html hex.html";
 
-/// Join the shards of a playtest or a comparison into the result of one run
+/// Join the shards of `playtest`, `compare` or `worth` into the result of one run
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

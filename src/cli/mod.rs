@@ -13,7 +13,9 @@ mod pack;
 mod play;
 mod playtest;
 mod print;
+mod progress;
 mod replay;
+mod review;
 mod schema;
 mod shared;
 mod show;
@@ -21,6 +23,8 @@ mod speed;
 mod study;
 mod suggest;
 mod test;
+mod tune;
+mod worth;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -65,7 +69,10 @@ enum Command {
 
     Playtest(playtest::Args),
     Compare(compare::Args),
+    Worth(worth::Args),
+    Tune(tune::Args),
     Merge(merge::Args),
+    Review(review::Args),
     Suggest(suggest::Args),
     Learn(learn::Args),
 
@@ -91,7 +98,10 @@ impl Command {
 
             Self::Playtest(args) => args.run(),
             Self::Compare(args) => args.run(),
+            Self::Worth(args) => args.run(),
+            Self::Tune(args) => args.run(),
             Self::Merge(args) => args.run(),
+            Self::Review(args) => args.run(),
             Self::Suggest(args) => args.run(),
             Self::Learn(args) => args.run(),
 

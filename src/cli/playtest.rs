@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 
 use super::shared::{Choices, Failure, report};
 use super::study::{Playing, Reporting};
-use crate::diagnostic::{Error, Severity};
+use crate::bots::BotSpec;
+use crate::diagnostic::{Diagnostic, Error, Severity};
 use crate::game::Rules;
-use crate::lab::{self, CsvTable};
+use crate::lab::{self, CsvTable, Question};
 
 const EXAMPLES: &str = "Examples:
   rulebox playtest dragon-crossing --html report.html
   rulebox playtest connect-four --bots mcts:500,greedy --rotate --games 200
   rulebox playtest dragonic --players 3 --bots greedy:memory=4 --save games/
+  rulebox playtest pig --ladder
   rulebox playtest --records friday/
   rulebox playtest --records open-2020.pgn --rules othello";
 
@@ -26,8 +28,12 @@ pub struct Args {
     choices: Choices,
     #[command(flatten)]
     playing: Playing,
+    /// Also measure how much skill counts: on a fifth of the deals, each of these bots plays the one before it
+    /// [default: random,greedy,mcts:25,mcts:100]
+    #[arg(long, value_name = "BOT,...", value_delimiter = ',', num_args = 0..=1)]
+    ladder: Option<Vec<BotSpec>>,
     /// Play nothing, and count the games recorded in this folder or file
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["games", "bots", "rotate", "seed", "max_moves", "shard", "save"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["games", "bots", "rotate", "seed", "max_moves", "shard", "save", "ladder"])]
     records: Option<PathBuf>,
     /// With --records: replay them under this ruleset, as published files need
     #[arg(long, value_name = "GAME", requires = "records")]
@@ -39,8 +45,15 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<(), Failure> {
         let rules = self.game.as_ref().map(|game| self.choices.load(game)).transpose()?;
+        if self.ladder.as_ref().is_some_and(|bots| bots.len() == 1) {
+            let fault = Diagnostic::error("a ladder needs two bots or more");
+            return Err(fault.help("name them from the weakest up, as in `--ladder random,greedy,mcts:100`").into());
+        }
+        let question = self.ladder.clone().map_or(Question::Figures, Question::Skill);
         match (&self.records, rules) {
-            (None, Some(rules)) => self.playing.run(vec![(rules.spec().name.clone(), rules)], &self.reporting),
+            (None, Some(rules)) => {
+                self.playing.run(vec![(rules.spec().name.clone(), rules)], question, &self.reporting)
+            }
             (records, rules) => self.count(records.as_deref().unwrap_or(Path::new(".")), rules.as_ref()),
         }
     }

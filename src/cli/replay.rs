@@ -10,7 +10,7 @@ use crate::disk;
 use crate::game::Detail;
 use crate::record::{Collection, Record, Replay, RulesCache};
 use crate::repl::{self, Frame};
-use crate::report::ReplayPage;
+use crate::report::{Commentary, ReplayPage};
 use crate::scene::{self, text};
 use crate::spec::Seat;
 use crate::state::{Recall, Viewer};
@@ -226,7 +226,7 @@ impl Args {
             // The page gives the result of the last position, which must hold no guess.
             replay.game.undo(1).map_err(Diagnostic::from)?;
         }
-        disk::replace(path, &page.finish(&replay.game))?;
+        disk::replace(path, &page.finish(&replay.game, &Commentary::default()))?;
         Ok(goes_on.map(drop)?)
     }
 

@@ -1,30 +1,31 @@
-//! What `playtest`, `compare` and `merge` have in common: playing many games, and reporting on them.
+//! What `playtest`, `compare`, `worth`, `tune` and `merge` have in common: playing many games, and reporting on them.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
 use super::output::{Output, check_outputs};
+use super::progress::Bar;
 use super::shared::{Failure, report};
 use crate::bots::BotSpec;
 use crate::cli::interrupt;
 use crate::diagnostic::{Diagnostic, limits, printable};
 use crate::game::Rules;
-use crate::lab::{self, Lineup, Played, Playtest, Shard, Study};
+use crate::lab::{self, Crew, Lineup, Played, Playtest, Question, Shard, Study};
+use crate::report::{Report, WorthReport};
 
 /// A longer record of a script error is not printed.
 const RECORD_LINES: usize = 60;
 
+/// Who plays, and how much.
 #[derive(clap::Args)]
-pub struct Playing {
+pub struct Match {
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=limits::GAMES))]
-    games: u64,
+    pub games: u64,
     /// One bot for all seats, or one for each: random, greedy, mcts:N, easy, medium or hard [default: greedy, or with no
     /// `evaluate`, greedy:learned]
     #[arg(long, value_name = "BOT,...", value_delimiter = ',')]
-    bots: Vec<BotSpec>,
+    pub bots: Vec<BotSpec>,
     /// Move the bots on by one seat after each game
     #[arg(long)]
     rotate: bool,
@@ -34,9 +35,21 @@ pub struct Playing {
     /// Give a game up as unfinished after so many moves
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..limits::GAME_MOVES as u64))]
     max_moves: u64,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+#[derive(clap::Args)]
+pub struct Threads {
     /// Threads to use [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
+}
+
+#[derive(clap::Args)]
+pub struct Playing {
+    #[command(flatten)]
+    pub play: Match,
     /// Play only the Ith of N parts, and print it for `rulebox merge`
     #[arg(long, value_name = "I/N", conflicts_with = "html")]
     shard: Option<Shard>,
@@ -58,18 +71,37 @@ pub struct Reporting {
     html: Option<PathBuf>,
 }
 
+impl Match {
+    pub fn lineup(&self) -> Lineup {
+        Lineup { bots: self.bots.clone(), rotate: self.rotate, seed: self.seed, max_moves: self.max_moves }
+    }
+}
+
+impl Threads {
+    /// Does `work` under a progress bar, which is gone before anything is printed.
+    pub fn work<T, E: From<Diagnostic>>(&self, work: impl FnOnce(&Crew) -> Result<T, E>) -> Result<T, E> {
+        let bar = Bar::new();
+        work(&Crew::new(self.jobs.map_or(0, usize::from), &interrupt::STOP, &bar)?)
+    }
+}
+
 impl Playing {
     /// Plays each labelled ruleset on the same seeds, and reports.
-    pub fn run(&self, rulesets: Vec<(String, Rules)>, reporting: &Reporting) -> Result<(), Failure> {
+    pub fn run(
+        &self,
+        rulesets: Vec<(String, Rules)>,
+        question: Question,
+        reporting: &Reporting,
+    ) -> Result<(), Failure> {
         // The reports may go into this folder too.
         self.save.as_deref().map_or(Ok(()), crate::disk::create_folder)?;
         reporting.check(self.csv.as_deref(), &[])?;
         let playtest = Playtest {
             rulesets,
-            lineup: Lineup { bots: self.bots.clone(), rotate: self.rotate, seed: self.seed, max_moves: self.max_moves },
-            games: self.games,
+            question,
+            lineup: self.play.lineup(),
+            games: self.play.games,
             shard: self.shard.unwrap_or(Shard::WHOLE),
-            jobs: self.jobs.map_or(0, usize::from),
             csv: self.csv.as_deref(),
             examples: self.save.as_deref(),
         };
@@ -77,17 +109,9 @@ impl Playing {
         if self.shard.is_none() {
             interrupt::catch();
         }
-        let bar = progress_bar(playtest.size());
-        let tick = move || {
-            // Time spent on learning says nothing of how long the games take.
-            if bar.position() == 0 {
-                bar.reset_eta();
-            }
-            bar.inc(1);
-        };
-        let Played { study, was_stopped, unwritten } = playtest.run(&interrupt::STOP, tick)?;
+        let Played { study, was_stopped, unwritten } = self.play.threads.work(|crew| playtest.run(crew))?;
         if was_stopped {
-            report(&Diagnostic::warning(format!("stopped after {} of {} games", study.plan.games, self.games)));
+            report(&Diagnostic::warning(format!("stopped after {} of {} games", study.plan.games, self.play.games)));
         }
         let shown = match self.shard {
             Some(_) => print_shard(&study),
@@ -109,16 +133,23 @@ impl Reporting {
         check_outputs(&outputs.into_iter().flatten().collect::<Vec<_>>(), inputs)
     }
 
+    /// A page that cannot be written does not lose the figures.
+    pub fn print(&self, result: &dyn Report) -> Result<(), Failure> {
+        let written = self.html.as_ref().map_or(Ok(()), |path| crate::disk::replace(path, &result.page()));
+        let text = if self.json { format!("{}\n", result.json()) } else { result.text() };
+        anstream::stdout().write_all(text.as_bytes())?;
+        Ok(written?)
+    }
+
     /// Fails, after all is shown, if a game met a script error.
     pub fn show(&self, study: &Study) -> Result<(), Failure> {
-        let written =
-            self.html.as_ref().map_or(Ok(()), |path| crate::disk::replace(path, &crate::report::study_page(study)));
-        let text = if self.json { format!("{}\n", crate::report::json(study)) } else { crate::report::text(study) };
-        anstream::stdout().write_all(text.as_bytes())?;
+        match study.ranking() {
+            Some(ranking) => self.print(&WorthReport { study, ranking }),
+            None => self.print(study),
+        }?;
         for warning in study.comparisons().iter().filter_map(lab::Comparison::warning) {
             report(&Diagnostic::warning(warning).help("raise `--max-moves`, or look at such games with `--save DIR`"));
         }
-        written?;
         report_mishaps(study)
     }
 }
@@ -145,11 +176,4 @@ fn report_mishaps(study: &Study) -> Result<(), Failure> {
         }
     }
     if study.summaries().any(|summary| summary.errors() > 0) { Err(Failure::Reported) } else { Ok(()) }
-}
-
-/// It draws on standard error, and only if that is a terminal.
-fn progress_bar(games: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left");
-    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-    ProgressBar::new(games).with_style(style).with_finish(ProgressFinish::AndClear)
 }

@@ -107,6 +107,9 @@ pub const WATCHED_ENTRIES: usize = 2000;
 pub const FAULTS: usize = 30;
 /// Games in one playtest.
 pub const GAMES: u64 = 1_000_000_000_000;
+/// Things that `tune` varies at once, and values of one of them.
+pub const DIALS: usize = 16;
+pub const DIAL_VALUES: usize = 10_000;
 /// Simulations for one move of a bot.
 pub const SIMULATIONS: u32 = 100_000_000;
 /// The stack of a thread that runs scripts: they nest as deep as these limits allow, and rhai recurses.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Edit, Layout, PlayError, Rules, Runner};
 use crate::diagnostic::{Cause, Diagnostic, Source, limits};
 use crate::spec::{Seat, Seats, Spec};
-use crate::state::{Chance, Drawn, Event, Given, Move, Position, Recall, Rng, View, Viewer};
+use crate::state::{Chance, Deal, Drawn, Event, Given, Move, Position, Recall, Rng, View, Viewer};
 
 /// Whether anyone will read what happens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,6 +135,11 @@ impl Game {
         &self.runner.drawn
     }
 
+    /// The pieces that chance picked in the last ply, if it was told to note them.
+    pub fn deals(&self) -> &[Deal] {
+        self.runner.context.table.chance.deals()
+    }
+
     pub fn rules(&self) -> &Rules {
         &self.runner.rules
     }
@@ -178,6 +183,11 @@ impl Game {
             stopped.how == Termination::Resigned && stopped.winners.is_empty() && self.position().playing.len() == 1
         };
         self.position().ending.is_some_and(|ending| ending.is_lost) || self.stopped.as_ref().is_some_and(gave_up_alone)
+    }
+
+    /// Whether the script has said that the fewest points win.
+    pub fn ranks_lowest_first(&self) -> bool {
+        self.runner.ranks_lowest_first()
     }
 
     /// A seat gives up, and all others that are still in the game win. With no other, the game is lost.
@@ -357,6 +367,7 @@ impl Ply {
 
 fn run(runner: &mut Runner, layout: Option<&Layout>, act: &Act, given: Option<&[Given]>) -> Result<(), PlayError> {
     let table = &mut runner.context.table;
+    table.chance.forget_deals();
     table.chance.begin(given);
     match act {
         Act::Setup => {

@@ -63,6 +63,11 @@ impl Rules {
         Ok(Self { path: self.path, ..rules })
     }
 
+    /// The same files, with other options or players.
+    pub fn with_settings(&self, settings: &Settings) -> Result<Self, Error> {
+        Ok(Self { path: self.path, ..Self::load(self.files().clone(), settings)? })
+    }
+
     /// The same rules, run on rhai alone.
     pub fn interpreted(self) -> Self {
         Self { path: Path::Rhai, ..self }

@@ -261,14 +261,24 @@ impl Runner {
     /// The ruleset's `evaluate`: higher is better for `seat`. None if it has none.
     #[inline]
     pub fn evaluate(&mut self, seat: Seat) -> Result<Option<i64>, PlayError> {
-        if !self.rules.script().has(Hook::Evaluate) {
+        self.rate(Hook::Evaluate, seat)
+    }
+
+    /// The ruleset's `score`, were the game to end here. None if it has none.
+    pub fn score(&mut self, seat: Seat) -> Result<Option<i64>, PlayError> {
+        self.rate(Hook::Score, seat)
+    }
+
+    #[inline(always)]
+    fn rate(&mut self, hook: Hook, seat: Seat) -> Result<Option<i64>, PlayError> {
+        if !self.rules.script().has(hook) {
             return Ok(None);
         }
         // It cannot change the position, so there is nothing to restore.
         let (top, first) = (self.context.scratch.len(), self.rules.path);
         let mut ask = |path| {
             self.context.fuel = limits::SCRIPT_STEPS;
-            let value = self.read(Hook::Evaluate, seat, path);
+            let value = self.read(hook, seat, path);
             self.context.scratch.truncate(top);
             value
         };

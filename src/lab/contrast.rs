@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 
-use super::result::{FAILED, OTHERS, STARTER, UNFINISHED, WON};
+use super::result::{COMEBACKS, FAILED, OTHERS, STARTER, UNFINISHED, WON};
 use super::stats::{self, ALPHA, Sums};
 use super::tally::Ledger;
 use super::{Estimate, Study, Summary, Topic};
@@ -85,6 +85,11 @@ impl<'a> Pairing<'a> {
         for topic in Topic::ALL.into_iter().filter(|&topic| self.ledger.count(topic) > 0) {
             // Whole points cannot be taken from half points.
             if self.base.unit(topic, "") != self.side.unit(topic, "") {
+                continue;
+            }
+            // Leads that are told in different ways differ for that alone.
+            if matches!(topic, Topic::Lead | Topic::Suspense) && self.base.tally.yardstick != self.side.tally.yardstick
+            {
                 continue;
             }
             let (ours, theirs) = (self.base.names(topic), self.side.names(topic));
@@ -188,6 +193,10 @@ impl Contrast {
             Topic::Scores => format!("{name}'s score"),
             Topic::Actions | Topic::Kinds => format!("the use of `{name}`"),
             Topic::Measures => format!("the measure \"{name}\""),
+            Topic::Choices => "the share of moves that are forced".into(),
+            Topic::Lead => "the number of lead changes".into(),
+            Topic::Suspense if name == COMEBACKS => "the share of wins that are comebacks".into(),
+            Topic::Suspense => "the point at which the winner is settled".into(),
         }
     }
 }
@@ -276,7 +285,8 @@ impl Study {
         let alone = self.summaries().filter(|_| comparisons.is_empty()).flat_map(|summary| summary.findings());
         let doubt = |side: Summary| Some(format!("With {}: {}", side.label, side.aimlessness()?));
         let doubts = self.summaries().filter(|_| !comparisons.is_empty()).filter_map(doubt);
-        alone.chain(doubts).chain(comparisons.iter().flat_map(Comparison::findings)).chain([self.caveat()]).collect()
+        let changes = comparisons.iter().flat_map(Comparison::findings);
+        alone.chain(doubts).chain(self.edges_by_bot()).chain(changes).chain([self.caveat()]).collect()
     }
 }
 
@@ -293,7 +303,7 @@ mod tests {
     /// and further figures that are pure noise. `edge` is in points, for the second side's first seat.
     fn simulated(ruleset: &RulesetInfo, edge: usize, rng: &mut Rng) -> Study {
         let (sides, bots) = (vec![("a".into(), ruleset.clone()), ("b".into(), ruleset.clone())], vec!["random".into()]);
-        let plan = Plan { version: String::new(), sides, bots, rotate: false, games: 2000, seed: 0, max_moves: 0 };
+        let plan = Plan { sides, bots, games: 2000, ..Plan::default() };
         let mut study = Study::new(plan, Shard::WHOLE);
         for _ in 0..2000 {
             study.add(&[0, edge].map(|edge| {

@@ -10,13 +10,13 @@ const HOPELESS: f64 = 25.0;
 /// Fewer games against random bots would leave even a good bot in doubt.
 const FEWEST_CONTROLS: u64 = 50;
 
-impl Summary<'_> {
+impl<'a> Summary<'a> {
     /// Says so if the one bot that played is not shown to be better than random.
     pub(super) fn aimlessness(&self) -> Option<String> {
         let (Counted { games, sums }, wins) = (self.tally.evidence.control, self.tally.evidence.control_wins);
         let lead = sums.paired_rates(games, ALPHA);
         let is_skilled = lead.low > 0.0 || self.ruleset.seats.len() == 1 && lead.excludes_zero();
-        let bot = self.plan.bots.first().filter(|_| games >= FEWEST_CONTROLS && !is_skilled)?;
+        let bot = self.bots.first().filter(|_| games >= FEWEST_CONTROLS && !is_skilled)?;
         let [own, other] = wins.map(|wins| Topic::Bots.spell(wins as f64 / games as f64));
         Some(format!(
             "The bot {bot} is not clearly better than random here, so these figures may say little about skilled play. \
@@ -47,6 +47,11 @@ impl Summary<'_> {
         let clear = pairs().filter(|pair| gap(pair) > luck(pair)).max_by(|a, b| gap(a).total_cmp(&gap(b)));
         clear
             .ok_or_else(|| 100.0 * pairs().map(|pair| luck(&pair)).fold(0.0, f64::max) / self.tally.ledger.games as f64)
+    }
+
+    /// The seat that has a clear edge.
+    pub(super) fn favourite(&self) -> Option<&'a str> {
+        self.extremes(Topic::Seats, &self.names(Topic::Seats)).ok().map(|(most, _)| most)
     }
 
     pub(super) fn seat_edge(&self) -> Option<String> {

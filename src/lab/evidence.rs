@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
+use super::result::Control;
 use super::stats::{self, ALPHA, Sums};
 use super::{Estimate, GameResult, RulesetInfo, Topic};
 
@@ -25,6 +26,28 @@ impl Counted {
     }
 }
 
+/// A bot's lead over a weaker one in its place, and the wins of each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Contest {
+    pub lead: Counted,
+    pub wins: [u64; 2],
+    /// The wins that it had and the other had not, less the reverse.
+    pub gain: Sums,
+}
+
+impl Contest {
+    fn of(control: &Control) -> Self {
+        let (lead, wins) = (Counted { games: 1, sums: Sums::of(control.lead.into()) }, control.wins.map(u64::from));
+        Self { lead, wins, gain: Sums::of(i128::from(wins[0]) - i128::from(wins[1])) }
+    }
+
+    fn join(&mut self, other: Self) {
+        self.lead.join(other.lead);
+        self.gain.join(other.gain);
+        self.wins.iter_mut().zip(other.wins).for_each(|(sum, more)| *sum = sum.saturating_add(more));
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Evidence {
     /// Fewer than the run has, if some of its shards are from before these sums were kept.
@@ -36,6 +59,9 @@ pub struct Evidence {
     /// The bot's lead over a random one in its place, and the wins of each.
     pub control: Counted,
     pub control_wins: [u64; 2],
+    /// For each bot of the ladder but the lowest, against the one below.
+    #[serde(default)]
+    pub ladder: Vec<Contest>,
 }
 
 fn pair(a: &str, b: &str) -> String {
@@ -63,6 +89,12 @@ impl Evidence {
             self.control.join(Counted { games: 1, sums: Sums::of(control.lead.into()) });
             self.control_wins.iter_mut().zip(control.wins).for_each(|(sum, won)| *sum += u64::from(won));
         }
+        self.climb(result.ladder.iter().map(Contest::of));
+    }
+
+    fn climb(&mut self, steps: impl ExactSizeIterator<Item = Contest>) {
+        self.ladder.resize(self.ladder.len().max(steps.len()), Contest::default());
+        self.ladder.iter_mut().zip(steps).for_each(|(sum, more)| sum.join(more));
     }
 
     pub fn join(&mut self, other: &Self) {
@@ -77,6 +109,7 @@ impl Evidence {
             let own = self.leads.entry(seating.clone()).or_default();
             leads.iter().for_each(|(&seat, &more)| own.entry(seat).or_default().join(more));
         }
+        self.climb(other.ladder.iter().copied());
         self.control.join(other.control);
         self.control_wins.iter_mut().zip(other.control_wins).for_each(|(sum, more)| add(sum, more));
     }
@@ -94,10 +127,6 @@ impl Evidence {
         // A few games can agree by luck, so each group has the spread of one more that did not.
         let variance = |it: &Counted| (it.sums.deviation(it.games).powi(2) + 1.0 / it.games as f64) / it.games as f64;
         let margin = stats::critical(ALPHA) * groups().map(variance).sum::<f64>().sqrt() / count;
-        groups().all(|it| it.games >= FEWEST_STARTS).then_some(Estimate {
-            value,
-            low: value - margin,
-            high: value + margin,
-        })
+        groups().all(|it| it.games >= FEWEST_STARTS).then_some(Estimate::around(value, margin))
     }
 }

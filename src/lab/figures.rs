@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use indexmap::IndexSet;
 
-use super::result::{CHOICE_PARTS, CHOICES, DRAWN, FAILED, LOST, MOVES, OTHERS, STARTER, TURNS, UNFINISHED, WON};
+use super::result::{CHOICES, DRAWN, FAILED, LOST, MOVES, OTHERS, PARTS, STARTER, TURNS, UNFINISHED, WON};
 use super::stats::{self, ALPHA};
 use super::{Estimate, Plan, RulesetInfo, Study, Tally, Topic};
 use crate::diagnostic::prose;
@@ -28,6 +28,8 @@ pub struct Section {
 pub struct Summary<'a> {
     pub plan: &'a Plan,
     pub label: &'a str,
+    /// Those that played this side.
+    pub bots: &'a [String],
     pub ruleset: &'a RulesetInfo,
     pub tally: &'a Tally,
 }
@@ -43,8 +45,15 @@ impl Study {
     }
 
     pub fn summaries(&self) -> impl Iterator<Item = Summary<'_>> {
-        let sides = self.plan.sides.iter().zip(&self.tallies);
-        sides.map(|((label, ruleset), tally)| Summary { plan: &self.plan, label, ruleset, tally })
+        let sides = self.plan.sides.iter().zip(&self.tallies).enumerate();
+        let bots = |side: usize| self.plan.bots_by_side.get(side..=side).unwrap_or(&self.plan.bots);
+        sides.map(move |(at, ((label, ruleset), tally))| Summary {
+            plan: &self.plan,
+            label,
+            bots: bots(at),
+            ruleset,
+            tally,
+        })
     }
 }
 
@@ -79,7 +88,7 @@ impl<'a> Summary<'a> {
             Topic::Length if ledger.finished > 0 => vec![MOVES, TURNS, CHOICES],
             Topic::Actions => all(&ruleset.actions),
             Topic::Kinds => all(&ruleset.kinds).into_iter().filter(|kind| ledger.hits(topic, kind) > 0).collect(),
-            Topic::Measures => seen().collect(),
+            Topic::Measures | Topic::Choices | Topic::Lead | Topic::Suspense => seen().collect(),
             _ => Vec::new(),
         }
     }
@@ -91,15 +100,18 @@ impl<'a> Summary<'a> {
             Some(hits) => stats::rate(hits, ledger.games),
             None => ledger.sums(topic, name).mean(ledger.count(topic), ALPHA).scaled(self.unit(topic, name)),
         };
-        let is_count = matches!(topic, Topic::Length | Topic::Actions | Topic::Kinds);
-        let estimate = if is_count { Estimate { low: estimate.low.max(0.0), ..estimate } } else { estimate };
+        let estimate = match topic {
+            Topic::Length | Topic::Actions | Topic::Kinds | Topic::Lead => estimate.within(0.0, f64::INFINITY),
+            _ if topic.is_share() => estimate.within(0.0, 1.0),
+            _ => estimate,
+        };
         Figure { name: name.into(), hits, estimate }
     }
 
     /// What one of a figure's whole numbers stands for.
     pub(super) fn unit(&self, topic: Topic, name: &str) -> f64 {
         match (topic, name) {
-            (Topic::Length, CHOICES) => 1.0 / CHOICE_PARTS as f64,
+            (Topic::Length, CHOICES) | (Topic::Choices | Topic::Suspense, _) => 1.0 / PARTS as f64,
             (Topic::Scores, _) if self.ruleset.has_half_points => 0.5,
             _ => 1.0,
         }
@@ -142,6 +154,9 @@ impl Topic {
             Self::Actions => "Actions played, a game",
             Self::Kinds => "Kinds played, a game",
             Self::Measures => "Measures, a game",
+            Self::Choices => "Share of a game's moves",
+            Self::Lead => "The lead, a game",
+            Self::Suspense => "Suspense",
         }
     }
 
@@ -149,7 +164,7 @@ impl Topic {
     pub fn spell(self, value: f64) -> String {
         match value.abs() {
             size if !size.is_finite() => "?".into(),
-            _ if self.is_rate() => format!("{:.1}%", 100.0 * value),
+            _ if self.is_share() => format!("{:.1}%", 100.0 * value),
             ..10.0 => format!("{value:.2}"),
             _ => format!("{value:.1}"),
         }

@@ -1,5 +1,6 @@
 //! A few plain sentences on what stands out in a playtest.
 
+use super::result::FORCED;
 use super::stats;
 use super::study::LEARNERS;
 use super::{Summary, Topic};
@@ -21,6 +22,9 @@ impl Summary<'_> {
             self.bot_edge(),
             self.drawishness(),
             self.length(),
+            self.suspense(),
+            self.compulsion(),
+            self.skill(),
             self.neglect(),
         ];
         sentences.into_iter().flatten().collect()
@@ -35,13 +39,13 @@ impl Summary<'_> {
         (count > 0).then(|| format!("{count} of {}", prose::counted(self.tally.ledger.games as usize, "game")))
     }
 
-    fn trouble(&self) -> Option<String> {
+    pub(super) fn trouble(&self) -> Option<String> {
         Some(format!("A script error stopped {}.", self.some_games(self.errors())?))
     }
 
-    fn stalling(&self) -> Option<String> {
+    pub(super) fn stalling(&self) -> Option<String> {
         let games = self.some_games(self.unfinished())?;
-        let when = if self.plan.bots.is_empty() {
+        let when = if self.plan.is_of_people() {
             "the record stopped".into()
         } else {
             format!("stopped at {} moves", self.plan.max_moves)
@@ -68,6 +72,13 @@ impl Summary<'_> {
         Some(format!("A typical game takes {middle}{range}."))
     }
 
+    fn compulsion(&self) -> Option<String> {
+        let forced = self.figure(Topic::Choices, FORCED).estimate;
+        (forced.low > 0.4).then(|| {
+            format!("{} of moves are forced: they are the only legal one.", Topic::Choices.spell(forced.value))
+        })
+    }
+
     fn neglect(&self) -> Option<String> {
         let ledger = &self.tally.ledger;
         let unused: Vec<_> = self.ruleset.actions.iter().filter(|it| ledger.hits(Topic::Actions, it) == 0).collect();
@@ -77,12 +88,34 @@ impl Summary<'_> {
 }
 
 impl super::Study {
+    /// Where the sides differ in their bots: whether each finds the same edge.
+    pub(super) fn edges_by_bot(&self) -> Vec<String> {
+        let sides = || self.summaries().filter(|_| !self.plan.bots_by_side.is_empty());
+        let edges = |side: Summary| {
+            let edges = [side.seat_edge(), side.starter_edge()].into_iter().flatten();
+            Vec::from_iter(edges.map(|edge| format!("With {}: {edge}", side.label)))
+        };
+        let favoured: Vec<_> = sides().map(|side| side.favourite()).collect();
+        let verdict = match favoured.iter().flatten().next() {
+            Some(seat) if favoured.iter().all(|it| *it == Some(seat)) => {
+                Some(format!("The edge of {seat} holds for all of these bots."))
+            }
+            Some(_) => Some("These bots do not agree on a seat's edge, so it may come from how they play.".into()),
+            None => None,
+        };
+        verdict.into_iter().chain(sides().flat_map(edges)).collect()
+    }
+
     pub(super) fn caveat(&self) -> String {
         let plan = &self.plan;
-        if plan.bots.is_empty() {
+        if plan.is_of_people() {
             return "This holds for the people who played; the intervals take each game to be independent.".into();
         }
-        let is_aimless = plan.bots.iter().any(|bot| bot.starts_with("greedy") && !self.learners.contains(bot))
+        let is_aimless = plan
+            .bots
+            .iter()
+            .chain(&plan.bots_by_side)
+            .any(|bot| bot.starts_with("greedy") && !self.learners.contains(bot))
             && plan.sides.iter().any(|(_, it)| !it.evaluates);
         let warning = match is_aimless {
             true => {

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::lead::LeadWatch;
+use super::play::Onlooker;
 use super::result::Moment;
 use super::{GameResult, Plan, RulesetInfo, Shard, Study};
 use crate::diagnostic::{Cause, Diagnostic, Error, prose};
@@ -73,7 +75,7 @@ pub fn read_records(
 
 fn begin(rules: &Rules) -> Study {
     let (version, sides) = (Plan::VERSION.into(), vec![(rules.spec().name.clone(), RulesetInfo::of(rules))]);
-    Study::new(Plan { version, sides, bots: Vec::new(), rotate: false, games: 0, seed: 0, max_moves: 0 }, Shard::WHOLE)
+    Study::new(Plan { version, sides, ..Plan::default() }, Shard::WHOLE)
 }
 
 /// What a record is of, if that is not the game wanted.
@@ -115,15 +117,20 @@ fn replay(record: &Record, rules: &Rules, number: u64) -> Result<GameResult, Dia
     let mut replay = Replay::start(record, rules, 0, Detail::Quiet)?;
     replay.weigh_unknowns()?;
     let mut result = GameResult::new(rules.spec(), number, record.source.name.clone());
+    let mut watch = LeadWatch::new(rules, None, false, number);
+    watch.see(&replay.game);
     loop {
         let (before, plies) = (Moment::of(&replay.game), replay.game.plies().len());
         if !replay.step()? {
             replay.check_known(Viewer::Public).map_err(|fault| fault.at(record.place()))?;
             result.close(&replay.game);
+            // Who led would depend on the guesses.
+            result.lead = watch.lead(&replay.game).filter(|_| !replay.has_guesses());
             return Ok(result);
         }
         if let Some(&Act::Move(seat, made)) = replay.game.plies().get(plies).map(|ply| &ply.act) {
             result.note(rules.spec(), before, seat, made);
+            watch.see(&replay.game);
         }
     }
 }

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::RulesetInfo;
+use super::lead::Lead;
+use super::worth::Worth;
 use crate::game::Game;
 use crate::spec::{Atom, Cell, Seat, Seats, Spec};
 use crate::state::Move;
@@ -22,6 +24,9 @@ pub enum Topic {
     Actions,
     Kinds,
     Measures,
+    Choices,
+    Lead,
+    Suspense,
 }
 
 pub const STARTER: &str = "the starter";
@@ -34,18 +39,35 @@ pub const FAILED: &str = "script error";
 pub const MOVES: &str = "moves";
 pub const TURNS: &str = "turns";
 pub const CHOICES: &str = "choices a move";
-/// A game's mean number of choices is kept in so many parts, to be a whole number.
-pub const CHOICE_PARTS: u64 = 1000;
+pub const FORCED: &str = "forced";
+pub const LEAD_CHANGES: &str = "lead changes";
+pub const COMEBACKS: &str = "comebacks";
+pub const SETTLED: &str = "winner settled";
+/// A game's mean number of choices, and any share of a game, is kept in so many parts, to be a whole number.
+pub const PARTS: u64 = 1000;
 
 impl Topic {
-    pub const ALL: [Self; 11] = {
+    pub const ALL: [Self; 14] = {
         use Topic::*;
-        [Seats, FirstTurn, Bots, Results, Endings, Starts, Length, Scores, Actions, Kinds, Measures]
+        [
+            Seats, FirstTurn, Bots, Results, Endings, Starts, Length, Choices, Lead, Suspense, Scores, Actions, Kinds,
+            Measures,
+        ]
     };
 
     /// Whether each game counts 0 or 1.
     pub fn is_rate(self) -> bool {
         self <= Self::Starts
+    }
+
+    /// Whether it is a percentage: a rate, or the mean of a share of each game.
+    pub fn is_share(self) -> bool {
+        self.is_rate() || matches!(self, Self::Choices | Self::Suspense)
+    }
+
+    /// Whether only some games have its figures, so that those games are counted apart.
+    pub fn is_occasional(self) -> bool {
+        self >= Self::Choices
     }
 
     pub fn is_about_winning(self) -> bool {
@@ -54,7 +76,7 @@ impl Topic {
 
     /// Whether only finished games count. The length of any other is that of the limit.
     pub fn needs_an_end(self) -> bool {
-        matches!(self, Self::Length | Self::Scores)
+        matches!(self, Self::Length | Self::Scores | Self::Lead | Self::Suspense)
     }
 }
 
@@ -80,7 +102,7 @@ pub struct Mishap {
     pub record: String,
 }
 
-/// How a bot did against random ones, and how a random one did in its place on the same deal.
+/// How a bot did among weaker ones, and how one of those did in its place on the same deal.
 #[derive(Clone, Copy, Debug)]
 pub struct Control {
     pub wins: [bool; 2],
@@ -89,16 +111,16 @@ pub struct Control {
 }
 
 impl Control {
-    pub fn of(with_bot: &GameResult, by_chance: &GameResult, seat: Seat) -> Self {
-        let wins = [with_bot, by_chance].map(|game| game.winners().contains(seat));
-        let [own, other] = [with_bot, by_chance].map(|game| match game.end {
+    pub fn of(with_bot: &GameResult, without: &GameResult, seat: Seat) -> Self {
+        let wins = [with_bot, without].map(|game| game.winners().contains(seat));
+        let [own, other] = [with_bot, without].map(|game| match game.end {
             End::Finished { winners, .. } if winners.contains(seat) => 2 + usize::from(winners.len() == 1),
             End::Finished { winners: Seats::NONE, is_lost: false, .. } | End::Unfinished | End::Failed(_) => 1,
             End::Finished { .. } => 0,
         });
         // Alone, a seat may always win. Whether more points are better is not known, but any clear change is skill.
         let points = |game: &GameResult| game.scores.first().copied().filter(|_| game.bots.len() == 1);
-        Self { wins, lead: own.cmp(&other).then(points(with_bot).cmp(&points(by_chance))) as i8 }
+        Self { wins, lead: own.cmp(&other).then(points(with_bot).cmp(&points(without))) as i8 }
     }
 }
 
@@ -113,6 +135,10 @@ pub struct GameResult {
     /// How often the bots had gone round the seats before it.
     pub lap: u64,
     pub control: Option<Control>,
+    /// For each step of the ladder, if this deal was also played there.
+    pub ladder: Vec<Control>,
+    pub lead: Option<Lead>,
+    pub worth: Option<Worth>,
     pub end: End,
     /// Who took the first turn. Answers to questions before it, such as a bid for the lead, are no turn.
     pub starter: Option<Seat>,
@@ -120,6 +146,8 @@ pub struct GameResult {
     pub moves: u64,
     pub turns: u64,
     pub choices: u64,
+    /// The moves that had no alternative.
+    pub forced: u64,
     pub scores: Vec<i64>,
     pub measures: Vec<(String, i64)>,
     pub actions: Vec<u32>,
@@ -160,6 +188,7 @@ impl GameResult {
         self.movers = self.movers | Seats::only(seat);
         self.moves += 1;
         self.choices += before.choices as u64;
+        self.forced += u64::from(before.choices == 1);
         self.actions[made.action.index()] += 1;
         let args = || spec.action(made.action).args.iter().zip(made.args).take(made.arity.into());
         let of = |atom| args().filter(move |(arg, _)| arg.atom == atom).map(|(_, value)| value as usize);
@@ -202,6 +231,15 @@ impl GameResult {
         }
     }
 
+    /// Whether this game is one of those that a topic's figures are over.
+    pub fn counts_in(&self, topic: Topic) -> bool {
+        match topic {
+            Topic::Choices => self.moves > 0,
+            Topic::Lead | Topic::Suspense => self.lead.is_some(),
+            _ => self.is_finished() || !topic.needs_an_end(),
+        }
+    }
+
     /// Gives each of this game's numbers. Most that are zero are left out.
     pub fn values<'a>(&'a self, ruleset: &'a RulesetInfo, mut give: impl FnMut(Topic, &'a str, i64)) {
         let winners = self.winners();
@@ -220,8 +258,16 @@ impl GameResult {
             give(Topic::Endings, reason, 1);
             give(Topic::Length, MOVES, self.moves as i64);
             give(Topic::Length, TURNS, self.turns as i64);
-            give(Topic::Length, CHOICES, (self.choices * CHOICE_PARTS / self.moves.max(1)) as i64);
+            give(Topic::Length, CHOICES, (self.choices * PARTS / self.moves.max(1)) as i64);
             ruleset.seats.iter().zip(&self.scores).for_each(|(seat, &score)| give(Topic::Scores, seat, score));
+        }
+        if let Some(forced) = (self.forced * PARTS).checked_div(self.moves) {
+            give(Topic::Choices, FORCED, forced as i64);
+        }
+        if let Some(lead) = self.lead {
+            give(Topic::Lead, LEAD_CHANGES, lead.changes.into());
+            give(Topic::Suspense, COMEBACKS, i64::from(lead.is_comeback) * PARTS as i64);
+            give(Topic::Suspense, SETTLED, (lead.settled * PARTS / self.moves.max(1)) as i64);
         }
         for (topic, names, counts) in
             [(Topic::Actions, &ruleset.actions, &self.actions), (Topic::Kinds, &ruleset.kinds, &self.kinds)]

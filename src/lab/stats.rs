@@ -15,6 +15,21 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    pub fn around(value: f64, margin: f64) -> Self {
+        Self { value, low: value - margin, high: value + margin }
+    }
+
+    /// With no part of it outside these bounds.
+    pub fn within(self, least: f64, most: f64) -> Self {
+        let [value, low, high] = [self.value, self.low, self.high].map(|it| it.clamp(least, most));
+        Self { value, low, high }
+    }
+
+    /// The standard error that its 95% interval stands for.
+    pub fn error(&self) -> f64 {
+        (self.high - self.low) / (2.0 * critical(ALPHA))
+    }
+
     pub fn excludes_zero(&self) -> bool {
         self.low > 0.0 || self.high < 0.0
     }
@@ -53,14 +68,9 @@ impl Sums {
     /// Student's interval for the mean. One number says nothing about the spread, so its interval is endless.
     pub fn mean(&self, count: u64, alpha: f64) -> Estimate {
         let n = count.max(1) as f64;
-        let quantile = match count {
-            // The library's quantile loses accuracy out here, where it is the normal one anyway.
-            10_000.. => Some(critical(alpha)),
-            _ => StudentsT::new(0.0, 1.0, n - 1.0).ok().map(|t| t.inverse_cdf(1.0 - alpha / 2.0)),
-        };
-        let margin = quantile.map_or(f64::INFINITY, |quantile| quantile * self.deviation(count) / n.sqrt());
-        let value = self.total as f64 / n;
-        Estimate { value, low: value - margin, high: value + margin }
+        let margin =
+            student(count, alpha).map_or(f64::INFINITY, |quantile| quantile * self.deviation(count) / n.sqrt());
+        Estimate::around(self.total as f64 / n, margin)
     }
 
     /// Agresti and Min's interval for the difference of two rates, from paired differences of -1, 0 or 1.
@@ -80,7 +90,7 @@ impl Sums {
 pub fn margin_among(groups: &[(f64, f64)], alpha: f64) -> Option<f64> {
     let (size, (total, count)) =
         (groups.len() as f64, groups.iter().fold((0.0, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1)));
-    let quantile = StudentsT::new(0.0, 1.0, size - 1.0).ok()?.inverse_cdf(1.0 - alpha / 2.0);
+    let quantile = student(groups.len() as u64, alpha)?;
     let squares: f64 = groups.iter().map(|(own, games)| (own - games * total / count).powi(2)).sum();
     Some(quantile * (squares * size / (size - 1.0)).sqrt() / count)
 }
@@ -88,6 +98,49 @@ pub fn margin_among(groups: &[(f64, f64)], alpha: f64) -> Option<f64> {
 /// How many standard errors a two-sided interval reaches to either side.
 pub fn critical(alpha: f64) -> f64 {
     Normal::standard().inverse_cdf(1.0 - alpha / 2.0)
+}
+
+/// The same, where the error is itself taken from so many numbers. One number says nothing about it.
+pub fn student(count: u64, alpha: f64) -> Option<f64> {
+    match count {
+        // The library's quantile loses accuracy out here, where it is the normal one anyway.
+        10_000.. => Some(critical(alpha)),
+        _ => StudentsT::new(0.0, 1.0, count as f64 - 1.0).ok().map(|t| t.inverse_cdf(1.0 - alpha / 2.0)),
+    }
+}
+
+/// Zero if there are none.
+pub fn average(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (total, count) = values.into_iter().fold((0.0, 0.0), |(total, count), value| (total + value, count + 1.0));
+    total / f64::max(count, 1.0)
+}
+
+/// Zero if there are none.
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    let middle = [values.len().saturating_sub(1) / 2, values.len() / 2];
+    average(middle.into_iter().filter_map(|at| values.get(at).copied()))
+}
+
+/// Solves `matrix · x = right`, for a symmetric matrix that is positive definite.
+pub fn solve(mut matrix: Vec<Vec<f64>>, mut right: Vec<f64>) -> Vec<f64> {
+    for at in 0..right.len() {
+        let (pivot, value) = (matrix[at].clone(), right[at]);
+        for (row, right) in matrix.iter_mut().zip(&mut right).skip(at + 1) {
+            let factor = row[at] / pivot[at];
+            row.iter_mut().zip(&pivot).for_each(|(cell, above)| *cell -= factor * above);
+            *right -= factor * value;
+        }
+    }
+    for (at, row) in matrix.iter().enumerate().rev() {
+        right[at] = (right[at] - dot(&row[at + 1..], &right[at + 1..])) / row[at];
+    }
+    right
+}
+
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// Wilson's 95% interval for a rate, which stays honest near 0 and 1.
@@ -132,6 +185,12 @@ mod tests {
     #[test]
     fn a_small_spread_survives_beside_large_values() {
         assert_eq!(sums([1, 2, 3].map(|value| value + (1 << 50))).deviation(3), 1.0);
+    }
+
+    #[test]
+    fn equations_are_solved_and_medians_found() {
+        assert_eq!(solve(vec![vec![4.0, 2.0], vec![2.0, 3.0]], vec![2.0, -1.0]), [1.0, -1.0]);
+        assert_eq!([median([9.0, 1.0, 2.0]), median([1.0, 2.0]), median([])], [2.0, 1.5, 0.0]);
     }
 
     #[test]

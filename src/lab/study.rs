@@ -8,6 +8,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::tally::Ledger;
+use super::worth::{Catalogue, Worth};
 use super::{GameResult, RulesetInfo, Tally};
 use crate::diagnostic::{Cause, Diagnostic, prose};
 use crate::spec::format::FORMAT;
@@ -16,13 +17,22 @@ use crate::spec::format::FORMAT;
 pub const LEARNERS: usize = 8;
 
 /// All that decides the result of a run. Shards belong together exactly when their plans are equal.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Plan {
     pub version: String,
     /// Each side's label and rules. The others are compared with the first.
     pub sides: Vec<(String, RulesetInfo)>,
-    /// As `--bots` gave them. Empty for games that people played.
+    /// As `--bots` gave them. Empty for games that people played, and where each side has its own.
     pub bots: Vec<String>,
+    /// The bot in every seat of each side, if it is bots that are compared.
+    #[serde(default)]
+    pub bots_by_side: Vec<String>,
+    /// Bots from the weakest up, each of which also plays the one below.
+    #[serde(default)]
+    pub ladder: Vec<String>,
+    /// Only for a study of what kinds are worth.
+    #[serde(default)]
+    pub catalogue: Option<Catalogue>,
     pub rotate: bool,
     pub games: u64,
     pub seed: u64,
@@ -32,6 +42,10 @@ pub struct Plan {
 impl Plan {
     pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    pub fn is_of_people(&self) -> bool {
+        self.bots.is_empty() && self.bots_by_side.is_empty()
+    }
+
     /// The bots, each once.
     pub fn rivals(&self) -> Vec<&str> {
         self.bots.iter().map(String::as_str).collect::<indexmap::IndexSet<_>>().into_iter().collect()
@@ -40,7 +54,8 @@ impl Plan {
     /// "greedy against random"
     pub fn players(&self) -> String {
         match self.rivals()[..] {
-            [] => "people".into(),
+            [] if self.is_of_people() => "people".into(),
+            [] => format!("{}, each in every seat", prose::all_of(&self.bots_by_side)),
             [only] => format!("{only} in every seat"),
             _ if self.rotate => format!("{}, changing seats", self.bots.join(" against ")),
             _ => self.bots.join(" against "),
@@ -53,13 +68,16 @@ impl Plan {
             |plan: &Self| plan.sides.iter().map(|(_, it)| (it.settings.clone(), it.seats.len())).collect::<Vec<_>>();
         let checks = [
             (self.version != other.version, "version of rulebox"),
+            (self.catalogue.is_some() != other.catalogue.is_some(), "command"),
             (settings(self) != settings(other), "choice of sides, options or players"),
             (self.sides.iter().zip(&other.sides).any(|(a, b)| a.0 != b.0 || !a.1.is_same(&b.1)), "ruleset"),
-            (self.bots != other.bots, "`--bots`"),
+            (self.bots != other.bots || self.bots_by_side != other.bots_by_side, "`--bots`"),
+            (self.ladder != other.ladder, "`--ladder`"),
             (self.rotate != other.rotate, "`--rotate`"),
             (self.games != other.games, "`--games`"),
             (self.seed != other.seed, "`--seed`"),
             (self.max_moves != other.max_moves, "`--max-moves`"),
+            (self.catalogue != other.catalogue, "`--cost`"),
         ];
         checks.into_iter().find_map(|(differs, what)| differs.then_some(what))
     }
@@ -118,6 +136,9 @@ pub struct Study {
     /// If there are such, `differences` again, split by which of the learners played.
     #[serde(default)]
     pub by_learner: Vec<[Ledger; LEARNERS]>,
+    /// Empty unless the plan has a catalogue.
+    #[serde(default)]
+    pub worth: Worth,
 }
 
 /// The part of a shard that every format has.
@@ -130,12 +151,14 @@ impl Study {
     pub fn new(plan: Plan, shard: Shard) -> Self {
         let sides = plan.sides.len();
         let (tallies, differences) = (vec![Tally::default(); sides], vec![Ledger::default(); sides - 1]);
-        Self { format: FORMAT, shard, plan, tallies, differences, learners: BTreeSet::new(), by_learner: Vec::new() }
+        let (learners, by_learner, worth) = Default::default();
+        Self { format: FORMAT, shard, plan, tallies, differences, learners, by_learner, worth }
     }
 
     /// Comes before any game.
     pub fn note_learners(&mut self, learners: BTreeSet<String>) {
-        self.by_learner = vec![Default::default(); if learners.is_empty() { 0 } else { self.differences.len() }];
+        let take_turns = !learners.is_empty() && self.plan.bots_by_side.is_empty();
+        self.by_learner = vec![Default::default(); if take_turns { self.differences.len() } else { 0 }];
         self.learners = learners;
     }
 
@@ -143,6 +166,7 @@ impl Study {
     pub fn add(&mut self, results: &[GameResult]) {
         let sides = || results.iter().zip(self.plan.sides.iter().map(|(_, ruleset)| ruleset));
         self.tallies.iter_mut().zip(sides()).for_each(|(tally, (result, ruleset))| tally.add(result, ruleset));
+        results.iter().flat_map(|result| &result.worth).for_each(|worth| self.worth.join(worth));
         if let Some(base) = sides().next() {
             self.differences.iter_mut().zip(sides().skip(1)).for_each(|(ledger, side)| ledger.add_pair(base, side));
             for (ledgers, side) in self.by_learner.iter_mut().zip(sides().skip(1)) {
@@ -159,7 +183,8 @@ impl Study {
     /// Reads what `--shard` printed.
     pub fn read(name: &str, text: &str) -> Result<Self, Diagnostic> {
         let refused = |cause: String| {
-            let help = "a shard is all that `playtest` or `compare` prints with `--shard I/N`; run that shard again";
+            let help =
+                "a shard is all that `playtest`, `compare` or `worth` prints with `--shard I/N`; run that shard again";
             Diagnostic::error(format!("{name} is not a whole shard: {cause}")).because(Cause::Syntax).help(help)
         };
         if text.trim().is_empty() {
@@ -217,6 +242,7 @@ impl Study {
         let mut whole = Self::new(first.plan.clone(), Shard::WHOLE);
         whole.note_learners(first.learners.clone());
         for (_, study) in &shards {
+            whole.worth.join(&study.worth);
             let parts = study.by_learner.iter().flatten();
             whole.by_learner.iter_mut().flatten().zip(parts).for_each(|(sum, part)| sum.join(part));
             whole.tallies.iter_mut().zip(&study.tallies).for_each(|(sum, part)| sum.join(part));

@@ -9,6 +9,7 @@ use super::evidence::Evidence;
 use super::result::{End, Mishap};
 use super::stats::Sums;
 use super::{GameResult, RulesetInfo, Topic};
+use crate::bots::appraisal::Yardstick;
 use crate::spec::Seats;
 
 /// How many unfinished games, and how many different script errors, are kept as examples.
@@ -23,6 +24,9 @@ pub struct Ledger {
     /// Of a ledger of differences: the first side's own sums over the pairs in which both games ended.
     #[serde(default)]
     ended: Option<Box<Ledger>>,
+    /// For each topic that only some games have, how many do.
+    #[serde(default)]
+    counts: BTreeMap<Topic, u64>,
 }
 
 impl Ledger {
@@ -34,24 +38,33 @@ impl Ledger {
         }
     }
 
+    /// Counts one more game, or pair of games, that has the topics for which this is true.
+    fn count_one(&mut self, is_finished: bool, has: impl Fn(Topic) -> bool) {
+        self.games += 1;
+        self.finished += u64::from(is_finished);
+        for topic in Topic::ALL.into_iter().filter(|&topic| topic.is_occasional() && has(topic)) {
+            *self.counts.entry(topic).or_default() += 1;
+        }
+    }
+
     /// Adds how `other` differs from `base`, which had the same seed.
     pub fn add_pair(&mut self, base: (&GameResult, &RulesetInfo), other: (&GameResult, &RulesetInfo)) {
         let finished = base.0.is_finished() && other.0.is_finished();
+        let both_have = |topic| base.0.counts_in(topic) && other.0.counts_in(topic);
         let mut differences: BTreeMap<(Topic, &str), i128> = BTreeMap::new();
         for ((result, ruleset), sign) in [(base, -1), (other, 1)] {
             result.values(ruleset, |topic, name, value| {
                 *differences.entry((topic, name)).or_default() += sign * i128::from(value);
             });
         }
-        let counted = differences.into_iter().filter(|((topic, _), _)| finished || !topic.needs_an_end());
+        let counted = differences.into_iter().filter(|((topic, _), _)| both_have(*topic));
         counted.for_each(|((topic, name), difference)| self.add(topic, name, Sums::of(difference)));
-        self.games += 1;
-        self.finished += u64::from(finished);
+        self.count_one(finished, both_have);
         if finished {
             let ended = self.ended.get_or_insert_default();
             ended.finished += 1;
             base.0.values(base.1, |topic, name, value| {
-                if topic.needs_an_end() {
+                if topic.needs_an_end() && both_have(topic) {
                     ended.add(topic, name, Sums::of(value.into()));
                 }
             });
@@ -61,13 +74,17 @@ impl Ledger {
     /// The first side's mean over the pairs that a figure of finished games is compared on. Older shards lack it.
     pub fn paired_base(&self, topic: Topic, name: &str) -> Option<f64> {
         let ended = self.ended.as_ref().filter(|ended| topic.needs_an_end() && ended.finished == self.finished)?;
-        Some(ended.sums(topic, name).total as f64 / ended.finished as f64)
+        Some(ended.sums(topic, name).total as f64 / self.count(topic) as f64)
     }
 
     pub fn join(&mut self, other: &Self) {
         self.games = self.games.saturating_add(other.games);
         self.finished = self.finished.saturating_add(other.finished);
         other.ended.iter().for_each(|more| self.ended.get_or_insert_default().join(more));
+        for (&topic, &more) in &other.counts {
+            let count = self.counts.entry(topic).or_default();
+            *count = count.saturating_add(more);
+        }
         for (&topic, named) in &other.sums {
             named.iter().for_each(|(name, &sums)| self.add(topic, name, sums));
         }
@@ -88,7 +105,11 @@ impl Ledger {
 
     /// How many games a topic's sums are over.
     pub fn count(&self, topic: Topic) -> u64 {
-        if topic.needs_an_end() { self.finished } else { self.games }
+        match topic {
+            _ if topic.is_occasional() => self.counts.get(&topic).copied().unwrap_or(0),
+            _ if topic.needs_an_end() => self.finished,
+            _ => self.games,
+        }
     }
 }
 
@@ -118,6 +139,9 @@ pub struct Tally {
     pub starter_lead: Sums,
     #[serde(default)]
     pub evidence: Evidence,
+    /// What told who was in the lead.
+    #[serde(default)]
+    pub yardstick: Option<Yardstick>,
     /// Games in which only one seat moved.
     pub solos: u64,
     /// Finished games by their number of moves.
@@ -133,7 +157,8 @@ pub struct Tally {
 impl Tally {
     /// Games must be added in the order of their numbers, and tallies joined so.
     pub fn add(&mut self, result: &GameResult, ruleset: &RulesetInfo) {
-        self.ledger.games += 1;
+        self.ledger.count_one(result.is_finished(), |topic| result.counts_in(topic));
+        self.yardstick = self.yardstick.or(result.lead.map(|lead| lead.yardstick));
         self.solos += u64::from(result.movers.len() == 1);
         result.values(ruleset, |topic, name, value| self.ledger.add(topic, name, Sums::of(value.into())));
         let lead = result.starter.map(Seats::only).map_or_else(Sums::default, |starter| {
@@ -151,7 +176,6 @@ impl Tally {
         let example = Example { number: result.number, moves: result.moves, source: result.source.clone() };
         match &result.end {
             End::Finished { .. } => {
-                self.ledger.finished += 1;
                 *self.lengths.entry(result.moves as u32).or_default() += 1;
                 self.rank(&example);
             }
@@ -163,6 +187,7 @@ impl Tally {
     pub fn join(&mut self, later: &Self) {
         let add = |sum: &mut u64, more: u64| *sum = sum.saturating_add(more);
         self.ledger.join(&later.ledger);
+        self.yardstick = self.yardstick.or(later.yardstick);
         self.starter_lead.join(later.starter_lead);
         self.evidence.join(&later.evidence);
         add(&mut self.solos, later.solos);

@@ -1,8 +1,8 @@
-//! A study for programs. It holds no timings, so that equal runs give equal bytes.
+//! A study for programs.
 
 use serde_json::{Map, Value, json};
 
-use crate::lab::{Comparison, Contrast, Estimate, Figure, Study, Summary, Topic};
+use crate::lab::{Comparison, Contrast, Estimate, Figure, Plan, Rung, Study, Summary, Tally, Topic};
 
 pub fn json(study: &Study) -> Value {
     let (plan, comparisons) = (&study.plan, study.comparisons());
@@ -15,17 +15,29 @@ pub fn json(study: &Study) -> Value {
             "warnings": comparisons.iter().filter_map(Comparison::warning).collect::<Value>(),
         }),
     };
-    if !plan.bots.is_empty() {
-        out["run"] =
-            json!({ "bots": plan.bots, "rotate": plan.rotate, "seed": plan.seed, "max_moves": plan.max_moves });
+    if !plan.is_of_people() {
+        out["run"] = run(plan);
     }
     out["findings"] = study.findings(&comparisons).into();
     out
 }
 
-fn side(summary: Summary) -> Value {
+pub(super) fn run(plan: &Plan) -> Value {
+    let bots = if plan.bots.is_empty() { &plan.bots_by_side } else { &plan.bots };
+    json!({ "bots": bots, "rotate": plan.rotate, "seed": plan.seed, "max_moves": plan.max_moves })
+}
+
+/// An object with the fields of another after its own.
+pub(super) fn extended(mut object: Value, more: Value) -> Value {
+    if let (Value::Object(own), Value::Object(more)) = (&mut object, more) {
+        own.extend(more);
+    }
+    object
+}
+
+pub(super) fn heading(summary: Summary) -> Value {
     let Summary { ruleset, tally, .. } = summary;
-    let mut out = json!({
+    json!({
         "label": summary.label,
         "game": ruleset.name,
         "settings": ruleset.settings,
@@ -34,19 +46,43 @@ fn side(summary: Summary) -> Value {
         "unfinished": summary.unfinished(),
         "draws": summary.draws(),
         "errors": summary.errors(),
-    });
+    })
+}
+
+fn side(summary: Summary) -> Value {
+    let (tally, mut out) = (summary.tally, heading(summary));
     for section in summary.sections() {
         let figures = section.figures.iter().map(|it| (it.name.clone(), figure(section.topic, it)));
         out[json!(section.topic).as_str().unwrap_or_default()] = figures.collect::<Map<_, _>>().into();
     }
     out["histogram"] = json!(tally.lengths);
     out["examples"] = json!({ "shortest": tally.shortest, "longest": tally.longest, "unfinished": tally.unfinished });
+    out["faults"] = faults(tally);
+    if !summary.plan.ladder.is_empty() {
+        out["ladder"] = summary.rungs().iter().map(rung).collect();
+    }
+    out
+}
+
+pub(super) fn faults(tally: &Tally) -> Value {
     let faults = tally
         .mishaps
         .iter()
         .map(|(number, it)| json!({ "number": number, "message": it.message, "record": it.record }));
-    out["faults"] = faults.collect();
-    out
+    faults.collect()
+}
+
+fn rung(rung: &Rung) -> Value {
+    json!({
+        "bot": rung.bot,
+        "below": rung.below,
+        "games": rung.games,
+        "rate": rounded(rung.rates[0].value),
+        "rate_below": rounded(rung.rates[1].value),
+        "gain": rounded(rung.gain.value),
+        "interval": interval(rung.gain),
+        "verdict": rung.verdict(),
+    })
 }
 
 fn figure(topic: Topic, figure: &Figure) -> Value {

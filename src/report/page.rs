@@ -26,3 +26,21 @@ pub fn page(title: &str, subtitle: &str, body: &Markup) -> String {
     };
     markup.into_string() + "\n"
 }
+
+/// The rows that the terminal has too: headings first, and then a name and figures, or a subheading alone.
+pub fn table(rows: &[Vec<String>]) -> Markup {
+    html! {
+        div.wide { table.rows {
+            @for (at, row) in rows.iter().enumerate() {
+                tr {
+                    @for (column, cell) in row.iter().enumerate() {
+                        @if row.len() == 1 { th.clear colspan=(rows[0].len()) { (cell) } }
+                        @else if at == 0 { th.quiet.number[column > 0] scope="col" { (cell) } }
+                        @else if column == 0 { th scope="row" { (cell) } }
+                        @else { td.number { (cell) } }
+                    }
+                }
+            }
+        } }
+    }
+}

@@ -5,6 +5,8 @@ const positions = [...document.querySelectorAll("article")];
 const slider = /** @type {HTMLInputElement} */ (document.getElementById("slider"));
 const moves = /** @type {HTMLSelectElement} */ (document.getElementById("moves"));
 const result = /** @type {HTMLElement} */ (document.getElementById("result"));
+// Only a review has the graph, with a strip for each position.
+const strips = [...document.querySelectorAll("#graph rect")];
 const last = positions.length - 1;
 let shown = 0;
 
@@ -15,8 +17,10 @@ let shown = 0;
  */
 function show(wanted) {
   positions[shown].hidden = true;
+  strips[shown]?.classList.remove("shown");
   shown = Math.max(0, Math.min(last, Math.trunc(wanted) || 0));
   positions[shown].hidden = false;
+  strips[shown]?.classList.add("shown");
   result.hidden = shown < last;
   slider.valueAsNumber = moves.selectedIndex = shown;
 }
@@ -38,6 +42,7 @@ for (const [button, key, target] of steps) {
 }
 slider.addEventListener("input", () => show(slider.valueAsNumber));
 moves.addEventListener("change", () => show(moves.selectedIndex));
+strips.forEach((strip, position) => strip.addEventListener("click", () => show(position)));
 
 // `#12` in the address opens position 12.
 const showAddressed = () => show(Number(location.hash.slice(1)));

@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 
 use super::charts::{self, Axis};
-use super::{WIDENED, method, page};
-use crate::lab::{Comparison, Contrast, Heat, Section, Site, Study, Summary, Topic, Verdict};
+use super::{LADDER, WIDENED, method, page, text};
+use crate::lab::{Comparison, Contrast, Heat, Section, Site, Study, Summary, Tally, Topic, Verdict};
 
 pub fn study_page(study: &Study) -> String {
     let comparisons = study.comparisons();
@@ -34,6 +34,11 @@ fn side(summary: Summary) -> Markup {
             @for it in summary.sections() { (section(&it)) }
             @if finished > 0 { section { h3 { "Finished games by length" } (charts::histogram(&tally.lengths)) } }
         }
+        @if !summary.rungs().is_empty() {
+            h3 { "How much skill counts" }
+            p.quiet { (LADDER) }
+            (page::table(&text::ladder_rows(&summary.rungs())))
+        }
         div.boards {
             @for board in &ruleset.boards {
                 (charts::heat_map(board, "moves to each cell, a game", Topic::Actions, heat(|it| it.named, games)))
@@ -41,6 +46,12 @@ fn side(summary: Summary) -> Markup {
                 (charts::heat_map(board, "held by a winner at the end", Topic::Results, heat(|it| it.held_by_winner, finished)))
             }
         }
+        (mishaps(tally))
+    }
+}
+
+pub(super) fn mishaps(tally: &Tally) -> Markup {
+    html! {
         @for (number, mishap) in &tally.mishaps {
             details { summary { "Game " (number) ": " (mishap.message) } pre { (mishap.shown) } pre { (mishap.record) } }
         }
@@ -49,7 +60,8 @@ fn side(summary: Summary) -> Markup {
 
 fn section(section: &Section) -> Markup {
     let topic = section.topic;
-    let axis = if topic.is_rate() { Axis::RATES } else { Axis::spanning(section.figures.iter().map(|it| it.estimate)) };
+    let axis =
+        if topic.is_share() { Axis::RATES } else { Axis::spanning(section.figures.iter().map(|it| it.estimate)) };
     html! {
         section {
             h3 { (topic.title()) }

@@ -2,31 +2,51 @@
 
 use comfy_table::{CellAlignment, Table, presets};
 
-use super::{WIDENED, method};
-use crate::lab::{Comparison, Study, Summary, Verdict};
+use super::{LADDER, WIDENED, method};
+use crate::diagnostic::printable;
+use crate::lab::{Comparison, Rung, Study, Summary, Topic, Verdict};
 use crate::scene::text::{self, BOLD, Block, DIM, PLAIN, WIDTH, paint};
 
 /// A deck of many kinds would push the findings off the screen. JSON and the page have them all.
 const MOST_ROWS: usize = 20;
 
-/// With colour codes, which `anstream` strips where they are not wanted.
 pub fn text(study: &Study) -> String {
     let comparisons = study.comparisons();
     let Some(first) = study.summaries().next() else { return String::new() };
-    let mut lines = vec![paint(BOLD, &study.heading())];
-    lines.extend(text::wrap(&paint(PLAIN, &method(&study.plan)), WIDTH));
-    if comparisons.is_empty() {
-        lines.extend(figures(first));
-    } else {
-        lines.extend(comparisons.iter().flat_map(contrasts));
-        lines.push(String::new());
-        lines.extend(text::wrap(WIDENED, WIDTH).iter().map(|line| paint(DIM, line)));
-    }
-    lines.push(String::new());
-    for finding in study.findings(&comparisons) {
-        lines.extend(text::hang("- ", text::wrap(&paint(PLAIN, &finding), WIDTH - 2)));
+    let body = match first.rungs() {
+        _ if !comparisons.is_empty() => comparisons.iter().flat_map(contrasts).chain(aside(WIDENED)).collect(),
+        rungs if rungs.is_empty() => figures(first),
+        rungs => [figures(first), columns(&ladder_rows(&rungs), 1..5), aside(LADDER)].concat(),
+    };
+    framed(&study.heading(), &method(&study.plan), body, &study.findings(&comparisons))
+}
+
+/// What every report has around its tables.
+pub(super) fn framed(heading: &str, method: &str, body: Block, findings: &[String]) -> String {
+    let mut lines =
+        [vec![paint(BOLD, heading)], text::wrap(&paint(PLAIN, method), WIDTH), body, vec![String::new()]].concat();
+    for finding in findings {
+        lines.extend(text::hang("- ", text::wrap(&paint(PLAIN, finding), WIDTH - 2)));
     }
     text::join(&lines)
+}
+
+/// How to read the table above, after a blank line.
+pub(super) fn aside(note: &str) -> Block {
+    let lines = text::wrap(&printable(note), WIDTH);
+    std::iter::once(String::new()).chain(lines.iter().map(|line| paint(DIM, line))).collect()
+}
+
+pub(super) fn ladder_rows(rungs: &[Rung]) -> Vec<Vec<String>> {
+    let row = |rung: &Rung| {
+        let [own, below] = rung.rates.map(|rate| Topic::Bots.spell(rate.value));
+        let (gain, interval) =
+            (Topic::Bots.spell_change(rung.gain.value), Topic::Bots.spell_change_interval(rung.gain));
+        vec![format!("  {}", rung.bot), rung.games.to_string(), own, below, gain, interval, rung.verdict().into()]
+    };
+    let lowest = rungs.first().map_or("", |rung| rung.below);
+    let headings = [&format!("Ladder from {lowest}"), "games", "wins", "below", "gain", "95% interval", ""];
+    std::iter::once(headings.map(String::from).to_vec()).chain(rungs.iter().map(row)).collect()
 }
 
 fn figures(summary: Summary) -> Block {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use super::piece::one_by_one;
 use super::{Position, Rng, bits};
 use crate::diagnostic::Diagnostic;
-use crate::spec::{Atom, Cell, Kind, Lot, Seats, Spec, Zone, stable_hash};
+use crate::spec::{Atom, Cell, Kind, Lot, Seat, Seats, Spec, Zone, stable_hash};
 
 /// A source of chance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,6 +62,19 @@ pub struct Drawn {
     pub seen: Seats,
     /// It names a piece that stays on its cell, which people must remember themselves.
     pub in_place: bool,
+}
+
+/// A piece that chance has picked, and what else it could have been.
+#[derive(Clone, Debug)]
+pub struct Deal {
+    pub from: Zone,
+    /// The same zone, if the piece was only looked at.
+    pub to: Zone,
+    pub kind: Kind,
+    /// How many pieces of each kind it was picked from.
+    pub bag: Vec<u32>,
+    /// Whose turn it was.
+    pub turn: Seat,
 }
 
 /// An outcome that a record dictates.
@@ -122,6 +135,8 @@ struct Dealer {
     unused: HashMap<ChanceSource, VecDeque<usize>>,
     mismatch: Option<Mismatch>,
     drawn: Vec<Drawn>,
+    /// Those of the last move, if anyone will read them.
+    deals: Option<Vec<Deal>>,
 }
 
 type Key = (ChanceSource, u32, Cell, usize);
@@ -148,6 +163,7 @@ impl Chance {
             unused,
             mismatch: None,
             drawn: Vec::new(),
+            deals: None,
         };
         Self { rng: Rng::new(seed, 0), dealer: Some(Box::new(dealer)) }
     }
@@ -156,6 +172,36 @@ impl Chance {
     pub fn lenient(mut self) -> Self {
         self.dealer.iter_mut().for_each(|dealer| dealer.lenient = true);
         self
+    }
+
+    /// Keeps the [`Deal`]s of each move.
+    pub fn noting_deals(mut self) -> Self {
+        self.dealer.iter_mut().for_each(|dealer| dealer.deals = Some(Vec::new()));
+        self
+    }
+
+    pub fn deals(&self) -> &[Deal] {
+        self.dealer.as_ref().and_then(|dealer| dealer.deals.as_deref()).unwrap_or_default()
+    }
+
+    pub fn forget_deals(&mut self) {
+        self.dealer.iter_mut().flat_map(|dealer| &mut dealer.deals).for_each(Vec::clear);
+    }
+
+    /// Comes before the piece leaves the loose ones.
+    #[inline]
+    pub(super) fn note_deal(&mut self, position: &Position, from: Zone, to: Zone, kind: Kind) {
+        if let Some(deals) = self.dealer.as_mut().and_then(|dealer| dealer.deals.as_mut()) {
+            deals.push(Deal { from, to, kind, bag: position.loose(from).to_vec(), turn: position.turn });
+        }
+    }
+
+    /// The piece that has just been decided is on its way to this zone.
+    #[inline]
+    pub(super) fn redirect_deal(&mut self, to: Zone) {
+        if let Some(deal) = self.dealer.as_mut().and_then(|dealer| dealer.deals.as_mut()?.last_mut()) {
+            deal.to = to;
+        }
     }
 
     /// Holds for the moves that are begun from now on.
@@ -204,6 +250,7 @@ impl Chance {
     /// Takes back the outcomes since `mark`.
     pub fn rewind(&mut self, mark: &Mark) {
         self.rng = mark.0.clone();
+        self.forget_deals();
         if let Some(dealer) = &mut self.dealer {
             dealer.rounds.clone_from(&mark.1);
             dealer.restart_move();

@@ -21,7 +21,7 @@ mod view;
 use std::sync::Arc;
 
 pub use bits::Scratch;
-pub use chance::{Chance, ChanceSource, Drawn, Given, Guessing, Hold, Mismatch};
+pub use chance::{Chance, ChanceSource, Deal, Drawn, Given, Guessing, Hold, Mismatch};
 pub use event::{Event, Spot};
 pub use identity::{PieceId, Whereabouts};
 pub use in_play::need_identity;

@@ -30,6 +30,7 @@ impl Table {
         let piece = self.position.piece_at(&self.spec, cell, level);
         piece.kind().unwrap_or_else(|| {
             let kind = self.chance.decide(&self.spec, &self.position, (cell, level), seen);
+            self.chance.note_deal(&self.position, self.spec.zone_of(cell), self.spec.zone_of(cell), kind);
             self.position.adjust_loose(self.spec.zone_of(cell), kind, -1);
             self.position.replace(&self.spec, cell, level, piece.of_kind(kind));
             self.disclosed = true;

@@ -233,6 +233,7 @@ impl Table {
             let (source, target) = (self.spec.zone_of(cell), to.zone(&self.spec));
             if source != target {
                 self.decide(cell, level, self.arrived(piece, source, target, facing).seen);
+                self.chance.redirect_deal(target);
             }
         }
         let piece = self.position.pull(&self.spec, cell, level);
@@ -253,6 +254,7 @@ impl Table {
             let seen =
                 self.arrived(Piece::shuffled().owned_by(zone.seat), from, to.zone(&self.spec), Facing::Usual).seen;
             let kind = self.chance.draw(&self.spec, &self.position, from, seen | zone.viewers);
+            self.chance.note_deal(&self.position, from, to.zone(&self.spec), kind);
             self.disclosed = true;
             self.send_loose(from, kind, to, Facing::Usual);
             return Ok(kind);

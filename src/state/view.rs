@@ -203,6 +203,22 @@ impl View {
         share.map_or(&[], |share| &share.bounds)
     }
 
+    /// The same view, without the bounds on a deck that any deal of its pool would keep. Setting those pieces aside
+    /// makes them too rare elsewhere: of three red and a blue, the one that was drawn would be as likely blue as red.
+    pub fn with_fair_odds(mut self, spec: &Spec) -> Self {
+        // Secret moves are made again until they lead to this very view.
+        for Pool { free, shares } in self.pools.iter_mut().filter(|_| self.secret_moves.is_none()) {
+            for deck in shares.iter_mut().filter(|share| spec.zone(share.zone).viewers.is_empty()) {
+                let elsewhere = free.len().saturating_sub(deck.free);
+                let is_kept = |bound: &mut (Kind, usize)| free.iter().filter(|&&it| it == bound.0).count() >= elsewhere;
+                let released = Vec::from_iter(deck.bounds.extract_if(.., is_kept));
+                deck.free += released.iter().map(|(_, count)| count).sum::<usize>();
+                free.extend(released.into_iter().flat_map(|(kind, count)| std::iter::repeat_n(kind, count)));
+            }
+        }
+        self
+    }
+
     /// The cells whose pieces the latest move turned back. They are shown with that move only.
     pub fn glimpsed(&self) -> impl Iterator<Item = Cell> {
         self.lapses.iter().filter(|lapse| lapse.fresh).map(|lapse| lapse.cell)

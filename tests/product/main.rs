@@ -1,5 +1,6 @@
 //! The product as its users meet it. One test crate, so that it is linked once.
 
+mod advice;
 mod boards;
 mod bots;
 mod broken;

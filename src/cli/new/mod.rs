@@ -71,6 +71,13 @@ impl Args {
     }
 }
 
+/// Makes a variant in a new or empty folder, which holds all that was set for these rules.
+pub fn write_variant(rules: &Rules, folder: &Path) -> Result<(), Diagnostic> {
+    let mut files = variant(rules, folder, &title(folder), rules.spec().settings.players);
+    files.push(("game.schema.json", json_schema()));
+    disk::create_all(folder, &files)
+}
+
 fn title(folder: &Path) -> String {
     let folder = disk::resolved(folder);
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
