@@ -36,6 +36,18 @@ pub fn replace_with(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Resul
     .map_err(|error| unwritable(path, &error))
 }
 
+/// Like [`replace`], for a file that only its owner may read, where the platform can say so.
+pub fn replace_private(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    let mut options = AtomicWriteFile::options();
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        atomic_write_file::unix::OpenOptionsExt::preserve_mode(&mut options, false);
+    }
+    let write = |mut file: AtomicWriteFile| file.write_all(text.as_bytes()).and_then(|()| file.commit());
+    target(path).and_then(|target| options.open(target)).and_then(write).map_err(|error| unwritable(path, &error))
+}
+
 /// Finds what would keep [`replace`] from starting, and changes nothing.
 pub fn check_replaceable(path: &Path) -> Result<(), Diagnostic> {
     if is_special(path) {

@@ -23,8 +23,8 @@
 //! The default feature `cli` builds the `rulebox` command. A program that needs only the library can turn it off.
 
 #![deny(missing_docs)]
-// Much of the lower layers serves only the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Much of the lower layers serves only the command line and the table.
+#![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
 
 mod api;
 mod bots;
@@ -55,6 +55,8 @@ mod script;
 mod spec;
 mod state;
 mod vocabulary;
+#[cfg(feature = "serve")]
+mod web;
 
 pub use api::{Bot, Game, Move, Outcome, Record, Ruleset, Sample, Settings, View};
 /// For this package's own binary, and no part of the library's promise.

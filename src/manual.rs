@@ -61,6 +61,7 @@ fn the_yaml_reference_has_every_key() {
         ("var", format::VAR),
         ("action", format::ACTION),
         ("published", format::PUBLISHED),
+        ("table", format::TABLE),
     ];
     hold("yaml.md", &tables.map(|(name, table)| (name, keys(table))));
     hold("sheets.md", &[("sheet", keys(format::SHEET))]);

@@ -17,6 +17,8 @@ mod progress;
 mod replay;
 mod review;
 mod schema;
+#[cfg(feature = "serve")]
+mod serve;
 mod shared;
 mod show;
 mod speed;
@@ -43,6 +45,7 @@ const PANICKED: u8 = 101;
 #[command(name = "rulebox", version, arg_required_else_help = true, max_term_width = 100)]
 #[command(after_help = "Examples:
   rulebox list
+  rulebox serve dragon-crossing --bot red=medium
   rulebox play dragon-crossing --bot red=medium
   rulebox new my-game
   rulebox playtest dragon-crossing --bots greedy
@@ -56,6 +59,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Play(play::Args),
+    #[cfg(feature = "serve")]
+    Serve(serve::Args),
     Replay(replay::Args),
 
     List(list::Args),
@@ -85,6 +90,8 @@ impl Command {
     fn run(self) -> Result<(), Failure> {
         match self {
             Self::Play(args) => args.run(),
+            #[cfg(feature = "serve")]
+            Self::Serve(args) => args.run(),
             Self::Replay(args) => args.run(),
 
             Self::List(args) => args.run(),

@@ -69,7 +69,7 @@ pub struct Args {
     notes: Option<String>,
 }
 
-fn seat_and_bot(text: &str) -> Result<(String, BotSpec), String> {
+pub(super) fn seat_and_bot(text: &str) -> Result<(String, BotSpec), String> {
     let (seat, bot) = text.split_once('=').ok_or_else(|| format!("write SEAT=BOT, as in `--bot SEAT={text}`"))?;
     Ok((seat.trim().into(), bot.trim().parse()?))
 }

@@ -103,6 +103,23 @@ pub const GUESSING_LINE_STEPS: u64 = 300_000_000;
 pub const PACK_BYTES: usize = 32 << 20;
 /// The entries that `--watch` looks at below a ruleset's own folder, nearest first.
 pub const WATCHED_ENTRIES: usize = 2000;
+/// Bytes in the body of a request to the table, and in a message on its socket.
+pub const BODY_BYTES: usize = 64 << 10;
+pub const MESSAGE_BYTES: usize = 1 << 10;
+/// Connections to the table besides its sockets. One more ends the oldest.
+pub const CONNECTIONS: usize = 300;
+/// Open pages of the watchers' link, and of any other.
+pub const WATCHERS: usize = 400;
+pub const PAGES: usize = 16;
+/// Requests of one link: in a second, and at once. More are made to wait.
+pub const REQUEST_RATE: u32 = 500;
+pub const REQUEST_BURST: u32 = 2000;
+/// Seconds for a request's head or body to arrive, and for a page to take a message.
+pub const PATIENCE: u64 = 30;
+/// Characters in a player's name and in a note, and one player's notes in a game.
+pub const NAME_CHARS: usize = 24;
+pub const NOTE_CHARS: usize = 1000;
+pub const NOTES: usize = 200;
 /// Faults reported at once.
 pub const FAULTS: usize = 30;
 /// Games in one playtest.

@@ -209,6 +209,19 @@ impl Game {
         self.plies.last_mut().into_iter().for_each(|ply| ply.comments.push(text.into()));
     }
 
+    /// Takes back the last comment.
+    pub fn uncomment(&mut self) {
+        self.plies.last_mut().into_iter().for_each(|ply| _ = ply.comments.pop());
+    }
+
+    /// The game as it stood after so many plies, without their stories.
+    pub fn earlier(&self, length: usize) -> Result<Self, PlayError> {
+        let mut game = Self::unstarted(self.rules(), Chance::seeded(0, self.spec()), Detail::Quiet);
+        game.start_from(self.layout.clone());
+        self.plies.iter().take(length).try_for_each(|ply| game.advance(ply.act.clone(), Some(&ply.given())))?;
+        Ok(game)
+    }
+
     /// The totals of `g.measure` so far.
     pub fn measures(&self) -> impl Iterator<Item = (&str, i64)> {
         self.runner.measures().iter().map(|&(name, total)| (self.spec().words.text(name), total))

@@ -13,6 +13,8 @@ mod resume;
 mod saving;
 mod seating;
 mod secrets;
+#[cfg(feature = "serve")]
+pub mod table;
 #[cfg(test)]
 mod tests;
 mod thinking;
@@ -187,7 +189,7 @@ impl Room {
             }
             Request::Redo(count) => (moves::redo(game, people, count).map(|()| Answer::PLAYED)?, people.is_empty()),
             Request::Edit { words, comment } => (self.edit(&words, comment.as_deref())?, false),
-            Request::Hint(bot) => return self.hint(client, &bot),
+            Request::Hint(bot) => return self.hint(client, &bot).map(Answer::Hint),
             Request::Evaluate(snippet) => return self.evaluate(client, &snippet, notices),
             Request::Save { file, force } => return self.files.save(game, file, force).map(Answer::Saved),
             Request::Record { file, force } => return self.files.record_in(game, file, force).map(|()| Answer::Done),
@@ -213,9 +215,9 @@ impl Room {
         Ok(Answer::PLAYED)
     }
 
-    fn hint(&self, client: Client, bot: &BotSpec) -> Result<Answer, Refusal> {
+    fn hint(&self, client: Client, bot: &BotSpec) -> Result<Box<Hint>, Refusal> {
         self.update_for(client.viewer).choices()?;
-        Ok(Answer::Hint(Box::new(Hint(self.seating.adviser(bot, &self.game, moves::mover(&self.game)?)))))
+        Ok(Box::new(Hint(self.seating.adviser(bot, &self.game, moves::mover(&self.game)?))))
     }
 
     fn evaluate(&self, client: Client, snippet: &str, notices: &mut Vec<Notice>) -> Result<Answer, Refusal> {
@@ -227,6 +229,14 @@ impl Room {
         let (value, printed) = tried.map_err(|fault| fault.or_because(Cause::Script))?;
         notices.extend(printed.into_iter().map(Notice::Printed));
         Ok(Answer::Value(value))
+    }
+
+    /// Seats the bots that the options now name. One that is thinking will find the game changed.
+    fn reseat(&mut self) -> Result<(), Diagnostic> {
+        self.seating = self.options.seating(&self.game, self.seed)?;
+        self.files.bots = self.options.bot_settings();
+        self.revision += 1;
+        Ok(())
     }
 
     /// It follows from the last, so that one seed settles a whole sitting.

@@ -59,6 +59,10 @@ impl Start {
         Ok(Self { game: replay.game, seed, warnings, file: is_whole.then(|| path.to_owned()) })
     }
 
+    pub fn rules(&self) -> &Rules {
+        self.game.rules()
+    }
+
     /// The record's file, if the game holds all that the file does.
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()

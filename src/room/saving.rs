@@ -24,7 +24,7 @@ pub struct SaveFiles {
     pub saving: Saving,
     folder: Option<StateFolder>,
     /// Each as `SEAT=BOT`.
-    bots: Vec<String>,
+    pub bots: Vec<String>,
     /// Where the game is saved as it goes.
     pub file: Option<PathBuf>,
     /// The file that the user named for that.
@@ -32,13 +32,25 @@ pub struct SaveFiles {
     /// The files that hold this game, with what they held when last read or written.
     own: HashMap<PathBuf, Vec<u8>>,
     pub is_behind: bool,
+    /// The game gets an autosave even before its first move.
+    pub is_wanted: bool,
     /// Why the game is not on disk, though it should be.
     pub fault: Option<Diagnostic>,
 }
 
 impl SaveFiles {
     pub fn new(saving: Saving, folder: Option<StateFolder>, bots: Vec<String>) -> Self {
-        Self { saving, folder, bots, file: None, named: None, own: HashMap::new(), is_behind: true, fault: None }
+        Self {
+            saving,
+            folder,
+            bots,
+            file: None,
+            named: None,
+            own: HashMap::new(),
+            is_behind: true,
+            is_wanted: false,
+            fault: None,
+        }
     }
 
     /// Starts on another game, and leaves the files of the last alone. `from` is the record that it came from.
@@ -134,7 +146,7 @@ impl SaveFiles {
 
     fn keep(&mut self, game: &Game) -> Result<(), Diagnostic> {
         let is_automatic = self.saving == Saving::Always;
-        if self.file.is_none() && is_automatic && is_begun(game) {
+        if self.file.is_none() && is_automatic && (self.is_wanted || is_begun(game)) {
             let path = self.folder()?.add(game)?;
             self.adopt(&path);
             self.file = Some(path);

@@ -15,11 +15,17 @@ mod markup;
 mod model;
 pub mod terminal;
 pub mod text;
+mod thing;
 
 pub use build::{Cast, Faces, ending, heading};
+#[cfg(feature = "serve")]
+pub use build::{badge, motions};
 pub use frames::{replay_ending, replay_json, replay_text};
 pub use json::{json, position as view_json};
+#[cfg(feature = "serve")]
+pub use markup::Text;
 pub use model::{Point, Scene, Shape, Story};
+pub use thing::Thing;
 
 use crate::game::{Game, Ply};
 use crate::spec::{Seat, Spec};

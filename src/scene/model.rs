@@ -4,6 +4,7 @@ use super::choices::Choices;
 use super::face::{Badge, Face};
 use super::markup::{Colour, Text, text};
 pub use crate::spec::Look;
+use crate::spec::{Cell, Zone};
 
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -39,10 +40,15 @@ pub struct Area {
 pub struct Gathering {
     pub label: String,
     pub piles: Vec<(Badge, Pile)>,
+    /// The last move has taken them away.
+    pub is_swept: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Pile {
+    pub zone: Zone,
+    /// As the ruleset has it.
+    pub name: String,
     pub label: String,
     pub size: usize,
     /// It is a hand: some seat cannot see into it.
@@ -113,13 +119,17 @@ impl Stack {
 /// A var, or a value of a seat.
 #[derive(Clone, Debug)]
 pub struct Counter {
+    pub name: String,
     pub label: String,
     /// None for a flag, which is shown only while it is set.
     pub value: Option<Text>,
+    /// Its numbers, if it is named for a die.
+    pub dice: Vec<i64>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Board {
+    pub name: String,
     pub label: String,
     /// None too where it holds several seats' cells.
     pub owner: Option<Badge>,
@@ -236,6 +246,8 @@ pub struct Point {
 /// A cell as it is drawn.
 #[derive(Clone, Debug)]
 pub struct Space {
+    pub cell: Cell,
+    pub zone: Zone,
     /// The word that choosing it adds to a move.
     pub name: String,
     /// The seat whose zone it is in.

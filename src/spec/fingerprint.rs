@@ -69,7 +69,7 @@ pub(super) fn is_cosmetic(path: &[&str], looks: &[&str]) -> bool {
         ["kinds", _, "each", _, _, key] | ["kinds", _, key] => looks.contains(key),
         ["looks" | "sheets"] => true,
         ["seats", _, key] => LOOKS.contains(key),
-        ["zones", _, "draw"] | ["vars", _, "label" | "show"] | [_, _, "help"] => true,
+        ["table"] | ["zones", _, "draw"] | ["vars", _, "label" | "show"] | [_, _, "help"] => true,
         ["piece_state", _, "label" | "show"]
         | ["values", _, "label" | "in"]
         | ["actions", _, "notation" | "mark" | "reveals"] => true,

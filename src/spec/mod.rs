@@ -28,6 +28,7 @@ pub mod sheets;
 mod shelf;
 mod slips;
 mod start;
+mod tabletop;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -55,6 +56,7 @@ pub use picture::Picture;
 pub use published::{Field, Published};
 pub use reader::is_name;
 pub use schema::json_schema;
+pub use tabletop::Tabletop;
 pub use types::{Atom, Domain, NONE, Ty, Value};
 pub use values::ValueSpec;
 pub use vars::{StateSpec, VarSpec};
@@ -99,6 +101,7 @@ pub struct Spec {
     pub history: Vec<PartSpec>,
     pub published: Published,
     pub looks: Looks,
+    pub tabletop: Tabletop,
     /// `score` counts half points.
     pub has_half_points: bool,
     pub words: Words,

@@ -53,6 +53,7 @@ impl Spec {
             history: Vec::new(),
             published: Default::default(),
             looks: Default::default(),
+            tabletop: Default::default(),
             has_half_points: text("scores").eq_ignore_ascii_case("halves"),
             words: Words::default(),
             warnings: Vec::new(),
@@ -101,6 +102,7 @@ impl Reader {
         self.each(tree, "history", Self::part);
         if self.faults.len() == 0 {
             tree.get("published").filter(|it| it.is_map()).map_or(Ok(()), |section| self.published(section))?;
+            tree.get("table").filter(|it| it.is_map()).map_or(Ok(()), |section| self.tabletop(section))?;
         }
         let words = self.spec.options.iter().flat_map(|option| option.values.iter().chain([&option.chosen]));
         for word in words.filter(|value| matches!(value, Choice::Word(_))) {

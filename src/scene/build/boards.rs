@@ -36,7 +36,8 @@ impl Builder<'_> {
                 continue;
             }
             drawn.extend(sites.iter().map(|site| site.cell));
-            if zone.drawing.hides_empty && zone.form == Form::Slots && zone.drawing.layout.is_empty() {
+            let hides_empty = zone.drawing.hides_empty && !self.keeps_empty_slots;
+            if hides_empty && zone.form == Form::Slots && zone.drawing.layout.is_empty() {
                 sites.retain(|site| self.view.position.top(Cell(site.cell)).is_some());
             }
             let layout = &zone.drawing.layout;
@@ -66,6 +67,8 @@ impl Builder<'_> {
             let space = |&(cell, at, berth): &(Cell, Point, Berth)| {
                 let own = spec.zone(spec.zone_of(cell));
                 Space {
+                    cell,
+                    zone: spec.zone_of(cell),
                     name: spec.cell_name(cell).into(),
                     owner: own.seat.map(|seat| self.cast.badge(seat)),
                     at,
@@ -79,6 +82,7 @@ impl Builder<'_> {
             };
             let is_one_zone = sites.iter().all(|site| spec.zone_of(Cell(site.cell)) == id);
             boards.push(Board {
+                name: zone.name.clone(),
                 label: zone.drawing.label.clone(),
                 owner: zone.seat.filter(|_| is_one_zone).map(|seat| self.cast.badge(seat)),
                 links: if let Arrangement::Map(_) = arrangement { self.links(zone) } else { Vec::new() },

@@ -3,11 +3,15 @@
 mod boards;
 mod faces;
 mod piles;
+#[cfg(feature = "serve")]
+mod seated;
 mod story;
 mod tiles;
 mod transfers;
 
 pub use faces::{Cast, badge};
+#[cfg(feature = "serve")]
+pub use seated::motions;
 pub use story::{Faces, is_open, move_as_seen};
 
 use super::choices::Choices;
@@ -26,7 +30,7 @@ impl Scene {
 
     /// A position, with the cells that a ply touched.
     pub fn after(spec: &Spec, view: &View, ply: Option<&Ply>) -> Self {
-        Builder { spec, view, cast: Cast::new(spec) }.scene(ply)
+        Builder { spec, view, cast: Cast::new(spec), keeps_empty_slots: false }.scene(ply)
     }
 
     /// A game's position with its last ply and the moves on offer, as far as the viewer may know them.
@@ -45,6 +49,8 @@ struct Builder<'a> {
     spec: &'a Spec,
     view: &'a View,
     cast: Cast<'a>,
+    /// Even where the ruleset hides them, since they may have to be chosen.
+    keeps_empty_slots: bool,
 }
 
 impl Builder<'_> {

@@ -15,9 +15,10 @@ impl Builder<'_> {
         let is_here = |&id: &Zone| spec.zone(id).seat == seat && !(seat.is_some() && spec.zone(id).drawing.together);
         let vars = spec.vars.iter().filter(|var| var.show && var.per_seat == seat.is_some());
         let values = seat.into_iter().flat_map(|seat| self.view.values_of(Subject::Seat(seat)));
-        let values = values
-            .filter_map(|it| self.value(it))
-            .map(|it| Counter { label: it.label, value: it.value.map(Text::from) });
+        let values = values.filter_map(|computed| {
+            let (name, it) = (spec.values[computed.value].name.clone(), self.value(computed)?);
+            Some(Counter { name, label: it.label, value: it.value.map(Text::from), dice: Vec::new() })
+        });
         Area {
             piles: spec.zone_ids().filter(is_here).filter_map(|id| self.pile(id)).collect(),
             counters: vars.filter_map(|var| self.counter(var, seat)).chain(values).collect(),
@@ -31,7 +32,11 @@ impl Builder<'_> {
             // Starting after the seat to move gives the order in which the pieces came.
             let start = self.view.position.to_move().map_or(0, Seat::index);
             let seats = (0..spec.seats.len()).map(|at| Seat::at((start + at) % spec.seats.len()));
-            Gathering { label: spec.zone(first).drawing.label.clone(), piles: seats.filter_map(own).collect() }
+            Gathering {
+                label: spec.zone(first).drawing.label.clone(),
+                piles: seats.filter_map(own).collect(),
+                is_swept: false,
+            }
         };
         let firsts =
             spec.zone_ids().filter(|&id| spec.zone(id).drawing.together && spec.zone(id).seat == Some(Seat(0)));
@@ -51,6 +56,8 @@ impl Builder<'_> {
             _ => self.heap(id),
         };
         Some(Pile {
+            zone: id,
+            name: zone.name.clone(),
             label: zone.drawing.label.clone(),
             size,
             is_private: zone.viewers != self.spec.everyone(),
@@ -92,7 +99,7 @@ impl Builder<'_> {
 
     /// None while it says nothing: false, empty or none.
     fn counter(&self, var: &VarSpec, seat: Option<Seat>) -> Option<Counter> {
-        let counter = |value| Counter { label: var.label.clone(), value };
+        let counter = |value| Counter { name: var.name.clone(), label: var.label.clone(), value, dice: Vec::new() };
         let Some(items) = self.view.var(self.spec, var, seat) else {
             let marks = vec!["?"; self.view.length(var, seat).unwrap_or(1)];
             return (!marks.is_empty()).then(|| counter(Some(marks.join(" ").into())));
@@ -104,7 +111,16 @@ impl Builder<'_> {
         match (var.ty, &items[..]) {
             (_, [] | [NONE]) | (Ty::One(Atom::Boolean), [0]) => None,
             (Ty::One(Atom::Boolean), _) => Some(counter(None)),
-            _ => Some(counter(Some(Text::join(items.iter().map(spelt), " ")))),
+            _ => {
+                let dice = if self.holds_dice(var) { items.clone() } else { Vec::new() };
+                Some(Counter { dice, ..counter(Some(Text::join(items.iter().map(spelt), " "))) })
+            }
         }
+    }
+
+    fn holds_dice(&self, var: &VarSpec) -> bool {
+        let mut dice = self.spec.lots.iter().filter(|lot| lot.atom == Atom::Number && !lot.is_open());
+        let is_named = |die: &str| var.name.ends_with("dice") || var.name.strip_suffix('s') == Some(die);
+        var.ty == Ty::List(Atom::Number) && dice.any(|die| is_named(&die.name))
     }
 }

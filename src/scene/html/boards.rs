@@ -3,7 +3,8 @@
 use maud::{Markup, html};
 
 use super::canvas::Canvas;
-use super::{Painter, backdrops, pieces, tone, triangles};
+use super::{Painter, Purpose, backdrops, pieces, tone, triangles};
+use crate::scene::Thing;
 use crate::scene::face::Face;
 use crate::scene::legend::Legend;
 use crate::scene::markup::{Colour, Text};
@@ -39,7 +40,7 @@ impl Painter {
             }
         };
         html! {
-            figure.drawn style={ "--natural:" (canvas.natural_width()) "px" } {
+            figure.drawn.light[board.look != Look::Plain] style={ "--natural:" (canvas.natural_width()) "px;--aspect:" (canvas.aspect()) } {
                 @if has_company || board.owner.is_some() { figcaption { (board.title()) } }
                 (canvas.picture(&board.title().to_string(), &content))
             }
@@ -49,6 +50,7 @@ impl Painter {
     /// The pieces on a backdrop, and the marks of the last move.
     fn laid(&mut self, canvas: &Canvas, board: &Board, shape: Shape, backdrop: Markup) -> Markup {
         let is_round = board.look == Look::Points || matches!(board.arrangement, Arrangement::Map(_));
+        let is_playing = self.purpose == Purpose::Playing;
         let is_lit = |space: &Space| board.look == Look::Chequered && space.berth == Berth::Cell;
         let touches = || board.spaces.iter().filter_map(|space| Some((space, touched(space.touch?))));
         let is_shown = |space: &&Space| space.stack.height > 0 || board.is_counted && space.berth.offset().is_none();
@@ -61,7 +63,9 @@ impl Painter {
             }
             @for space in others.into_iter().chain(corners) {
                 @let (x, y) = canvas.spot(space);
-                use.piece href=(self.link(occupant(canvas, board, space, shape))) x=(x) y=(y) {
+                @let picture = self.portrait(space, shape).unwrap_or_else(|| occupant(canvas, board, space, shape));
+                use.piece href=(self.link(picture)) x=(x) y=(y)
+                    data-at=[self.is_live().then_some(Thing::Cell(space.cell))] data-piece=[self.is_live().then(|| space.stack.words().to_string())] {
                     title { (space.name) ": " (space.stack.words().to_string()) }
                 }
             }
@@ -73,7 +77,28 @@ impl Painter {
                     _ => path.touch.(touch) transform={ (canvas.translation(space.at)) " scale(.94)" } d=(canvas.outline()) {},
                 }
             }
+            @for space in board.spaces.iter().filter(|_| is_playing) {
+                (self.spot(board, space, canvas.spot(space), target(canvas, space, is_round)))
+            }
         }
+    }
+
+    /// A cell's top piece, if it has a picture of its own.
+    fn portrait(&self, space: &Space, shape: Shape) -> Option<Markup> {
+        let url = |face: &Face| self.urls.get(face.front.as_ref()?.design.picture.as_ref()?);
+        let (top, stack) = (space.stack.top().filter(|_| space.berth.offset().is_none())?, &space.stack);
+        let draw = |face: &Face| url(face).map(|url| pieces::portrait(face, url, shape));
+        let ground = stack.ground().filter(|_| stack.height > 1);
+        let (above, below) = (draw(top), ground.and_then(draw));
+        (above.is_some() || below.is_some()).then(|| html! {
+            @if let Some(ground) = ground { (below.unwrap_or_else(|| pieces::tile(ground, shape))) }
+            g transform=[ground.map(|_| "scale(.62)")] { (above.unwrap_or_else(|| pieces::piece(top))) }
+            @if stack.height > 1 + usize::from(ground.is_some()) { (pieces::pin(15, -15, &stack.height.to_string())) }
+        })
+    }
+
+    pub(super) fn is_live(&self) -> bool {
+        self.purpose != Purpose::Reading
     }
 
     fn series(&mut self, board: &Board, columns: Option<usize>) -> Markup {
@@ -105,7 +130,8 @@ impl Painter {
                 ul.legend {
                     @for face in kinds.into_iter().map(unowned) {
                         @let glyph = boards.iter().flat_map(|board| &board.spaces).find(|it| it.glyph.is_some() && it.stack.top().is_some_and(|top| top.front == face.front));
-                        li { (self.icon(glyph.and_then(figure).unwrap_or_else(|| pieces::piece(&face)))) (Text::from(face.front.as_ref().map(|it| it.name.as_str()))) (face.told_attribute()) }
+                        li { @let own = face.front.as_ref().and_then(|it| self.urls.get(it.design.picture.as_ref()?)).map(|url| pieces::portrait(&face, url, Shape::Square));
+                            (self.icon(own.or(glyph.and_then(figure)).unwrap_or_else(|| pieces::piece(&face)))) (Text::from(face.front.as_ref().map(|it| it.name.as_str()))) (face.told_attribute()) }
                     }
                     @for region in regions() { li.note { span.swatch.(region.colour.name()) {} (region.name) } }
                     @for note in &notes { li.note { (note) } }
@@ -136,6 +162,19 @@ pub(super) fn grid_canvas(board: &Board, grid: &Grid) -> Canvas {
         board.spaces.iter().map(|space| space.at).chain(corners),
         if board.has_parts() { 30 } else { 22 },
     )
+}
+
+/// What a finger can hit of a space, and the dot and the ring that light it.
+fn target(canvas: &Canvas, space: &Space, is_round: bool) -> Markup {
+    html! {
+        @if space.berth.offset().is_some() {
+            circle.hit r="10" {} circle.ring r="7" {} circle.pip r="4" {}
+        } @else {
+            path.hit d=(canvas.outline()) {}
+            @if is_round { circle.ring r="22" {} } @else { path.ring transform="scale(.92)" d=(canvas.outline()) {} }
+            circle.pip r="6" {}
+        }
+    }
 }
 
 /// A map with room between its cells for links and names, unless it has that already.

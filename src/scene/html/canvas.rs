@@ -72,6 +72,11 @@ impl Canvas {
         WIDTH.clamp(self.width * 3 / 4, self.width * 3 / 2)
     }
 
+    /// Its width over its height.
+    pub fn aspect(&self) -> String {
+        format!("{:.3}", f64::from(self.width) / f64::from(self.height))
+    }
+
     pub fn picture(&self, label: &str, content: &Markup) -> Markup {
         let view_box = format!("{} {} {} {}", self.left, self.top, self.width, self.height);
         html! { svg.board viewBox=(view_box) width=(self.natural_width()) role="img" aria-label=(label) { (content) } }

@@ -54,7 +54,7 @@ impl Painter {
         }
     }
 
-    fn card(&mut self, (face, count): &Run) -> Markup {
+    pub(super) fn card(&mut self, (face, count): &Run) -> Markup {
         let front = face.front.as_deref();
         let class = front.map_or("back", |it| it.colour.map_or("plain", Colour::name));
         let help = front.map(|it| it.help.as_str()).filter(|help| !help.is_empty());

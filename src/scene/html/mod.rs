@@ -8,10 +8,15 @@ mod cards;
 pub mod faces;
 mod fitting;
 mod pieces;
+mod tabletop;
 mod triangles;
 
 pub use blank::Blank;
 pub use canvas::Canvas;
+#[cfg(feature = "serve")]
+pub use tabletop::{Sitting, Stock};
+
+use std::collections::HashMap;
 
 use indexmap::IndexSet;
 use maud::{Markup, PreEscaped, Render, html};
@@ -31,9 +36,27 @@ const CHOICES_LISTED: usize = 2000;
 #[derive(Default)]
 pub struct Painter {
     pictures: IndexSet<String>,
+    purpose: Purpose,
+    /// Where the page finds each of the ruleset's own pictures. Without one, a piece on a board bears its mark.
+    urls: HashMap<String, String>,
+    stock: tabletop::Stock,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Reading,
+    /// Pieces are marked, so that they can glide.
+    Watching,
+    /// Cells can be pointed at too.
+    Playing,
 }
 
 impl Painter {
+    pub fn new(purpose: Purpose, urls: HashMap<String, String>) -> Self {
+        Self { purpose, urls, ..Self::default() }
+    }
+
     pub fn scene(&mut self, scene: &Scene) -> Markup {
         let has_middle = !(scene.gatherings.is_empty() && is_bare(&scene.shared));
         html! {
@@ -118,7 +141,7 @@ fn seat_tone(name: &str, colour: Colour) -> &'static str {
 }
 
 /// A seat's mark, as it is on its pieces.
-fn token(badge: &Badge) -> Markup {
+pub fn token(badge: &Badge) -> Markup {
     html! { span.token.(tone(badge)) { (badge.mark) } }
 }
 

@@ -57,6 +57,19 @@ pub fn piece(face: &Face) -> Markup {
     }
 }
 
+/// A kind's own picture, with its owner's mark in a corner. A tile fills its cell, and turns.
+pub fn portrait(face: &Face, url: &str, shape: Shape) -> Markup {
+    let (half, turn) = (if face.tile().is_some() { 24 } else { 20 }, if shape == Shape::Hexagon { 60 } else { 90 });
+    html! {
+        g.(face.owner.as_ref().map_or("plain", tone)).remembered[face.is_remembered] {
+            @if face.tile().is_none() { rect.chit x="-22" y="-22" width="44" height="44" rx="5" {} }
+            image href=(url) x=(-half) y=(-half) width=(2 * half) height=(2 * half) preserveAspectRatio="xMidYMid slice"
+                transform={ "rotate(" (face.rotation.rem_euclid(12) * turn) ")" } {}
+            @if let Some(owner) = &face.owner { g transform="translate(-14 14) scale(.42)" { (disc(&owner.mark, "")) } }
+        }
+    }
+}
+
 /// Black and white need no owner's mark to be told apart. None for a piece that has more to tell than its kind.
 pub fn stone(face: &Face, owner: &Badge) -> Option<Markup> {
     let front = face.front.as_ref().filter(|_| !face.is_remembered && face.state.is_empty())?;

@@ -4,7 +4,8 @@ use maud::{Markup, html};
 
 use super::boards::touched;
 use super::canvas::{CELL, Canvas};
-use super::{Painter, backdrops, pieces};
+use super::{Painter, Purpose, backdrops, pieces};
+use crate::scene::Thing;
 use crate::scene::model::{Berth, Board, Point, Shape, Space};
 
 /// The length of a point, in cells. A higher stack is pressed together, and bears its number.
@@ -46,33 +47,51 @@ pub fn backdrop(canvas: &Canvas, board: &Board, rows: usize) -> Markup {
 
 impl Painter {
     pub(super) fn triangles(&mut self, canvas: &Canvas, board: &Board, rows: usize) -> Markup {
+        let (half, length) = (CELL / 2, CELL * i32::from(LENGTH));
         html! {
             use href=(self.link(backdrop(canvas, board, rows))) {}
-            @for space in board.spaces.iter().filter(|space| space.stack.height > 0 || space.touch.is_some()) {
+            @for space in &board.spaces {
                 @let (point, way) = base(space, rows);
                 @let (x, y) = canvas.centre(point);
-                @let (picture, top) = stack(space, way);
-                use.piece href=(self.link(picture)) x=(x) y=(y) { title { (space.name) ": " (space.stack.words().to_string()) } }
+                @let (levels, top) = stack(space, way);
+                @let told = html! { title { (space.name) ": " (space.stack.words().to_string()) } };
+                @if self.is_live() {
+                    @for (down, name, picture) in levels {
+                        use.piece href=(self.link(picture)) x=(x) y=(y + down) data-at=(Thing::Cell(space.cell)) data-piece=(name) { (told) }
+                    }
+                } @else if !levels.is_empty() {
+                    @let whole = html! { @for (down, _, picture) in levels { g transform={ "translate(0 " (down) ")" } { (picture) } } };
+                    use.piece href=(self.link(whole)) x=(x) y=(y) { (told) }
+                }
                 @if let Some(touch) = space.touch { circle.touch.(touched(touch)) cx=(x) cy=(y + top) r="22" {} }
+                @if self.purpose == Purpose::Playing {
+                    (self.spot(board, space, (x, y), html! {
+                        path.hit d={ "M" (-half) " " (-way * half) "h" (CELL) "v" (way * length) "h" (-CELL) "Z" } {}
+                        circle.ring cy=(top) r="23" {}
+                        circle.pip r="8" {}
+                    }))
+                }
             }
         }
     }
 }
 
-/// Also gives how far down its top piece lies.
-fn stack(space: &Space, way: i32) -> (Markup, i32) {
+/// Each piece from the lowest, with how far down it lies and its name; and how far down the top one does.
+fn stack(space: &Space, way: i32) -> (Vec<(i32, String, Markup)>, i32) {
     let faces = space.stack.runs.iter().flat_map(|(face, count)| std::iter::repeat_n(face, *count));
     let faces: Vec<_> = faces.take(DRAWN).collect();
     let gaps = faces.len().saturating_sub(1) as i32;
     let pitch = way * 44.min(44 * (i32::from(LENGTH) - 1) / gaps.max(1));
-    let picture = html! {
-        @for (face, level) in faces.iter().rev().zip(0..) {
-            @let stone = face.owner.as_ref().or(space.owner.as_ref()).and_then(|owner| pieces::stone(face, owner));
-            g transform={ "translate(0 " (level * pitch) ") scale(1.14)" } { (stone.unwrap_or_else(|| pieces::piece(face))) }
-        }
-        @if space.stack.height > usize::from(LENGTH).min(faces.len()) {
-            g transform={ "translate(0 " (gaps * pitch) ") scale(1.4)" } { (pieces::pin(0, 0, &space.stack.height.to_string())) }
-        }
-    };
-    (picture, gaps * pitch)
+    let mut levels = Vec::new();
+    for (face, level) in faces.iter().rev().zip(0..) {
+        let stone = face.owner.as_ref().or(space.owner.as_ref()).and_then(|owner| pieces::stone(face, owner));
+        let picture = html! { g transform="scale(1.14)" { (stone.unwrap_or_else(|| pieces::piece(face))) } };
+        levels.push((level * pitch, face.name().to_string(), picture));
+    }
+    if space.stack.height > usize::from(LENGTH).min(faces.len()) {
+        let height = space.stack.height.to_string();
+        let pin = html! { g transform="scale(1.4)" { (pieces::pin(0, 0, &height)) } };
+        levels.push((gaps * pitch, height, pin));
+    }
+    (levels, gaps * pitch)
 }

@@ -62,7 +62,7 @@ fn labelled(label: &str, value: &str) -> String {
 }
 
 fn items(area: &Area, fullness: Fullness) -> impl Iterator<Item = String> {
-    let counter = |Counter { label, value }: &Counter| match value {
+    let counter = |Counter { label, value, .. }: &Counter| match value {
         Some(value) => labelled(label, &styled(value)),
         None => styled(&label.as_str().into()),
     };

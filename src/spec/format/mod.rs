@@ -141,6 +141,17 @@ pub const GAME: &[Key] = &[
         Keys(PUBLISHED),
         "How to read the tags of records that other programs write. It is no part of the fingerprint.",
     ),
+    key("table", Keys(TABLE), "Where things lie on the table in the browser. It is no part of the fingerprint."),
+];
+
+pub const TABLE: &[Key] = &[
+    key("middle", List(&Either(&[Text, TEXTS])), "Rows of zones and vars, from the far side to the near one."),
+    key(
+        "seat",
+        List(&Either(&[Text, TEXTS])),
+        "Rows of each seat's own zones, vars and values, from the middle outwards.",
+    ),
+    key("colour", Choice(COLOURS), "The colour of the cloth."),
 ];
 
 pub const PUBLISHED: &[Key] = &[
