@@ -22,6 +22,8 @@ mod saved_forms;
 mod scenarios;
 mod seat_records;
 mod support;
+#[cfg(feature = "serve")]
+mod table;
 #[cfg(unix)]
 mod terminal;
 mod tutorial;
