@@ -29,7 +29,7 @@ pub async fn accept(listener: TcpListener, router: Router) {
         _ = stream.set_nodelay(true);
         let mut builder = http1::Builder::new();
         builder.timer(TokioTimer::new()).header_read_timeout(Duration::from_secs(limits::PATIENCE));
-        builder.max_buf_size(limits::BODY_BYTES);
+        builder.max_buf_size(limits::BODY_BYTES).half_close(true);
         let connection = builder.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone()));
         open.push_back(tokio::spawn(connection.with_upgrades()));
     }

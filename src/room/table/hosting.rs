@@ -13,7 +13,7 @@ use crate::spec::Seat;
 use crate::state::Viewer;
 
 /// How much the host is shown.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Sight {
     #[default]
@@ -30,18 +30,18 @@ pub struct NewGame {
 
 impl Table {
     pub fn sight(&self) -> Sight {
-        self.sight
+        self.kept.sight
     }
 
     /// Once the host has been shown a secret, the seats are told so for the rest of the game.
     pub fn set_sight(&mut self, sight: Sight) {
-        self.sight = sight;
+        self.kept.sight = sight;
         self.note_sight();
         self.keep_or_complain();
     }
 
     fn note_sight(&mut self) {
-        self.kept.has_host_looked |= match self.sight {
+        self.kept.has_host_looked |= match self.kept.sight {
             Sight::Public => false,
             Sight::Referee => true,
             Sight::InTurn => secrets::are_kept_from(self.game(), Viewer::Public),
@@ -106,8 +106,8 @@ impl Table {
         self.notices.extend(self.room.settle(Answer::Replaced, Vec::new()).notices);
         self.kept.places.values_mut().for_each(|place| place.early.clear());
         (self.news, self.broken_edit) = (vec![(None, "This is a new game.".into())], None);
-        (self.kept.has_host_looked, self.sight) =
-            (false, if self.sight == Sight::InTurn { self.sight } else { Sight::Public });
+        (self.kept.has_host_looked, self.kept.sight) =
+            (false, if self.kept.sight == Sight::InTurn { self.kept.sight } else { Sight::Public });
         self.note_sight();
         self.after_change(before);
         Ok(())

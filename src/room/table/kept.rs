@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::hosting::Sight;
 use super::links::Links;
 use crate::diagnostic::{Cause, Diagnostic, Source, limits};
 use crate::disk;
@@ -24,6 +25,7 @@ pub struct Kept {
     pub bots: BTreeMap<String, String>,
     pub allows_hints: bool,
     pub has_aid: bool,
+    pub(super) sight: Sight,
     /// The host has been shown this game's secrets.
     pub(super) has_host_looked: bool,
     /// The revision, less the number of plies. So a move, which adds one to both, leaves this file as it is.

@@ -57,7 +57,6 @@ pub struct Table {
     floors: Vec<Revision>,
     ahead: Vec<Option<Ahead>>,
     proposal: Option<Proposal>,
-    sight: Sight,
     /// What has happened besides moves, since a person last moved. With a seat, it is for that seat alone.
     news: Vec<(Option<Seat>, String)>,
     /// What has gone wrong since the last move, and with the last edit of the rules. Only the host is told.
@@ -93,21 +92,9 @@ impl Table {
             }
             room.files.record_in(&room.game, path, overwrite)?;
         }
-        let (floors, ahead, proposal, sight, news, trouble, broken_edit) = Default::default();
-        let mut table = Self {
-            room,
-            kept,
-            written,
-            first_record,
-            floors,
-            ahead,
-            proposal,
-            sight,
-            news,
-            trouble,
-            broken_edit,
-            notices,
-        };
+        let (floors, ahead, proposal, news, trouble, broken_edit) = Default::default();
+        let mut table =
+            Self { room, kept, written, first_record, floors, ahead, proposal, news, trouble, broken_edit, notices };
         table.notices.extend(table.room.flush());
         table.room.files.fault.clone().map_or(Ok(()), Err)?;
         table.forget_played_moves();
@@ -160,7 +147,7 @@ impl Table {
 
     fn client(&self, guest: &Guest) -> Client {
         let people = self.room.seating.people;
-        let (seats, viewer) = match (guest, self.sight) {
+        let (seats, viewer) = match (guest, self.kept.sight) {
             (Guest::Host, Sight::Referee) => (Seats::NONE, Viewer::Referee),
             (Guest::Host, Sight::InTurn) => {
                 let lone = people.iter().next().filter(|_| people.len() == 1);

@@ -103,7 +103,7 @@ impl Table {
     }
 
     fn disclosure(&self, guest: &Guest) -> Option<&'static str> {
-        match self.sight {
+        match self.kept.sight {
             _ if *guest == Guest::Host => None,
             Sight::Referee => Some("The host is looking at every secret."),
             Sight::InTurn => Some("The host is playing for every seat, and sees what each of them sees."),

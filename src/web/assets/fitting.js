@@ -4,6 +4,8 @@ import { all, part } from "./dom.js";
 
 /** As table.css has them. */
 const DENSEST = 4;
+/** Of several boards, the one that was last played on. */
+let played = -1;
 
 /**
  * Draws the table denser until it fits. It does not loosen again by itself, so that things keep their size from move to move.
@@ -13,6 +15,10 @@ export function fit(startsAfresh) {
   const table = part("table");
   const main = /** @type {HTMLElement} */ (table.parentElement);
   const overflows = () => table.scrollHeight > table.clientHeight + 1 || main.offsetHeight > innerHeight - 46;
+  const boards = all(table, ".boards > .drawn");
+  const lit = boards.filter((board) => board.querySelector("[data-choice]"));
+  if (lit.length > 0) played = lit.length === 1 ? boards.indexOf(lit[0]) : -1;
+  boards.forEach((board, at) => board.classList.toggle("minor", played in boards && at !== played));
   let density = startsAfresh ? 0 : Number(table.dataset.density ?? 0);
   table.dataset.density = String(density);
   while (density < DENSEST && overflows()) table.dataset.density = String(++density);

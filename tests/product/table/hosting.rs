@@ -77,7 +77,9 @@ fn the_host_sees_secrets_only_on_asking_and_the_seats_are_told() {
     let table = serve(&here, "--resume a.record");
     let [p2, host] = ["p2", "host"].map(|name| table.link(name));
     let sight = |value: &str| host.ask(json!({ "ask": "sight", "value": value })).ok();
-    assert!(!host.get("").body.contains("king\\\"") && !host.part("table").contains("king") && p2.part("news").is_empty());
+    assert!(
+        !host.get("").body.contains("king\\\"") && !host.part("table").contains("king") && p2.part("news").is_empty()
+    );
     assert_eq!(host.try_move("call").status, 403);
     sight("referee");
     assert!(host.part("table").contains("king") && p2.part("news").contains("is looking"));
@@ -143,7 +145,8 @@ fn what_is_not_lit_gives_the_rule_against_it() {
 #[test]
 fn a_ruleset_arranges_the_table_without_changing_its_fingerprint() {
     let plan = "extends: leduc-poker\ntable: { colour: blue, middle: [raises deck, [bet]], seat: [hand] }";
-    let here = folder(&[("a.yaml", plan), ("b.yaml", "extends: leduc-poker"), ("c.yaml", &plan.replace("[hand]", "[deck]"))]);
+    let here =
+        folder(&[("a.yaml", plan), ("b.yaml", "extends: leduc-poker"), ("c.yaml", &plan.replace("[hand]", "[deck]"))]);
     let fingerprint = |name: &str| {
         drop(serve(&here, &format!("{name}.yaml --record {name}.record")));
         let record = fs::read_to_string(here.path().join(format!("{name}.record"))).unwrap();

@@ -36,7 +36,8 @@ fn serve(here: impl AsRef<Path>, line: &str) -> Served {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rulebox"));
     command.arg("serve").args(line.split_whitespace()).args(["--port", "0", "--json"]);
     command.current_dir(&here).env("XDG_STATE_HOME", here.as_ref()).env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
-    let mut served = Served { server: command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap(), links: Value::Null };
+    let mut served =
+        Served { server: command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap(), links: Value::Null };
     let mut first = String::new();
     BufReader::new(served.server.stdout.take().unwrap()).read_line(&mut first).unwrap();
     served.links = serde_json::from_str(&first).unwrap_or_else(|_| panic!("`serve {line}` did not start"));
@@ -94,7 +95,9 @@ impl Link {
         stream.set_read_timeout(Some(PATIENCE)).ok()?;
         let host = if headers.contains("Host:") { String::new() } else { format!("Host: {}\r\n", self.host) };
         let (path, length, mut answer) = (&self.path, body.len(), Vec::new());
-        let request = format!("{method} {path}{rest} HTTP/1.1\r\n{host}{headers}Connection: close\r\nContent-Length: {length}\r\n\r\n{body}");
+        let request = format!(
+            "{method} {path}{rest} HTTP/1.1\r\n{host}{headers}Connection: close\r\nContent-Length: {length}\r\n\r\n{body}"
+        );
         stream.write_all(request.as_bytes()).and_then(|()| stream.read_to_end(&mut answer)).ok()?;
         let answer = String::from_utf8_lossy(&answer);
         let (head, body) = answer.split_once("\r\n\r\n")?;

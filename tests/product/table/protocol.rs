@@ -31,13 +31,25 @@ fn each_refusal_has_its_status_and_changes_nothing() {
     assert_eq!(o.move_at("place b2", &first).status, 409);
     assert_eq!(o.move_at("place b2", &json!(-1)).status, 409);
     assert_eq!(o.try_move("place a1").json(), json!({ "error": "a1 is taken", "code": "illegal_move" }));
-    for (link, made) in [(&o, "place a1"), (&o, "undo"), (&o, ""), (&o, "! put x a2"), (&o, "place b2; place c3"), (&x, "place b2")] {
+    for (link, made) in
+        [(&o, "place a1"), (&o, "undo"), (&o, ""), (&o, "! put x a2"), (&o, "place b2; place c3"), (&x, "place b2")]
+    {
         assert_eq!(link.try_move(made).status, 422, "{made}");
     }
-    for body in ["", "place b2", "[\"place b2\",2]", r#"{"move":"place b2"}"#, r#"{"move":7,"revision":2}"#, r#"{"move":"b2","revision":"2"}"#] {
+    for body in [
+        "",
+        "place b2",
+        "[\"place b2\",2]",
+        r#"{"move":"place b2"}"#,
+        r#"{"move":7,"revision":2}"#,
+        r#"{"move":"b2","revision":"2"}"#,
+    ] {
         assert_eq!(o.post("/move", body).status, 400, "{body}");
     }
-    assert_eq!([64 << 10, (64 << 10) + 1, 2 << 20].map(|size| o.post("/move", &" ".repeat(size)).status), [400, 413, 413]);
+    assert_eq!(
+        [64 << 10, (64 << 10) + 1, 2 << 20].map(|size| o.post("/move", &" ".repeat(size)).status),
+        [400, 413, 413]
+    );
     assert_eq!([watch.try_move("place b2").status, watch.ask(json!({ "ask": "undo" })).status], [403, 403]);
     assert_eq!(x.ask(json!({ "ask": "sight", "value": "referee" })).status, 403);
     for path in [format!("{}x", o.path), o.path.replace("/s/", "/h/"), o.path[..20].into(), "/s/".into(), "/".into()] {
@@ -90,7 +102,9 @@ fn a_table_that_an_earlier_version_kept_comes_back() {
     let here = folder(&files.into_iter().zip(texts.iter().map(String::as_str)).collect::<Vec<_>>());
     let table = serve(&here, "--resume friday.record");
     assert!(texts[3].contains(&table.link("p2").path[3..]) && table.links["seats"]["p3"].is_null());
-    assert!(table.link("p2").part("status").contains("You have chosen") && table.link("p1").part("table").contains("Ada"));
+    assert!(
+        table.link("p2").part("status").contains("You have chosen") && table.link("p1").part("table").contains("Ada")
+    );
     let first = table.link("p1").position()["legal"][0].clone();
     assert!(table.link("p1").play(first.as_str().unwrap())["ply"].as_u64() >= Some(2));
 }
@@ -108,7 +122,9 @@ fn a_server_that_is_killed_at_any_moment_loses_no_move_that_it_acknowledged() {
             loop {
                 let body = json!({ "move": "roll", "revision": position["revision"] }).to_string();
                 let answer = links[usize::from(position["to_move"] == "p2")].try_send("POST", "/move", "", &body);
-                let Some(next) = answer.and_then(|it| serde_json::from_str::<Value>(&it.body).ok()) else { return position };
+                let Some(next) = answer.and_then(|it| serde_json::from_str::<Value>(&it.body).ok()) else {
+                    return position;
+                };
                 position = next;
                 _ = progress.send(());
             }
@@ -130,7 +146,12 @@ fn a_move_that_cannot_be_saved_is_refused_and_can_be_made_later() {
     let before = [blue.position(), red.position()];
     let (own, early) = (words(&before[0]["legal"])[0], words(&before[1]["early"])[0]);
     fs::rename(here.path().join("games"), here.path().join("gone")).unwrap();
-    for refused in [blue.try_move(own), red.try_move(early), red.ask(json!({ "ask": "resign" })), red.ask(json!({ "ask": "note", "value": "lost" }))] {
+    for refused in [
+        blue.try_move(own),
+        red.try_move(early),
+        red.ask(json!({ "ask": "resign" })),
+        red.ask(json!({ "ask": "note", "value": "lost" })),
+    ] {
         assert_eq!((refused.status, &refused.json()["code"]), (422, &json!("file")));
         assert!(refused.body.contains("disk is full") && !refused.body.contains("a.record"));
     }

@@ -14,7 +14,11 @@ fn sent_to(name: &str, hand: &str, pick: &str, seed: u64) -> Vec<String> {
     let table = serve(&here, &format!("--resume a.record --seed {seed}"));
     let [link, blue, red] = [name, "blue", "red"].map(|name| table.link(name));
     let (mut socket, mut sent) = (link.socket(), Vec::new());
-    let mut look = || sent.extend(["", "?looks=0", "/position", "/frame", "/story", "/past/0", "/rules"].map(|it| link.get(it).ok().body));
+    let mut look = || {
+        sent.extend(
+            ["", "?looks=0", "/position", "/frame", "/story", "/past/0", "/rules"].map(|it| link.get(it).ok().body),
+        )
+    };
     look();
     red.ask(json!({ "ask": "note", "value": format!("I will pick {pick}") })).ok();
     red.play(&format!("duel {pick}"));
@@ -26,14 +30,21 @@ fn sent_to(name: &str, hand: &str, pick: &str, seed: u64) -> Vec<String> {
     look();
     blue.play("duel water");
     sent.push(blue.try_move("duel fire").body);
-    let frames = socket.until(|frame| frame["parts"]["last"].as_str().unwrap().contains("duel") && frame["revision"].as_u64() >= Some(4));
+    let frames = socket.until(|frame| {
+        frame["parts"]["last"].as_str().unwrap().contains("duel") && frame["revision"].as_u64() >= Some(4)
+    });
     sent.extend(frames.iter().chain(&link.socket().until(|_| true)).map(ToString::to_string));
     sent
 }
 
 #[test]
 fn twin_games_send_a_seat_and_the_watchers_the_same_bytes() {
-    let twins = |name| [sent_to(name, "thunder fire ghost water", "fire", 1), sent_to(name, "water water rainbow thunder", "thunder", 2)];
+    let twins = |name| {
+        [
+            sent_to(name, "thunder fire ghost water", "fire", 1),
+            sent_to(name, "water water rainbow thunder", "thunder", 2),
+        ]
+    };
     for name in ["blue", "watch"] {
         let [one, other] = twins(name);
         assert!(one == other && one.len() > 32, "{name}");
@@ -60,9 +71,11 @@ fn earlier_positions_do_not_help_to_remember() {
 #[test]
 fn text_stays_text_and_pictures_run_no_script() {
     let markup = "</script><img src=x onerror=alert(1)>";
-    let yaml = format!("extends: tic-tac-toe\ntitle: '{markup}'\nkinds: {{ mark: {{ help: '{markup}', picture: a.svg }} }}");
+    let yaml =
+        format!("extends: tic-tac-toe\ntitle: '{markup}'\nkinds: {{ mark: {{ help: '{markup}', picture: a.svg }} }}");
     let readme = format!("{markup}\n\n[a](javascript:alert(1)) ![b](http://example.org/b.png)");
-    let here = folder(&[("game.yaml", &yaml), ("README.md", &readme), ("a.svg", "<svg><script>alert(1)</script></svg>")]);
+    let here =
+        folder(&[("game.yaml", &yaml), ("README.md", &readme), ("a.svg", "<svg><script>alert(1)</script></svg>")]);
     let table = serve(&here, "./");
     let x = table.link("x");
     x.ask(json!({ "ask": "note", "value": markup })).ok();
@@ -73,9 +86,15 @@ fn text_stays_text_and_pictures_run_no_script() {
         assert!(text.contains("&lt;img") && !text.contains("<img") && !text.contains("<a "), "{text}");
     }
     let head = x.get("").head;
-    assert!(head.contains("default-src 'none'") && !head.contains("unsafe") && head.contains("referrer-policy: no-referrer"));
+    assert!(
+        head.contains("default-src 'none'")
+            && !head.contains("unsafe")
+            && head.contains("referrer-policy: no-referrer")
+    );
     let picture = x.get("?picture=0").ok();
-    assert!(x.part("table").contains("?picture=0") && picture.head.contains("sandbox") && !picture.body.contains("alert"));
+    assert!(
+        x.part("table").contains("?picture=0") && picture.head.contains("sandbox") && !picture.body.contains("alert")
+    );
     assert_eq!(["?picture=1", "?picture=game.yaml", "/../../assets/../mod.rs"].map(|it| x.get(it).status), [404; 3]);
 }
 
@@ -86,9 +105,20 @@ fn another_site_can_neither_read_nor_drive_the_table() {
     let x = table.link("x");
     let body = json!({ "move": "place a1", "revision": x.position()["revision"] }).to_string();
     let upgrade = "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
-    for header in ["Origin: http://example.org", "Origin: null", "Origin: http://127.0.0.1:1", "Host: example.org", "Host: 127.0.0.1.example.org"] {
-        let send = |method, rest, more: &str| x.try_send(method, rest, &format!("{header}\r\n{more}"), &body).unwrap().status;
-        assert_eq!([send("POST", "/move", ""), send("GET", "/position", ""), send("GET", "/socket", upgrade)], [403; 3], "{header}");
+    for header in [
+        "Origin: http://example.org",
+        "Origin: null",
+        "Origin: http://127.0.0.1:1",
+        "Host: example.org",
+        "Host: 127.0.0.1.example.org",
+    ] {
+        let send =
+            |method, rest, more: &str| x.try_send(method, rest, &format!("{header}\r\n{more}"), &body).unwrap().status;
+        assert_eq!(
+            [send("POST", "/move", ""), send("GET", "/position", ""), send("GET", "/socket", upgrade)],
+            [403; 3],
+            "{header}"
+        );
     }
     x.try_send("POST", "/move", &format!("Origin: http://{}\r\n", x.host), &body).unwrap().ok();
 }
@@ -98,13 +128,21 @@ fn behind_a_proxy_the_links_and_the_guards_go_by_the_public_address() {
     let here = folder(&[]);
     let table = serve(&here, "tic-tac-toe --public-url https://Example.org:443/games/ --record a.record");
     assert!(table.links["host"].as_str().unwrap().starts_with("https://example.org/games/h/"));
-    let kept: serde_json::Value = serde_json::from_slice(&std::fs::read(here.path().join("a.record.table")).unwrap()).unwrap();
+    let kept: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(here.path().join("a.record.table")).unwrap()).unwrap();
     let whole = Link { host: format!("127.0.0.1:{}", kept["table"]["port"]), ..table.link("x") };
     let stripped = Link { path: whole.path.replace("/games", ""), ..whole.clone() };
     let status = |link: &Link, origin: &str| {
         link.try_send("GET", "/position", &format!("Host: example.org\r\nOrigin: {origin}\r\n"), "").unwrap().status
     };
-    assert_eq!([status(&whole, "https://example.org"), status(&stripped, "https://example.org"), status(&whole, "http://example.org")], [200, 200, 403]);
+    assert_eq!(
+        [
+            status(&whole, "https://example.org"),
+            status(&stripped, "https://example.org"),
+            status(&whole, "http://example.org")
+        ],
+        [200, 200, 403]
+    );
 }
 
 #[test]
