@@ -73,18 +73,21 @@ export const choice = (word) => `[data-choice=${JSON.stringify(word)}]`;
 export async function click(page, move, prefersThings = false) {
   const sent = page.waitForRequest((request) => request.url().endsWith("/move"));
   sent.catch(() => {});
-  const [verb, ...args] = move.split(" ");
-  const offered = () => page.$$eval("[data-choice], [data-confirm]", (all) => all.map((it) => it.getAttribute("data-choice")));
-  await page.waitForSelector("[data-choice], [data-confirm]");
-  for (let isVerbLeft = true; !(await page.evaluate(() => !document.body.matches(".choosing"))); ) {
-    const words = await offered();
-    const at = args.findIndex((word) => words.includes(word));
-    const takesVerb = isVerbLeft && words.includes(verb) && !(prefersThings && at === 0);
-    isVerbLeft &&= !takesVerb;
-    const word = takesVerb ? verb : args.splice(0, at + 1).pop();
-    const revision = page.evaluate(() => new Promise((done) => addEventListener("click", () => done(document.body.matches(".choosing")), { once: true })));
+  const look = () =>
+    page.evaluate(() => ({
+      ply: document.body.dataset.ply,
+      words: [...document.querySelectorAll("[data-choice], [data-confirm]")].map((it) => it.getAttribute("data-choice")),
+    }));
+  const first = await look();
+  const left = move.split(" ");
+  const [verb] = left;
+  for (let { ply, words } = first; ply === first.ply && words.length > 0; { ply, words } = await look()) {
+    // A card in the hand and its like in the market are the same word, and each brings its own verb.
+    const isLone = (await page.locator(`#table ${choice(left[1] ?? "")}`).count()) === 1;
+    const isPutOff = prefersThings && left[0] === verb && isLone;
+    const at = isPutOff ? 1 : left.findIndex((word) => words.includes(word));
+    const [word] = at < 0 ? [] : left.splice(at, 1);
     await page.locator(word ? choice(word) : "[data-confirm]").first().click();
-    if (!(await revision)) break;
   }
   const made = (await sent).postDataJSON().move;
   if (made !== move) throw new Error(`the clicks for \`${move}\` made \`${made}\``);

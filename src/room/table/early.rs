@@ -30,9 +30,10 @@ pub fn imagine(real: &Game, view: &View, number: u64, detail: Detail) -> Option<
     game.resample(view).ok().map(|()| game)
 }
 
-fn is_in_line(game: &Game, seat: Seat) -> bool {
-    let mut line = game.position().agenda.iter().rev().take_while(|step| step.asks);
-    game.to_move().is_some() && line.any(|step| step.seat == seat)
+/// How many of the questions that stand in line are for this seat.
+fn questions(game: &Game, seat: Seat) -> usize {
+    let line = game.position().agenda.iter().rev().take_while(|step| step.asks && game.to_move().is_some());
+    line.filter(|step| step.seat == seat).count()
 }
 
 fn secret_moves(game: &Game, seat: Seat) -> Vec<Move> {
@@ -92,7 +93,7 @@ impl Table {
 
     pub(super) fn look_ahead(&mut self, seat: Seat) {
         let game = &self.room.game;
-        let is_waiting = self.room.seating.people.contains(seat) && is_in_line(game, seat);
+        let is_waiting = self.room.seating.people.contains(seat) && questions(game, seat) > 0;
         let may_be_early = game.to_move() != Some(seat) && game.spec().actions.iter().any(|action| action.secret);
         let ahead = (is_waiting && may_be_early).then(|| foresee(game, seat, &self.place(seat).early)).flatten();
         self.ahead[seat.index()] = ahead;
@@ -156,10 +157,11 @@ impl Table {
         {
             let (seats, viewer, length) = (Seats::only(seat), Viewer::Seat(seat), self.game().plies().len());
             let client = Client { seats, viewer, sees_in_turn: false, is_host: false };
+            let choosing = self.choosing() | if questions(self.game(), seat) > 1 { seats } else { Seats::NONE };
             let played = self.request(client, Request::Line(spelt.clone(), Chaining::Whole));
             let Err(refusal) = played.map_err(|refusal| self.confide(refusal)) else {
                 self.place_mut(seat).early.remove(0);
-                self.after_moves(length, Seats::NONE);
+                self.after_moves(length, choosing);
                 continue;
             };
             let fault = crate::diagnostic::Error::from(refusal).faults.into_iter().next();

@@ -206,7 +206,7 @@ impl Table {
         let unplayed = played.map_err(|refusal| self.confide(refusal))?;
         self.news =
             unplayed.into_iter().map(|why| (seat, format!("The rest of the line was not played: {why}."))).collect();
-        self.after_moves(length, client.seats);
+        self.after_moves(length, self.choosing() - client.seats);
         self.catch_up();
         Ok(())
     }
@@ -272,13 +272,15 @@ impl Table {
         self.trouble = Some(told);
     }
 
-    /// Follows the moves that were added to `length` plies. `askers` have just asked for them.
-    fn after_moves(&mut self, length: usize, askers: Seats) {
-        let spec = self.spec();
-        let is_secret = |ply: &Ply| matches!(ply.act, Act::Move(_, made) if spec.action(made.action).secret);
-        let are_secret = self.room.game.plies()[length..].iter().all(is_secret);
-        let choosing = spec.everyone().iter().filter(|&seat| are_secret && self.open_ahead(seat).is_some());
-        let choosing = choosing.collect::<Seats>() - askers;
+    /// The seats that have a secret move to make early.
+    fn choosing(&self) -> Seats {
+        self.spec().everyone().iter().filter(|&seat| self.open_ahead(seat).is_some()).collect()
+    }
+
+    /// Follows the moves that were added to `length` plies, while some seats were `choosing` a later one.
+    fn after_moves(&mut self, length: usize, choosing: Seats) {
+        let is_secret = |ply: &Ply| matches!(ply.act, Act::Move(_, made) if self.spec().action(made.action).secret);
+        let choosing = if self.room.game.plies()[length..].iter().all(is_secret) { choosing } else { Seats::NONE };
         (self.proposal, self.trouble) = (None, None);
         self.follow(choosing);
         self.keep_or_complain();
@@ -361,7 +363,7 @@ impl Table {
         let reply = self.saved(|room| room.apply_bot_move(made)).map_err(|refusal| self.confide(refusal))?;
         self.notices.extend(reply.notices);
         if matches!(reply.answer, Answer::Played { .. }) {
-            self.after_moves(length, Seats::NONE);
+            self.after_moves(length, self.choosing());
             self.catch_up();
         }
         Ok(())

@@ -146,11 +146,7 @@ pub const GAME: &[Key] = &[
 
 pub const TABLE: &[Key] = &[
     key("middle", List(&Either(&[Text, TEXTS])), "Rows of zones and vars, from the far side to the near one."),
-    key(
-        "seat",
-        List(&Either(&[Text, TEXTS])),
-        "Rows of each seat's own zones, vars and values, from the middle outwards.",
-    ),
+    key("seat", List(&Either(&[Text, TEXTS])), "Rows of each seat's own zones, vars and values, from the top."),
     key("colour", Choice(COLOURS), "The colour of the cloth."),
 ];
 

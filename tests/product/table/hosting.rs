@@ -56,7 +56,9 @@ fn notes_are_kept_with_the_record_and_each_game_has_its_own() {
     x.ask(json!({ "ask": "note", "value": "too\nstrong?" })).ok();
     x.ask(plain("undo")).ok();
     assert_eq!(x.try_move("place a1 # note by o: I give up").status, 422);
-    assert!(x.part("story").contains("too strong?") && !(o.part("story") + &host.part("story")).contains("strong"));
+    assert!(
+        x.part("story").contains("too strong?") && [&o, &host].iter().all(|it| !it.part("story").contains("strong"))
+    );
     table.play(&["place b2"]);
     o.ask(plain("resign")).ok();
     assert!(o.part("story").contains("too strong?") && x.part("status").contains("You win"));
