@@ -59,35 +59,46 @@ export async function post(link, move) {
  * @param {Page} page
  * @param {number} ply
  */
-export const reach = (page, ply) => page.waitForSelector(`body[data-ply="${ply}"]`, { state: "attached" });
+export const reach = (page, ply) => page.waitForFunction((it) => document.body.dataset.ply === String(it), ply, { polling: 5 });
 
 /** @param {string} word */
 export const choice = (word) => `[data-choice=${JSON.stringify(word)}]`;
 
 /**
+ * Runs in the page: finds what to click next, and where. Null once the move has been sent.
+ * @param {{left: string[], isPutOff: boolean, ply: number}} wanted
+ */
+function aim({ left, isPutOff, ply }) {
+  const lit = [...document.querySelectorAll("[data-choice], [data-confirm]")];
+  if (lit.length === 0 || document.body.dataset.ply !== String(ply)) return null;
+  const of = (/** @type {string} */ word) => lit.filter((it) => it.getAttribute("data-choice") === word);
+  // A card in the hand and its like in the market are the same word, and each brings its own verb.
+  const at = isPutOff && of(left[1]).length === 1 && !document.querySelector(".common [data-choice]") ? 1 : left.findIndex((word) => of(word).length > 0);
+  const element = at < 0 ? document.querySelector("[data-confirm]") : of(left[at])[0];
+  if (!element) throw new Error(`nothing stands for any of ${left}`);
+  element.scrollIntoView({ block: "nearest" });
+  const box = element.getBoundingClientRect();
+  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+  if (!element.contains(document.elementFromPoint(x, y))) throw new Error(`${left[at]} is covered`);
+  return { at, x, y };
+}
+
+/**
  * Makes a move by clicks alone. The page may fill in or put off the verb, and fill in an argument that is forced.
  * @param {Page} page
  * @param {string} move
- * @param {boolean} [prefersThings] The verb is clicked only when no argument can be.
+ * @param {number} ply The moves before it.
  */
-export async function click(page, move, prefersThings = false) {
+export async function click(page, move, ply) {
   const sent = page.waitForRequest((request) => request.url().endsWith("/move"));
   sent.catch(() => {});
-  const look = () =>
-    page.evaluate(() => ({
-      ply: document.body.dataset.ply,
-      words: [...document.querySelectorAll("[data-choice], [data-confirm]")].map((it) => it.getAttribute("data-choice")),
-    }));
-  const first = await look();
   const left = move.split(" ");
-  const [verb] = left;
-  for (let { ply, words } = first; ply === first.ply && words.length > 0; { ply, words } = await look()) {
-    // A card in the hand and its like in the market are the same word, and each brings its own verb.
-    const isLone = (await page.locator(`#table ${choice(left[1] ?? "")}`).count()) === 1;
-    const isPutOff = prefersThings && left[0] === verb && isLone;
-    const at = isPutOff ? 1 : left.findIndex((word) => words.includes(word));
-    const [word] = at < 0 ? [] : left.splice(at, 1);
-    await page.locator(word ? choice(word) : "[data-confirm]").first().click();
+  // Every other move starts with the things themselves.
+  for (let isPutOff = ply % 2 === 1; ; isPutOff = false) {
+    const target = await page.evaluate(aim, { left, isPutOff, ply });
+    if (!target) break;
+    left.splice(target.at, 1);
+    await page.mouse.click(target.x, target.y);
   }
   const made = (await sent).postDataJSON().move;
   if (made !== move) throw new Error(`the clicks for \`${move}\` made \`${made}\``);

@@ -9,7 +9,7 @@ const FEW = "tic-tac-toe connect-four dragon-crossing strandline warband waterwa
 const built = () => execFileSync(RULEBOX, ["list"], { encoding: "utf8" }).trim().split("\n").slice(1).map((line) => line.split(" ")[0]);
 const games = process.env.GAMES === "all" ? built() : (process.env.GAMES ?? FEW).split(" ");
 /** Options that keep a game short. @type {Record<string, string>} */
-const SHORT = { caravan: "days=4", crownwright: "days=10", go: "size=5", hex: "size=5", pig: "goal=20", strandline: "tides=1" };
+const SHORT = { caravan: "days=4", "dragon-crossing": "size=5", crownwright: "days=10", go: "size=5", hex: "size=5", pig: "goal=20", strandline: "tides=1" };
 const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 
 const browser = await launch();
@@ -53,7 +53,7 @@ for (const [at, game] of games.entries()) {
     const [page, roll] = [await open(t, table.host, at % 2 ? PHONE : {}), dice(2024)];
     if (await page.isVisible("dialog")) await page.getByText("stop covering").click();
     for (let now = await position(table.host); now.to_move; now = await position(table.host)) {
-      await click(page, now.legal[roll(now.legal.length)], now.ply % 2 === 1);
+      await click(page, now.legal[roll(now.legal.length)], now.ply);
       await reach(page, now.ply + 1);
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "the page is too wide");
     }
@@ -76,7 +76,7 @@ test("a move is built by touching things, taken back, and refused with its rule"
   await white.waitForSelector("#message:not(:empty)");
   await white.keyboard.press("Escape");
   assert.equal((await choices(white)).length, 10);
-  await click(white, "move e2 e4");
+  await click(white, "move e2 e4", 0);
   await reach(black, 1);
   await black.fill("#line input", "Nf6");
   await black.keyboard.press("Enter");
@@ -138,7 +138,7 @@ test("a page finds its way back to a server that was killed", async (t) => {
   await lay(t, "--resume", "killed.record");
   await post(table.seats.x, "place b2");
   await reach(page, 1);
-  await click(page, "place a1");
+  await click(page, "place a1", 1);
   await reach(page, 2);
   await page.waitForSelector("#offline", { state: "hidden" });
 });

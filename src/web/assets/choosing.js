@@ -96,7 +96,7 @@ function mark(element, word, choose) {
 
 /** Marks all that can be chosen now, and nothing else. */
 function light() {
-  const hadFocus = document.activeElement?.matches("#tray :focus-visible, #table :focus-visible");
+  const [focused] = all(document, "#tray :focus-visible, #table :focus-visible");
   const things = all(part("table"), "[data-thing]");
   controls.clear();
   for (const element of things) {
@@ -127,7 +127,8 @@ function light() {
   // A die or a seat's name is easily overlooked, so those have a button too.
   const isInPlainSight = (/** @type {number} */ word) => byKey.get(words[word].thing)?.[0].matches(".spot, .berth, [data-piece]");
   layTray(offer, verbs, next.filter((word) => !isInPlainSight(word)), next.length > 0, whole);
-  if (hadFocus) focusChoice();
+  if (focused && controls.has(focused)) focused.focus({ preventScroll: true });
+  else if (focused) focusChoice();
 }
 
 /**

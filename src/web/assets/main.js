@@ -34,15 +34,17 @@ const BACKLOG = 12;
 const SUGGESTED = 200;
 
 const { body } = document;
-let received = part("frame").textContent ?? "";
 /** @type {Frame} */
-let frame = JSON.parse(received);
+let frame = JSON.parse(part("frame").textContent ?? "");
+let received = JSON.stringify(frame);
 /** @type {Frame[]} */
 const waiting = [];
 /** @type {Record<string, string>} What each part holds. */
 const drawn = {};
 /** @type {number | null} The earlier position that is on show. */
 let past = null;
+/** A move of this page is on its way. */
+let isMoving = false;
 let [heldUntil, timer, usesKeys] = [0, 0, false];
 
 /** @param {Record<string, string>} parts */
@@ -99,9 +101,6 @@ function showWaiting() {
     show(/** @type {Frame} */ (waiting.shift()));
   }
 }
-
-/** A move of this page is on its way. */
-let isMoving = false;
 
 /**
  * @param {string} path

@@ -71,6 +71,7 @@ export function start() {
 /** Lets the keyboard reach the cards that cannot be chosen. */
 export function makeReachable() {
   for (const card of part("table").querySelectorAll(".faced, .card[title]")) {
-    if (!card.closest("[data-choice]")) card.setAttribute("tabindex", "0");
+    if (card.closest("[data-choice]")) card.removeAttribute("tabindex");
+    else card.setAttribute("tabindex", "0");
   }
 }
