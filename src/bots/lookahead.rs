@@ -275,11 +275,7 @@ impl Lookahead {
         let moves = depth.unwrap_or(if self.has_judge() { 0 } else { self.patience });
         if moves > 0 && self.position().ending.is_none() {
             self.spare.copy_untracked(self.runner.position());
-            self.work += self.runner.without_rollback(|runner| {
-                runner.load(&self.spare);
-                runner.offer()?;
-                runner.playout(moves)
-            })? as u64;
+            self.work += self.runner.playout_from(&self.spare, moves)? as u64;
             self.patience = match self.position().ending {
                 Some(_) => LONGEST_PLAYOUT,
                 None => (self.patience - self.patience / 8).max(SHORTEST_PLAYOUT),

@@ -226,7 +226,7 @@ impl Watch {
         let zones = spec.zone_ids().chain([spec.the_box()]);
         zones.flat_map(|zone| game.position().contents(spec, zone)).for_each(|(kind, _)| seen[kind.index()] = true);
         for made in game.legal() {
-            let args = spec.action(made.action).args.iter().zip(made.args).take(made.arity.into());
+            let args = made.arguments(spec);
             args.filter(|(arg, _)| arg.atom == Atom::Kind).for_each(|(_, kind)| seen[kind as usize] = true);
         }
         self.unseen.retain(|kind| !seen[kind.index()]);

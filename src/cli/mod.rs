@@ -1,5 +1,6 @@
 //! The command line. Each command has a module with its arguments and a `run`.
 
+mod bench;
 mod check;
 mod compare;
 mod completions;
@@ -10,6 +11,7 @@ mod merge;
 mod new;
 mod output;
 mod pack;
+mod perft;
 mod play;
 mod playtest;
 mod print;
@@ -21,7 +23,6 @@ mod schema;
 mod serve;
 mod shared;
 mod show;
-mod speed;
 mod study;
 mod suggest;
 mod test;
@@ -81,8 +82,8 @@ enum Command {
     Suggest(suggest::Args),
     Learn(learn::Args),
 
-    Perft(speed::Perft),
-    Bench(speed::Bench),
+    Perft(perft::Perft),
+    Bench(bench::Bench),
     Completions(completions::Args),
 }
 

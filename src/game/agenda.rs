@@ -28,7 +28,8 @@ impl Rules {
 
 impl Runner {
     #[inline(never)]
-    pub(super) fn run_agenda(&mut self, mover: Seat, secret: Option<Move>, path: Path) -> Result<(), Failure> {
+    pub(super) fn run_agenda(&mut self, mover: Seat, made: Option<&Move>, path: Path) -> Result<(), Failure> {
+        let secret = made.copied().filter(|made| self.spec().action(made.action).secret);
         let mut chain = SmallVec::<[Ability; 16]>::new();
         match self.run_steps(mover, secret, path, &mut chain) {
             Err(Failure::Error(fault)) if fault.cause == Cause::Limit && chain.len() >= CHAIN => {

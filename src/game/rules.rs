@@ -4,7 +4,7 @@ use std::path::Path as FilePath;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Error, limits};
-use crate::script::{Failure, Hook, Path, Script};
+use crate::script::{Failure, Hook, Path, Probe, Script};
 use crate::spec::{Atom, Files, Home, Kind, Settings, Spec, Ty, Value};
 use crate::state::bits;
 use crate::vocabulary::Context;
@@ -37,11 +37,15 @@ impl Rules {
     }
 
     pub fn load(files: Files, settings: &Settings) -> Result<Self, Error> {
-        // Checking a script recurses as deep as the script nests, whatever stack the caller has.
-        stacker::maybe_grow(24 << 20, 32 << 20, || Self::check(files, settings))
+        Self::load_probed(files, settings, None)
     }
 
-    fn check(files: Files, settings: &Settings) -> Result<Self, Error> {
+    fn load_probed(files: Files, settings: &Settings, probe: Option<Probe>) -> Result<Self, Error> {
+        // Checking a script recurses as deep as the script nests, whatever stack the caller has.
+        stacker::maybe_grow(24 << 20, 32 << 20, || Self::check(files, settings, probe))
+    }
+
+    fn check(files: Files, settings: &Settings, probe: Option<Probe>) -> Result<Self, Error> {
         let spec = Spec::load(&files, settings).map_err(|mut error| {
             if error.faults.iter().any(|fault| fault.place.is_some()) {
                 error.faults.extend(Script::syntax_faults(&files));
@@ -49,7 +53,7 @@ impl Rules {
             files.blame_removals(error)
         })?;
         let files = files.using(&spec);
-        let (script, mut fresh) = Script::load(&files, spec).map_err(|error| files.blame_removals(error))?;
+        let (script, mut fresh) = Script::load(&files, spec, probe).map_err(|error| files.blame_removals(error))?;
         if script.has(Hook::Captures) {
             fresh.prey = prey(&script, &mut fresh)?;
         }
@@ -66,6 +70,11 @@ impl Rules {
     /// The same files, with other options or players.
     pub fn with_settings(&self, settings: &Settings) -> Result<Self, Error> {
         Ok(Self { path: self.path, ..Self::load(self.files().clone(), settings)? })
+    }
+
+    /// The same rules, which tell a probe what line they are on.
+    pub fn probed(&self, probe: Probe) -> Result<Self, Error> {
+        Ok(Self { path: self.path, ..Self::load_probed(self.files().clone(), &self.spec().settings, Some(probe))? })
     }
 
     /// The same rules, run on rhai alone.

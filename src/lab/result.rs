@@ -190,7 +190,7 @@ impl GameResult {
         self.choices += before.choices as u64;
         self.forced += u64::from(before.choices == 1);
         self.actions[made.action.index()] += 1;
-        let args = || spec.action(made.action).args.iter().zip(made.args).take(made.arity.into());
+        let args = || made.arguments(spec);
         let of = |atom| args().filter(move |(arg, _)| arg.atom == atom).map(|(_, value)| value as usize);
         of(Atom::Kind).for_each(|kind| self.kinds[kind] += 1);
         self.named.extend(of(Atom::Cell).next_back().map(Cell::at));

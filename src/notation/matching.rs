@@ -198,7 +198,7 @@ fn after_argument<'a>(spec: &Spec, arg: &ArgSpec, bits: i32, text: &'a str, is_f
 /// How far the arguments of a move reach into these words, if they start with them.
 fn reach(spec: &Spec, made: Move, words: &[Token]) -> Option<Reach> {
     let (mut at, mut rest) = (0, words.first().filter(|_| made.arity > 0)?.text);
-    let args = spec.action(made.action).args.iter().zip(made.args).take(made.arity.into());
+    let args = made.arguments(spec);
     for (index, (arg, bits)) in args.enumerate() {
         let starts_word = index == 0 || rest.is_empty();
         if rest.is_empty() {

@@ -5,6 +5,7 @@ mod json;
 mod lesson;
 mod page;
 mod plot;
+mod profile;
 mod replay;
 mod review;
 mod study;
@@ -13,6 +14,7 @@ mod tuning;
 mod worth;
 
 pub use lesson::LessonReport;
+pub use profile::Profile;
 pub use replay::{Commentary, ReplayPage};
 pub use worth::WorthReport;
 

@@ -7,6 +7,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::infer::Checker;
 use super::lower::{Compiled, Lowering};
+use super::optimise::Optimiser;
+use super::profile::Probe;
 use super::roots::{self, FIXED};
 use super::tree::{Call, Instance};
 use super::unused;
@@ -79,15 +81,22 @@ impl Hooks {
         self.direct.get(self.index(hook))?.as_ref()
     }
 
+    #[inline]
     fn overload(&self, hook: Hook, args: &[Value]) -> Option<&Compiled> {
         let fits = |types: &[Ty]| {
-            types.len() == args.len() && types.iter().zip(args).all(|(&ty, arg)| ty == arg.ty || ty.join(arg.ty) == ty)
+            types.len() == args.len()
+                && (0..args.len()).all(|at| types[at] == args[at].ty || types[at].join(args[at].ty) == types[at])
         };
         self.get(hook)?.iter().find(|(types, _)| fits(types)).map(|(_, compiled)| &**compiled)
     }
 
     /// Also gives warnings.
-    pub fn build(files: &Files, mut checker: Checker, faults: &mut Faults) -> (Self, Vec<Diagnostic>) {
+    pub fn build(
+        files: &Files,
+        mut checker: Checker,
+        probe: Option<&Probe>,
+        faults: &mut Faults,
+    ) -> (Self, Vec<Diagnostic>) {
         let (program, spec) = (checker.program, checker.context.table.spec.clone());
         let mut calls: IndexSet<Call> = roots::calls(files, program, &spec, faults).into_iter().collect();
         let hook_names: Vec<String> = FIXED.into_iter().chain(roots::actions(&spec)).map(|it| it.name(&spec)).collect();
@@ -124,12 +133,16 @@ impl Hooks {
         warnings.extend(slips.into_values().take(limits::FAULTS));
         let doomed = doomed.into_values().take(limits::FAULTS).collect();
         let mut hooks = Self { actions: spec.actions.len(), doomed, ..Self::default() };
-        hooks.compile(&checker, &spec, checked);
+        hooks.compile(&mut checker, probe, checked);
         (hooks, warnings)
     }
 
-    fn compile(&mut self, checker: &Checker, spec: &Spec, checked: Vec<Checked>) {
-        let mut lowering = Lowering::new(checker.vocabulary, &checker.instances, spec);
+    fn compile(&mut self, checker: &mut Checker, probe: Option<&Probe>, checked: Vec<Checked>) {
+        let mut optimiser = Optimiser::new(checker.vocabulary, &checker.instances, checker.context);
+        let roots = checked.iter().filter_map(|(.., root)| *root);
+        roots.filter(|&root| checker.instances[root].obstacle.is_none()).for_each(|root| optimiser.add(root));
+        let (routines, spec) = (optimiser.routines, checker.context.spec());
+        let mut lowering = Lowering::new(checker, &routines, probe);
         for (Call { hook, types, result }, function, root) in checked {
             let index = self.index(hook);
             self.entries.resize_with(self.entries.len().max(index + 1), || None);

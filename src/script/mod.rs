@@ -1,6 +1,7 @@
 //! A ruleset's script: checked at load, compiled where it can be, and run on rhai otherwise.
 //! [`Script::call`] is the one seam above it.
 
+mod advice;
 mod bridge;
 mod bulk;
 mod calls;
@@ -12,12 +13,15 @@ mod infer;
 mod lints;
 mod lower;
 mod names;
+mod optimise;
 mod parse;
+mod profile;
 mod roots;
 mod sandbox;
 mod shortcuts;
 mod switch;
 mod syntax;
+mod terms;
 mod tree;
 mod type_errors;
 mod unused;
@@ -28,6 +32,7 @@ use std::sync::Arc;
 pub use crate::vocabulary::Hook;
 pub use clashes::is_property;
 pub use hooks::Obstacle;
+pub use profile::{Probe, Spot};
 #[cfg(test)]
 pub use roots::FIXED as FIXED_HOOKS;
 pub use shortcuts::Shortcuts;
@@ -73,6 +78,7 @@ pub struct Script {
     constants: Constants,
     sandbox: Sandbox,
     hooks: Hooks,
+    probe: Option<Probe>,
     pub vocabulary: Arc<Vocabulary>,
     /// What is probably a slip, and does not stop the game.
     pub slips: Vec<Diagnostic>,
@@ -97,7 +103,7 @@ impl Callback for Handle {
 
 impl Script {
     /// Gives the script, and a context that holds its constants and the pieces as the YAML lays them out.
-    pub fn load(files: &Files, mut spec: Spec) -> Result<(Self, Box<Context>), Error> {
+    pub fn load(files: &Files, mut spec: Spec, probe: Option<Probe>) -> Result<(Self, Box<Context>), Error> {
         let mut program = Program::parse(files, &[])?;
         program.declare_words(&mut spec);
         let mut context = Box::new(Context::new(Arc::new(spec)));
@@ -118,7 +124,7 @@ impl Script {
         }
         let mut build = |typing, faults: &mut Faults| {
             let checker = Checker::new(&program, &vocabulary, &constants, &mut context, typing);
-            Hooks::build(files, checker, faults)
+            Hooks::build(files, checker, probe.as_ref(), faults)
         };
         let is_sound = faults.len() == 0;
         let (mut hooks, mut warnings) = build(Typing::Full, &mut faults);
@@ -133,7 +139,7 @@ impl Script {
         }
         faults.finish()?;
         warnings.extend(lints::warnings(&program, context.spec()));
-        Ok((Self { program, constants, sandbox, hooks, vocabulary, slips: warnings }, context))
+        Ok((Self { program, constants, sandbox, hooks, probe, vocabulary, slips: warnings }, context))
     }
 
     /// The faults that show in the scripts whatever the YAML says.
@@ -174,7 +180,9 @@ impl Script {
             return Err(Diagnostic::error(message).at(place()).help("check the `ask` or `then` that names it"));
         }
         let (role, fuel) = (std::mem::replace(&mut context.role, hook.role()), context.fuel);
+        let outer = self.probe.as_ref().map(|probe| (probe, probe.enter(self.first_line(&name))));
         let result = self.sandbox.call(context, &self.program.ast, &name, args);
+        outer.into_iter().for_each(|(probe, line)| _ = probe.enter(line));
         context.role = role;
         context.effort += INTERPRETER_COST * (fuel - context.fuel).unsigned_abs();
         let result = result.map_err(|error| {

@@ -21,7 +21,6 @@ pub struct Shortcuts {
 pub struct Shortcut(Option<Arc<Compiled>>);
 
 pub struct Handler {
-    pub is_secret: bool,
     arity: usize,
     /// Empty too unless it takes just the move's own arguments, one by one.
     code: Shortcut,
@@ -34,7 +33,7 @@ impl Script {
             let action = spec.action(id);
             let is_plain = action.choice.is_none() && action.extra == 0;
             let code = if is_plain { shortcut(Hook::Action(id)) } else { Shortcut(None) };
-            Handler { is_secret: action.secret, arity: action.args.len(), code }
+            Handler { arity: action.args.len(), code }
         };
         let [moves, outcome] = [Hook::Moves, Hook::Outcome].map(|hook| self.has(hook).then(|| shortcut(hook)));
         Shortcuts { moves, outcome, handlers: (0..spec.actions.len()).map(Action::at).map(handler).collect() }
@@ -45,7 +44,7 @@ impl Shortcut {
     /// None if the hook must be called through the script.
     #[inline(always)]
     pub fn run(&self, context: &mut Context, path: Path) -> Option<Result<i64, Failure>> {
-        self.run_with(context, [].into_iter(), path)
+        self.run_with(context, std::iter::empty(), path)
     }
 
     #[inline(always)]
@@ -63,7 +62,7 @@ impl Shortcut {
 impl Handler {
     /// Likewise.
     #[inline(always)]
-    pub fn run(&self, context: &mut Context, made: Move, path: Path) -> Option<Result<i64, Failure>> {
+    pub fn run(&self, context: &mut Context, made: &Move, path: Path) -> Option<Result<i64, Failure>> {
         self.code.run_with(context, (0..self.arity).map(|at| made.bits(at)), path)
     }
 }

@@ -1,5 +1,7 @@
 //! The typed tree: a script function for one list of argument types.
 
+use std::hash::{Hash, Hasher};
+
 use rhai::Position;
 
 use crate::diagnostic::Diagnostic;
@@ -12,9 +14,11 @@ pub struct Term {
     pub expr: Expr,
     pub impact: Impact,
     pub note: Note,
+    /// Where it is written, if it is a whole statement.
+    pub at: Position,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
     Constant(i64),
     Local(usize),
@@ -48,6 +52,66 @@ pub enum Expr {
     Return(Box<Term>),
     /// Hands the move to rhai.
     Bail,
+    /// Worked out when first needed, and kept in this variable and the next until the first is set to none.
+    Kept(usize, Box<Term>),
+    /// Depends on these few values alone, so each result is kept for good.
+    Table(Vec<Input>, Box<Term>),
+    /// Stands for so many offers that would have been narrowed to nothing.
+    Unmade(Box<Term>),
+}
+
+/// One side of a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Input {
+    /// None for `g.me`.
+    pub variable: Option<usize>,
+    /// The table holds `count` values, from this one up.
+    pub least: i64,
+    pub count: usize,
+}
+
+/// Terms are equal if they do the same, wherever they are written.
+impl PartialEq for Term {
+    fn eq(&self, other: &Self) -> bool {
+        (self.ty, &self.expr) == (other.ty, &other.expr)
+    }
+}
+
+impl Eq for Term {}
+
+impl Hash for Term {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.ty, &self.expr).hash(hasher);
+    }
+}
+
+impl Default for Term {
+    fn default() -> Self {
+        Self::never()
+    }
+}
+
+/// The terms that an expression is made of, in the order in which they first run, as two slices.
+macro_rules! parts {
+    ($expr:expr, $one:path, $($reference:tt)+) => {
+        match $expr {
+            Expr::Constant(_) | Expr::Local(_) | Expr::Break | Expr::Continue | Expr::Bail => Default::default(),
+            Expr::Store(_, one)
+            | Expr::Convert(_, one)
+            | Expr::Return(one)
+            | Expr::Kept(_, one)
+            | Expr::Table(_, one)
+            | Expr::Unmade(one) => ($one($($reference)+ **one), Default::default()),
+            Expr::Builtin(_, all) | Expr::Call(_, all) | Expr::Recur(_, _, all) | Expr::Block(all) | Expr::List(all) => {
+                ($($reference)+ all[..], Default::default())
+            }
+            Expr::Equal(_, two) | Expr::Coalesce(two) => ($($reference)+ two[..], Default::default()),
+            Expr::If(three) => ($($reference)+ three[..], Default::default()),
+            Expr::While { condition: head, body, .. } | Expr::For { over: head, body, .. } => {
+                ($one($($reference)+ **head), $one($($reference)+ **body))
+            }
+        }
+    };
 }
 
 /// How much it matters when a term runs, relative to its neighbours.
@@ -81,14 +145,39 @@ impl Term {
         let impact = match &expr {
             Expr::Constant(_) | Expr::Local(_) | Expr::Bail => Impact::None,
             Expr::Store(..) | Expr::Recur(..) | Expr::While { .. } | Expr::For { .. } => Impact::Change,
-            Expr::Break | Expr::Continue => Impact::Output,
+            Expr::Break | Expr::Continue | Expr::Unmade(_) => Impact::Output,
             Expr::Return(value) => value.impact.max(Impact::Output),
-            Expr::Convert(_, value) => value.impact,
+            Expr::Convert(_, value) | Expr::Kept(_, value) | Expr::Table(_, value) => value.impact,
             Expr::Builtin(_, parts) | Expr::Call(_, parts) | Expr::Block(parts) | Expr::List(parts) => most(parts),
             Expr::Equal(_, parts) | Expr::Coalesce(parts) => most(&parts[..]),
             Expr::If(parts) => most(&parts[..]),
         };
-        Self { ty, expr, impact, note: Note::None }
+        Self { ty, expr, impact, note: Note::None, at: Position::NONE }
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        let (first, rest): (&[Self], &[Self]) = parts!(&self.expr, std::slice::from_ref, &);
+        first.iter().chain(rest)
+    }
+
+    pub fn parts_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        let (first, rest): (&mut [Self], &mut [Self]) = parts!(&mut self.expr, std::slice::from_mut, &mut);
+        first.iter_mut().chain(rest)
+    }
+
+    /// Calls `visit` for this and everything in it.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
+        visit(self);
+        self.parts().for_each(|part| part.walk(visit));
+    }
+
+    /// Becomes another term that does the same, and keeps its type and its place in the script.
+    pub fn turn_into(&mut self, other: Self) {
+        *self = Self { ty: self.ty, at: other.at.or_else(self.at), ..other };
+    }
+
+    pub fn store(slot: usize, value: Self) -> Self {
+        Self::new(Ty::Nothing, Expr::Store(slot, Box::new(value)))
     }
 
     pub fn constant(ty: Ty, bits: i64) -> Self {
@@ -155,10 +244,12 @@ pub struct Actions {
     pub has_unknown: bool,
 }
 
-#[derive(Clone, Debug)]
+/// By default, one that is still being checked, and has not been seen to give anything yet.
+#[derive(Clone, Debug, Default)]
 pub struct Instance {
     pub function: usize,
     /// Its arguments are its first variables.
+    pub arguments: usize,
     pub variables: usize,
     /// Its first argument is `g`, which needs no passing.
     pub takes_game: bool,
@@ -179,28 +270,4 @@ pub struct Instance {
     /// The steps, questions and queries that it has the engine call.
     pub later: Vec<Call>,
     pub actions: Actions,
-}
-
-impl Instance {
-    /// One that is still being checked, and that has not been seen to give anything yet.
-    pub fn open(function: usize) -> Self {
-        let (faults, doomed, slips, callees, later, actions) = Default::default();
-        let (body, result) = (Term::never(), Ty::Never);
-        Self {
-            function,
-            variables: 0,
-            takes_game: false,
-            body,
-            result,
-            steps: 0,
-            depth: 0,
-            obstacle: None,
-            faults,
-            doomed,
-            slips,
-            callees,
-            later,
-            actions,
-        }
-    }
 }

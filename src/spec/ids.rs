@@ -91,6 +91,7 @@ impl Seats {
 
 impl std::ops::BitOr for Seats {
     type Output = Self;
+    #[inline]
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -98,6 +99,7 @@ impl std::ops::BitOr for Seats {
 
 impl std::ops::BitAnd for Seats {
     type Output = Self;
+    #[inline]
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
@@ -105,6 +107,7 @@ impl std::ops::BitAnd for Seats {
 
 impl std::ops::Sub for Seats {
     type Output = Self;
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }

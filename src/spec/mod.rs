@@ -43,7 +43,7 @@ pub use abilities::{Abilities, Ability, Effect, PieceOrder};
 pub use actions::{ActionSpec, ArgSpec, LotSpec};
 pub use files::Files;
 pub use fingerprint::stable_hash;
-pub use geometry::{Geometry, Hop, Part, Shifts, Way};
+pub use geometry::{Geometry, Hop, Part, Shifts, Stride, Way};
 pub use history::PartSpec;
 pub use home::{Home, built_in_names};
 pub use identity::IdentitySpec;

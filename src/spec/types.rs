@@ -68,11 +68,13 @@ impl Atom {
     }
 
     /// Whether a step can keep it.
+    #[inline]
     pub const fn is_storable(self) -> bool {
         !matches!(self, Self::Offer | Self::Game)
     }
 
     /// The type of a set of these.
+    #[inline]
     pub const fn set(self) -> Option<Self> {
         match self {
             Self::Seat => Some(Self::Seats),
@@ -85,6 +87,7 @@ impl Atom {
     }
 
     /// The type of this set's members.
+    #[inline]
     pub const fn member(self) -> Option<Self> {
         match self {
             Self::Seats => Some(Self::Seat),
@@ -97,7 +100,7 @@ impl Atom {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Ty {
     Nothing,
     One(Atom),
@@ -111,6 +114,7 @@ pub enum Ty {
     /// Not known before the script runs. As a parameter: anything.
     Any,
     /// The type of `return` and `break`.
+    #[default]
     Never,
 }
 
@@ -145,6 +149,7 @@ impl Ty {
     }
 
     /// The type of the single values inside: of an optional, a list, a set or a range.
+    #[inline]
     pub const fn item(self) -> Option<Atom> {
         match self {
             Self::One(atom) => match atom.member() {
@@ -158,6 +163,7 @@ impl Ty {
     }
 
     /// Whether a step can keep it.
+    #[inline]
     pub const fn is_storable(self) -> bool {
         match self {
             Self::One(atom) | Self::Optional(atom) => atom.is_storable(),
@@ -168,11 +174,13 @@ impl Ty {
     }
 
     /// Whether it is a set or a list, whose value is a handle on its items.
+    #[inline]
     pub const fn has_items(self) -> bool {
         self.is_collection() && !matches!(self, Self::Range)
     }
 
     /// Whether a `for` loop can walk it.
+    #[inline]
     pub const fn is_collection(self) -> bool {
         match self {
             Self::One(atom) => atom.member().is_some(),

@@ -269,8 +269,20 @@ impl Chance {
         Kind::at(dealer.next(spec, ChanceSource::Zone(zone), seen, possible, |rng| pick(rng).0.into()) as usize)
     }
 
-    #[inline]
+    /// The same in a playout. None in a real game, and from an empty heap.
+    #[inline(always)]
+    pub(super) fn draw_quickly(&mut self, position: &Position, zone: Zone) -> Option<Kind> {
+        let size = position.size(zone);
+        (self.dealer.is_none() && size > 0).then(|| pick_loose(position, zone, size, &mut self.rng))
+    }
+
+    #[inline(always)]
     pub(super) fn roll(&mut self, spec: &Spec, lot: Lot, faces: &[i64], seen: Seats) -> i64 {
+        if self.dealer.is_none() { faces[self.rng.below(faces.len())] } else { self.roll_dealt(spec, lot, faces, seen) }
+    }
+
+    #[inline(never)]
+    fn roll_dealt(&mut self, spec: &Spec, lot: Lot, faces: &[i64], seen: Seats) -> i64 {
         let pick = |rng: &mut Rng| faces[rng.below(faces.len())];
         let Some(dealer) = &mut self.dealer else { return pick(&mut self.rng) };
         if dealer.guessing.is_some() {
@@ -307,14 +319,27 @@ impl Chance {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn pick_loose(position: &Position, zone: Zone, size: usize, rng: &mut Rng) -> Kind {
     let (kinds, counts) = (position.loose_kinds(zone), position.loose(zone));
-    let mut index = rng.below(size);
-    if counts.len() > 8 && bits::count(kinds) == size {
+    let index = rng.below(size);
+    if counts.len() <= 12 {
+        // With no branch on the index, which is random and so would be mispredicted.
+        let (mut total, mut passed) = (0, 0);
+        for &count in counts {
+            total += count as usize;
+            passed += usize::from(total <= index);
+        }
+        return Kind::at(if passed < counts.len() { passed } else { 0 });
+    }
+    if bits::count(kinds) == size {
         return Kind::at(bits::nth(kinds, index));
     }
-    let found = counts.iter().position(|&count| index.checked_sub(count as usize).map(|rest| index = rest).is_none());
+    let mut total = 0;
+    let found = bits::members(kinds).find(|&kind| {
+        total += counts[kind] as usize;
+        total > index
+    });
     Kind::at(found.unwrap_or_default())
 }
 

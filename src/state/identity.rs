@@ -8,6 +8,7 @@ use std::hash::{Hash, Hasher};
 
 use smallvec::SmallVec;
 
+use super::position::copy;
 use super::{Piece, Position, Step};
 use crate::spec::{Atom, Cell, Kind, NONE, PieceOrder, Seat, Spec, Ty};
 
@@ -96,6 +97,12 @@ impl Position {
         all.filter(|(_, identity)| identity.is != Whereabouts::Gone)
     }
 
+    /// Every id is less than this.
+    #[inline]
+    pub fn ids_given(&self) -> usize {
+        self.identities().len()
+    }
+
     /// How many more pieces can come into play before they are next numbered.
     #[inline]
     pub fn room_in_play(&self, spec: &Spec) -> usize {
@@ -103,7 +110,7 @@ impl Position {
     }
 
     /// Its cell and level, and the piece as it lies there.
-    #[inline]
+    #[inline(never)]
     pub fn locate(&self, spec: &Spec, id: PieceId) -> Option<(Cell, usize, Piece)> {
         let cell = Some(self.identity(id)).filter(|it| it.is == Whereabouts::OnCell)?.cell;
         let mut levels =
@@ -111,9 +118,16 @@ impl Position {
         levels.find(|(.., piece)| piece.state == id.0)
     }
 
-    #[inline]
+    /// The piece as it lies on its cell.
+    #[inline(always)]
+    pub fn lying(&self, spec: &Spec, id: PieceId) -> Option<Piece> {
+        let cell = Some(self.identity(id)).filter(|it| matches!(it.is, Whereabouts::OnCell))?.cell;
+        self.top(cell).filter(|top| top.state == id.0).or_else(|| Some(self.locate(spec, id)?.2))
+    }
+
+    #[inline(always)]
     pub fn kind_of(&self, spec: &Spec, id: PieceId) -> Option<Kind> {
-        self.identity(id).kind.or_else(|| self.locate(spec, id)?.2.kind())
+        self.identity(id).kind.or_else(|| self.lying(spec, id)?.kind())
     }
 
     /// The piece on a cell that this one is, or is attached to; or itself, if it is gone.
@@ -125,7 +139,7 @@ impl Position {
     #[inline]
     pub fn controller(&self, spec: &Spec, id: PieceId) -> Option<Seat> {
         let id = self.bearer(id);
-        self.locate(spec, id).map_or(self.identity(id).controller, |(.., piece)| piece.owner())
+        self.lying(spec, id).map_or(self.identity(id).controller, Piece::owner)
     }
 
     /// In the order of their kinds.
@@ -136,20 +150,18 @@ impl Position {
         attached
     }
 
-    /// Sorts pieces as the ruleset's `order` says.
-    pub fn put_in_order(&self, spec: &Spec, ids: &mut [i64]) {
-        let seats = spec.seats.len();
-        let from =
-            |first: usize, id| self.controller(spec, id).map_or(seats, |it| (it.index() + seats - first) % seats);
-        ids.sort_by_key(|&id| {
-            let id = PieceId(id as u8);
-            let round = match spec.abilities.order {
-                PieceOrder::ActiveFirst => from(self.turn.index(), id),
-                PieceOrder::ActiveLast => from((self.turn.index() + 1) % seats, id),
-                PieceOrder::Cells => 0,
-            };
-            (round, self.identity(self.bearer(id)).cell, self.bearer(id) != id)
-        });
+    /// A number by which pieces sort as the ruleset's `order` says. Its lowest byte is the piece's own.
+    #[inline]
+    pub fn rank(&self, spec: &Spec, id: PieceId) -> u64 {
+        let (bearer, turn) = (self.bearer(id), self.turn.0);
+        // Counting on from a seat in a byte puts those before it last, and nobody's pieces come after that.
+        let from = |first: u8| self.controller(spec, id).map_or(256, |it| it.0.wrapping_sub(first).into());
+        let round: u64 = match spec.abilities.order {
+            PieceOrder::ActiveFirst => from(turn),
+            PieceOrder::ActiveLast => from(turn + 1),
+            PieceOrder::Cells => 0,
+        };
+        round << 32 | u64::from(self.identity(bearer).cell.0) << 16 | u64::from(bearer != id) << 8 | u64::from(id.0)
     }
 
     /// One field of a piece's state, however the ruleset keeps it.
@@ -164,7 +176,7 @@ impl Position {
     #[inline]
     pub fn state_of(&self, spec: &Spec, id: PieceId, field: usize) -> i64 {
         let kept = self.in_play.as_ref().and_then(|it| it.states.get(usize::from(id.0) * spec.states.len() + field));
-        kept.copied().unwrap_or(spec.states[field].start)
+        kept.copied().unwrap_or_else(|| spec.states[field].start)
     }
 
     /// A single value for people to read. A piece goes by its kind, if everyone sees that.
@@ -301,9 +313,11 @@ impl Clone for InPlay {
     }
 
     fn clone_from(&mut self, other: &Self) {
-        self.identities.clone_from(&other.identities);
-        self.states.clone_from(&other.states);
-        self.triggered.clone_from(&other.triggered);
+        copy(&mut self.identities, &other.identities);
+        copy(&mut self.states, &other.states);
+        if self.triggered.len() + other.triggered.len() > 0 {
+            self.triggered.clone_from(&other.triggered);
+        }
         self.is_numbered = other.is_numbered;
     }
 }

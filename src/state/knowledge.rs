@@ -145,7 +145,9 @@ impl Position {
 
     #[inline]
     pub fn untrack(&mut self) {
-        self.knowledge = None;
+        if self.is_tracked() {
+            self.knowledge = None;
+        }
     }
 
     /// Ends the showing of pieces that the last move turned back.

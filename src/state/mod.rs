@@ -7,29 +7,33 @@ mod event;
 mod identity;
 mod in_play;
 mod knowledge;
+mod moves;
 mod offers;
 mod piece;
 mod position;
 mod random;
 mod sample;
+mod scratch;
 mod showing;
 mod step;
 mod transfer;
+mod unwatched;
 mod values;
 mod view;
 
 use std::sync::Arc;
 
-pub use bits::Scratch;
 pub use chance::{Chance, ChanceSource, Deal, Drawn, Given, Guessing, Hold, Mismatch};
 pub use event::{Event, Spot};
 pub use identity::{PieceId, Whereabouts};
 pub use in_play::need_identity;
 pub use knowledge::SecretMoves;
-pub use offers::{Move, Offer, Offers};
+pub use moves::Move;
+pub use offers::{Offer, Offers};
 pub use piece::Piece;
 pub use position::{Ending, Position};
 pub use random::Rng;
+pub use scratch::Scratch;
 pub use showing::need_face_down;
 pub use step::Step;
 pub use transfer::Facing;
@@ -37,7 +41,7 @@ pub use values::{Computed, Subject};
 pub use view::{Recall, SecretMovesView, View, Viewer};
 
 use crate::diagnostic::Diagnostic;
-use crate::spec::Spec;
+use crate::spec::{Spec, Zone};
 
 /// A position with all that its effects need.
 #[derive(Clone, Debug)]
@@ -49,6 +53,8 @@ pub struct Table {
     pub log: Option<Vec<Event>>,
     /// Set when chance is used or a piece comes into someone's sight.
     pub disclosed: bool,
+    /// The zone of each cell that is plain: see `unwatched`.
+    plain_cells: Arc<[Option<Zone>]>,
 }
 
 impl Table {
@@ -56,7 +62,8 @@ impl Table {
     pub fn new(spec: Arc<Spec>) -> Self {
         let mut position = Position::empty(&spec);
         position.knowledge = Some(Box::new(knowledge::Knowledge::new(&spec)));
-        let mut table = Self { spec, position, chance: Chance::quick(Rng::new(0, 0)), log: None, disclosed: false };
+        let (chance, plain_cells) = (Chance::quick(Rng::new(0, 0)), unwatched::plain_cells(&spec));
+        let mut table = Self { spec, position, chance, log: None, disclosed: false, plain_cells };
         table.lay_out();
         table
     }

@@ -1,60 +1,9 @@
-//! Moves, and the sets in which scripts offer them.
+//! The sets in which scripts offer moves.
 
-use super::{Fault, Scratch, bits};
+use super::{Fault, Move, Scratch, bits};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::limits::{self, ACTION_ARGS};
-use crate::spec::{Action, Atom, Cell, Direction, NONE, Spec, Value};
-
-/// An action with its arguments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Move {
-    pub action: Action,
-    pub arity: u8,
-    /// Zero past `arity`.
-    pub args: [i32; ACTION_ARGS],
-}
-
-impl Move {
-    #[inline]
-    pub const fn bare(action: Action) -> Self {
-        Self { action, arity: 0, args: [0; ACTION_ARGS] }
-    }
-
-    /// None for an argument that is left out.
-    #[inline(always)]
-    pub fn bits(&self, at: usize) -> i64 {
-        if at < self.arity.into() { self.args[at % ACTION_ARGS].into() } else { NONE }
-    }
-
-    /// The arguments as the action's handler gets them: those left out are none.
-    #[inline]
-    pub fn values(&self, spec: &Spec) -> [Value; ACTION_ARGS] {
-        let (action, mut values) = (spec.action(self.action), [Value::NOTHING; ACTION_ARGS]);
-        for (at, value) in values.iter_mut().enumerate().take(action.args.len()) {
-            *value = Value { ty: action.arg_type(at), bits: self.bits(at) };
-        }
-        values
-    }
-
-    /// The action and then each argument, in plain lower case.
-    pub fn words(&self, spec: &Spec) -> Vec<String> {
-        let action = spec.action(self.action);
-        let args = action.args.iter().zip(self.args).take(self.arity.into());
-        std::iter::once(action.name.clone()).chain(args.map(|(arg, bits)| spec.spell_arg(arg, bits.into()))).collect()
-    }
-
-    /// The cells that it names.
-    pub fn cells<'a>(&self, spec: &'a Spec) -> impl Iterator<Item = Cell> + use<'a> {
-        let args = spec.action(self.action).args.iter().zip(self.args).take(self.arity.into());
-        let is_cell =
-            |atom, bits: i32| atom == Atom::Cell || (atom == Atom::Target && spec.target_cell(bits.into()).is_some());
-        args.filter(move |(arg, bits)| is_cell(arg.atom, *bits)).map(|(_, bits)| Cell::at(bits as usize))
-    }
-
-    pub fn spelt(&self, spec: &Spec) -> String {
-        self.words(spec).join(" ")
-    }
-}
+use crate::spec::{Atom, Cell, Direction, Spec, Word};
 
 /// The moves that differ from `base` in one argument, which ranges over a set.
 #[derive(Clone, Copy, Debug)]
@@ -69,13 +18,15 @@ pub struct Offer {
     pub back: Option<Direction>,
     pub width: u8,
     pub set: u64,
+    /// A bit for each of [`Offers::tests`] that its moves have still to pass.
+    pub untried: u8,
     /// Set when the offers are closed.
     count: usize,
 }
 
 impl Offer {
     pub const fn single(base: Move) -> Self {
-        Self { base, open: None, narrowed_by: None, back: None, width: 1, set: 1, count: 0 }
+        Self { base, open: None, narrowed_by: None, back: None, width: 1, set: 1, untried: 0, count: 0 }
     }
 
     /// Lets one argument range over a set. A set of numbers holds 64 of them.
@@ -87,24 +38,49 @@ impl Offer {
 
     #[inline(always)]
     pub fn with(&self, member: usize, spec: &Spec) -> Move {
-        let open = self.open.map_or(usize::MAX, usize::from);
-        let mut args = std::array::from_fn(|at| self.base.args[at] + if at == open { member as i32 } else { 0 });
+        let mut made = self.base;
+        made.args[usize::from(self.open.unwrap_or(0)) % ACTION_ARGS] += member as i32;
         if let Some(from) = self.back.and_then(|back| spec.geometry.next(Cell::at(member), back)) {
-            args[0] = from.0.into();
+            made.args[0] = from.0.into();
         }
-        Move { args, ..self.base }
+        made
     }
 
     pub fn moves<'a>(&'a self, spec: &'a Spec, scratch: &'a Scratch) -> impl Iterator<Item = Move> {
         bits::members(scratch.words(&self.set, self.width.into())).map(|member| self.with(member, spec))
     }
 
-    /// True only if the two cannot share a move.
+    /// Offers of one shape vary in the same arguments.
     #[inline]
+    fn shape(&self) -> (Option<u8>, bool) {
+        (self.open, self.back.is_some())
+    }
+
+    /// True only if the two cannot share a move.
+    #[inline(always)]
     fn is_apart_from(&self, other: &Self) -> bool {
-        (self.base.action, self.base.arity) != (other.base.action, other.base.arity)
-            || ((self.open, self.back.is_some()) == (other.open, other.back.is_some())
-                && (self.back != other.back || self.base.args != other.base.args))
+        if (self.base.action, self.base.arity) != (other.base.action, other.base.arity) {
+            return true;
+        }
+        if self.shape() == other.shape() {
+            return self.back != other.back || self.base.args != other.base.args;
+        }
+        self.differs_where_both_are_fixed(other)
+    }
+
+    #[inline(never)]
+    fn differs_where_both_are_fixed(&self, other: &Self) -> bool {
+        let varies = |offer: &Self, at: usize| offer.open == Some(at as u8) || at == 0 && offer.back.is_some();
+        (0..ACTION_ARGS).any(|at| !varies(self, at) && !varies(other, at) && self.base.args[at] != other.base.args[at])
+    }
+
+    /// Two of one shape that share a move have the same digest, which is below 256.
+    #[inline]
+    fn digest(&self) -> usize {
+        let Move { action, args: [a, b, c, d], .. } = self.base;
+        let way: i64 = self.back.map_or(0, |way| way.0.into());
+        let [a, b, c, d] = [i64::from(a), b.into(), c.into(), d.into()];
+        (101 * i64::from(action.0) + a + 17 * b + 67 * c + 151 * d + 29 * way) as usize % 256
     }
 }
 
@@ -112,6 +88,10 @@ impl Offer {
 #[derive(Clone, Debug, Default)]
 pub struct Offers {
     pub list: Vec<Offer>,
+    /// The script's tests that are put off until a move is picked or counted. Until then, not all moves are legal.
+    pub tests: Vec<Word>,
+    /// How many more offers rhai would have made, only to narrow them to nothing. They count towards the limit.
+    unmade: usize,
     total: usize,
 }
 
@@ -119,63 +99,107 @@ impl Offers {
     #[inline]
     pub fn clear(&mut self) {
         self.list.clear();
-        self.total = 0;
+        self.tests.clear();
+        (self.total, self.unmade) = (0, 0);
     }
 
     /// Gives the copy in the list, since filling that in is quicker than copying a fresh offer.
     #[inline(always)]
     pub fn push(&mut self, offer: &Offer) -> Result<&mut Offer, Fault> {
-        if self.list.len() >= limits::OFFERS {
+        if self.list.len() + self.unmade >= limits::OFFERS {
             return Err(too_many_offers());
         }
         Ok(self.list.push_mut(*offer))
     }
 
-    /// Drops repeated moves, and counts the rest.
     #[inline(always)]
-    pub fn close(&mut self, spec: &Spec, scratch: &mut Scratch) -> Result<(), Fault> {
-        let shares_action = self.tally(scratch);
-        if self.total > limits::OFFERED_MOVES {
-            return Err(too_many_moves(self.total));
-        }
-        if shares_action && self.may_repeat() {
-            self.drop_repeats(spec, scratch);
-        }
-        Ok(())
+    pub fn leave_unmade(&mut self, offers: usize) -> Result<(), Fault> {
+        self.unmade += offers;
+        if self.list.len() + self.unmade > limits::OFFERS { Err(too_many_offers()) } else { Ok(()) }
     }
 
-    /// Also says whether two offers may be of one action.
+    /// Notes a test that the moves of some offers must pass. False if there is no bit left for it.
+    #[inline]
+    pub fn put_off(&mut self, test: Word, places: std::ops::Range<usize>) -> bool {
+        // An offer's tests are tried in the order written, so only the latest can be shared.
+        if self.tests.last() != Some(&test) {
+            if self.tests.len() == u8::BITS as usize {
+                return false;
+            }
+            self.tests.push(test);
+        }
+        self.list[places].iter_mut().for_each(|offer| offer.untried |= 1 << (self.tests.len() - 1));
+        true
+    }
+
+    /// Counts the moves. False if they must be tidied first.
     #[inline(always)]
-    fn tally(&mut self, scratch: &Scratch) -> bool {
+    pub fn tally(&mut self, scratch: &Scratch) -> bool {
+        if let [only] = &mut self.list[..] {
+            only.count = scratch.count(only.set, only.width.into());
+            self.total = only.count;
+            return true;
+        }
         let (mut total, mut actions, mut twice) = (0, 0u64, 0);
         for offer in &mut self.list {
-            offer.count = scratch.count(offer.set, offer.width.into());
+            offer.count =
+                if offer.open.is_some() { scratch.count(offer.set, offer.width.into()) } else { offer.set as usize };
             total += offer.count;
             let action = 1 << (offer.base.action.0 % 64);
             (twice, actions) = (twice | actions & action, actions | action);
         }
         self.total = total;
-        twice != 0
+        total <= limits::OFFERED_MOVES && (twice == 0 || !self.may_repeat())
     }
 
     /// False where no two offers can share a move, which is so in nearly every ruleset.
-    fn may_repeat(&mut self) -> bool {
-        if self.list.len() > 8 {
-            self.list.retain(|offer| offer.count > 0);
+    #[inline(never)]
+    fn may_repeat(&self) -> bool {
+        /// Past so many comparisons, dropping repeats is quicker than ruling them out.
+        const PATIENCE: usize = 20_000;
+        if let [a, b, rest @ ..] = &self.list[..]
+            && rest.len() <= 1
+            && a.is_apart_from(b)
+            && rest.first().is_none_or(|c| c.is_apart_from(a) && c.is_apart_from(b))
+        {
+            return false;
         }
-        let list = &self.list;
-        let rising = |pair: &[Offer]| pair[0].base < pair[1].base && pair[0].is_apart_from(&pair[1]);
-        let all_apart = || (1..list.len()).all(|at| list[..at].iter().all(|old| old.is_apart_from(&list[at])));
-        !((list.len() > 4 && list.windows(2).all(rising)) || (list.len() <= 64 && all_apart()))
+        let (mut digests, mut shapes, mut compared) = ([0; 4], [0u8; 64], 0);
+        for (at, offer) in self.list.iter().enumerate() {
+            if offer.count == 0 {
+                continue;
+            }
+            let (open, steps) = offer.shape();
+            let shape = 1 << (if steps { 5 } else { open.unwrap_or(4) % 8 });
+            let known = &mut shapes[(5 * offer.base.action.index() + usize::from(offer.base.arity)) % 64];
+            if *known & !shape != 0 || bits::contains(&digests, offer.digest()) {
+                compared += at;
+                if compared > PATIENCE || !self.list[..at].iter().all(|old| old.count == 0 || old.is_apart_from(offer))
+                {
+                    return true;
+                }
+            }
+            *known |= shape;
+            bits::insert(&mut digests, offer.digest());
+        }
+        false
     }
 
-    #[cold]
-    fn drop_repeats(&mut self, spec: &Spec, scratch: &mut Scratch) {
-        let mut seen = std::collections::HashSet::new();
+    /// Drops repeated moves, and counts the rest. No test may be pending.
+    pub fn tidy(&mut self, spec: &Spec, scratch: &mut Scratch) -> Result<(), Fault> {
+        if self.tally(scratch) {
+            return Ok(());
+        }
+        if self.total > limits::OFFERED_MOVES {
+            return Err(too_many_moves(self.total));
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
         for offer in &mut self.list {
             offer.set = scratch.filter(offer.set, offer.width.into(), |member| seen.insert(offer.with(member, spec)));
+            offer.count = scratch.count(offer.set, offer.width.into());
         }
-        self.tally(scratch);
+        self.total = seen.len();
+        Ok(())
     }
 
     #[inline]
@@ -186,16 +210,37 @@ impl Offers {
     /// One move, without listing the others. `n` is less than [`Self::count`].
     #[inline(always)]
     pub fn nth(&self, n: usize, spec: &Spec, scratch: &Scratch) -> Move {
+        let (index, member) = self.find(n, scratch);
+        self.list[index].with(member, spec)
+    }
+
+    /// Which offer holds that move, and which member of its set it is.
+    #[inline(always)]
+    pub fn find(&self, n: usize, scratch: &Scratch) -> (usize, usize) {
         // With no branch on `n`, which is random and so would be mispredicted.
         let (mut index, mut before, mut end) = (0, 0, 0);
-        for offer in &self.list {
+        for offer in &self.list[..self.list.len() - 1] {
             end += offer.count;
             index += usize::from(end <= n);
             before = std::hint::select_unpredictable(end <= n, end, before);
         }
         let offer = &self.list[index];
         let words = scratch.words(&offer.set, offer.width.into());
-        offer.with(if offer.open.is_some() { bits::nth(words, n - before) } else { 0 }, spec)
+        (index, if offer.open.is_some() { bits::nth(words, n - before) } else { 0 })
+    }
+
+    /// Gives each wide offer a set of its own, which [`Self::withdraw`] may change.
+    pub fn make_withdrawable(&mut self, scratch: &mut Scratch) {
+        for offer in &mut self.list {
+            offer.set = scratch.map(offer.set, offer.width.into(), |_, word| word);
+        }
+    }
+
+    /// Takes out one move, after the offers were counted.
+    pub fn withdraw(&mut self, (index, member): (usize, usize), scratch: &mut Scratch) {
+        let offer = &mut self.list[index];
+        offer.set = scratch.remove(offer.set, offer.width.into(), member);
+        (offer.count, self.total) = (offer.count - 1, self.total - 1);
     }
 
     pub fn moves<'a>(&'a self, spec: &'a Spec, scratch: &'a Scratch) -> impl Iterator<Item = Move> {

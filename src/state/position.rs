@@ -45,6 +45,8 @@ pub struct Position {
     tops: Vec<Piece>,
     /// The pieces under the top ones, lowest first.
     stacks: Vec<Vec<Piece>>,
+    /// The seats that have seen every piece that was ever laid on a cell.
+    least_seen: Seats,
     layout: Layout,
 }
 
@@ -56,6 +58,16 @@ struct Layout {
     kind_width: usize,
     by_kind: usize,
     loose_kinds: usize,
+}
+
+/// Like `clone_from`, and quicker where the two are of one length, as they nearly always are.
+#[inline(always)]
+pub(super) fn copy<T: Copy>(to: &mut Vec<T>, from: &[T]) {
+    if to.len() != from.len() {
+        from.clone_into(to);
+    } else if !from.is_empty() {
+        to.copy_from_slice(from);
+    }
 }
 
 impl Position {
@@ -79,6 +91,7 @@ impl Position {
             sets: vec![0; loose_kinds + zones * kind_width],
             tops: vec![Piece::ABSENT; cells],
             stacks: vec![Vec::new(); spec.geometry.stacks],
+            least_seen: spec.everyone(),
             layout: Layout { zones, kinds, width, kind_width, by_kind, loose_kinds },
         };
         for var in &spec.vars {
@@ -88,21 +101,24 @@ impl Position {
     }
 
     /// Copies all but what the seats know, reusing this position's memory.
+    #[inline]
     pub fn copy_untracked(&mut self, other: &Self) {
-        self.knowledge = None;
+        self.untrack();
         self.copy_table(other);
     }
 
     fn copy_table(&mut self, other: &Self) {
         (self.turn, self.playing, self.ending) = (other.turn, other.playing, other.ending);
-        (self.turns, self.layout) = (other.turns, other.layout);
-        self.scores.clone_from(&other.scores);
-        self.agenda.clone_from(&other.agenda);
-        self.vars.clone_from(&other.vars);
-        self.counts.clone_from(&other.counts);
-        self.sets.clone_from(&other.sets);
-        self.tops.clone_from(&other.tops);
-        self.stacks.clone_from(&other.stacks);
+        (self.turns, self.least_seen, self.layout) = (other.turns, other.least_seen, other.layout);
+        copy(&mut self.scores, &other.scores);
+        copy(&mut self.vars, &other.vars);
+        copy(&mut self.counts, &other.counts);
+        copy(&mut self.sets, &other.sets);
+        copy(&mut self.tops, &other.tops);
+        if self.agenda.len() + other.agenda.len() + other.stacks.len() > 0 {
+            self.agenda.clone_from(&other.agenda);
+            self.stacks.clone_from(&other.stacks);
+        }
         if other.in_play.is_some() || other.earlier.is_some() {
             self.in_play.clone_from(&other.in_play);
             self.earlier.clone_from(&other.earlier);
@@ -152,6 +168,40 @@ impl Position {
         self.counts[zone.index()] = self.counts[zone.index()].saturating_add_signed(change);
     }
 
+    #[inline(always)]
+    pub(super) fn add_to_heap(&mut self, zone: Zone, kind: Kind, count: u32) {
+        let layout = &self.layout;
+        self.counts[layout.zones + zone.index() * layout.kinds + kind.index()] += count;
+        self.counts[zone.index()] += count;
+        self.sets[layout.loose_kinds + zone.index() * layout.kind_width + kind.index() / 64] |= 1 << (kind.0 % 64);
+    }
+
+    /// The heap holds such a piece.
+    #[inline(always)]
+    pub(super) fn take_from_heap(&mut self, zone: Zone, kind: Kind) {
+        let layout = &self.layout;
+        let count = &mut self.counts[layout.zones + zone.index() * layout.kinds + kind.index()];
+        *count -= 1;
+        let last = u64::from(*count == 0) << (kind.0 % 64);
+        self.sets[layout.loose_kinds + zone.index() * layout.kind_width + kind.index() / 64] ^= last;
+        self.counts[zone.index()] = self.counts[zone.index()].saturating_sub(1);
+    }
+
+    /// Empties one heap into another.
+    #[inline]
+    pub(super) fn pour(&mut self, from: Zone, to: Zone) {
+        let layout = self.layout;
+        let [source, target] = [layout.zones + from.index() * layout.kinds, layout.zones + to.index() * layout.kinds];
+        self.counts[to.index()] += std::mem::take(&mut self.counts[from.index()]);
+        for index in 0..layout.kind_width {
+            let kinds = std::mem::take(&mut self.sets[layout.loose_kinds + from.index() * layout.kind_width + index]);
+            self.sets[layout.loose_kinds + to.index() * layout.kind_width + index] |= kinds;
+            for kind in bits::ones(kinds).map(|bit| 64 * index + bit) {
+                self.counts[target + kind] += std::mem::take(&mut self.counts[source + kind]);
+            }
+        }
+    }
+
     pub(super) fn clear_loose(&mut self, zone: Zone) {
         let layout = self.layout;
         self.counts[layout.zones + zone.index() * layout.kinds..][..layout.kinds].fill(0);
@@ -164,6 +214,42 @@ impl Position {
         let loose = bits::members(self.loose_kinds(zone)).map(|kind| (Kind::at(kind), counts[kind] as usize));
         let placed = spec.zone(zone).cells().flat_map(move |cell| self.pieces(spec, cell));
         loose.chain(placed.filter_map(|piece| Some((piece.kind()?, 1))))
+    }
+
+    /// Calls `visit` with each of [`Self::contents`], which is several times quicker for a heap.
+    #[inline(always)]
+    pub fn visit(&self, spec: &Spec, zone: Zone, mut visit: impl FnMut(Kind, usize)) {
+        let counts = self.loose(zone);
+        for kind in bits::members(self.loose_kinds(zone)) {
+            visit(Kind::at(kind), counts[kind] as usize);
+        }
+        for cell in spec.zone(zone).cells() {
+            self.pieces(spec, cell).filter_map(Piece::kind).for_each(|kind| visit(kind, 1));
+        }
+    }
+
+    /// How many pieces of a kind a zone holds.
+    #[inline(always)]
+    pub fn count_of(&self, spec: &Spec, zone: Zone, kind: Kind) -> usize {
+        let placed = if spec.zone(zone).span.is_empty() { 0 } else { self.count_placed(spec, zone, kind) };
+        self.loose(zone)[kind.index()] as usize + placed
+    }
+
+    #[inline(never)]
+    fn count_placed(&self, spec: &Spec, zone: Zone, kind: Kind) -> usize {
+        let zone = spec.zone(zone);
+        if zone.many || zone.form == Form::Stack {
+            return zone.cells().flat_map(|cell| self.pieces(spec, cell)).filter(|it| it.kind() == Some(kind)).count();
+        }
+        zone.mask.iter().enumerate().map(|(at, mask)| (mask & self.of_kind(kind, at)).count_ones() as usize).sum()
+    }
+
+    /// Whether each of a zone's pieces lies alone on its cell, seen by all.
+    #[inline]
+    pub(super) fn lies_open(&self, spec: &Spec, zone: Zone) -> bool {
+        let (tops, seats) = (&self.tops[spec.zone(zone).span.clone()], spec.everyone());
+        !spec.zone(zone).many && self.least_seen == seats
+            || tops.iter().filter(|top| top.seen == seats).count() == self.size(zone)
     }
 
     /// Word `index` of the set of occupied cells.
@@ -213,7 +299,7 @@ impl Position {
         let (word, bit, layout) = (cell.index() / 64, cell.index() % 64, &self.layout);
         let mut set = |at: usize| {
             let word = &mut self.sets[at + word];
-            *word = *word & !(1 << bit) | u64::from(on) << bit;
+            *word = if on { *word | 1 << bit } else { *word & !(1 << bit) };
         };
         set(0);
         if let Some(owner) = piece.owner() {
@@ -240,10 +326,38 @@ impl Position {
         }
     }
 
+    /// Lays a piece on an empty cell that holds only one. Everyone sees it, or it comes from another cell.
+    #[inline(always)]
+    pub(super) fn occupy(&mut self, cell: Cell, zone: Zone, piece: Piece) {
+        self.tops[cell.index()] = piece;
+        self.counts[zone.index()] += 1;
+        self.mark(cell, piece, true);
+    }
+
+    /// Takes the only piece off such a cell.
+    #[inline(always)]
+    pub(super) fn vacate(&mut self, cell: Cell, zone: Zone, piece: Piece) {
+        self.tops[cell.index()] = Piece::ABSENT;
+        self.counts[zone.index()] -= 1;
+        self.mark(cell, piece, false);
+    }
+
+    /// Gives the only piece on a cell to a seat.
+    #[inline(always)]
+    pub(super) fn change_owner(&mut self, cell: Cell, piece: Piece, owner: Seat) {
+        let (word, bit, width) = (cell.index() / 64, 1 << (cell.index() % 64), self.layout.width);
+        self.tops[cell.index()] = piece.owned_by(Some(owner));
+        if let Some(old) = piece.owner() {
+            self.sets[(1 + old.index()) * width + word] &= !bit;
+        }
+        self.sets[(1 + owner.index()) * width + word] |= bit;
+    }
+
     /// Lays a piece on a cell, which must be empty or hold many.
     #[inline(always)]
     pub(super) fn push(&mut self, spec: &Spec, cell: Cell, piece: Piece) {
         let place = &spec.geometry.cells[cell.index()];
+        self.least_seen = self.least_seen & piece.seen;
         let covered = std::mem::replace(&mut self.tops[cell.index()], piece);
         if let Some(stack) = place.stack.filter(|_| covered.is_present()) {
             self.stacks[usize::from(stack)].push(covered);
@@ -272,6 +386,7 @@ impl Position {
         let under = spec.geometry.cells[cell.index()].stack.map(|stack| &mut self.stacks[usize::from(stack)]);
         let slot = under.and_then(|under| under.get_mut(level)).unwrap_or(&mut self.tops[cell.index()]);
         let old = std::mem::replace(slot, piece);
+        self.least_seen = self.least_seen & piece.seen;
         self.refresh(spec, cell, old);
         if spec.zone(spec.zone_of(cell)).form != Form::Stack {
             self.mark(cell, piece, true);

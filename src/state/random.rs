@@ -9,6 +9,7 @@ use crate::diagnostic::Diagnostic;
 pub struct Rng(Pcg32);
 
 /// SplitMix64's finaliser: neighbouring seeds must not give related streams.
+#[inline]
 pub(super) const fn scramble(mut x: u64) -> u64 {
     x = x.wrapping_add(0x9e37_79b9_7f4a_7c15);
     x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -18,6 +19,7 @@ pub(super) const fn scramble(mut x: u64) -> u64 {
 
 impl Rng {
     /// One of a seed's independent streams.
+    #[inline]
     pub fn new(seed: u64, stream: u64) -> Self {
         let state = scramble(scramble(seed) ^ stream);
         Self(Pcg32::new(state, scramble(state)))
@@ -36,7 +38,7 @@ impl Rng {
     }
 
     /// Uniform in `0..bound`, by Lemire's method; 0 if `bound` is 0.
-    #[inline]
+    #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {
         let bound = bound as u32;
         loop {

@@ -230,17 +230,22 @@ impl Table {
     }
 
     /// Rolls a die or draws a lot, in sight of these seats.
-    #[inline]
+    #[inline(always)]
     pub fn roll(&mut self, lot: Lot, to: Seats) -> i64 {
         let spec = &self.spec.lots[lot.index()];
         let value = if spec.atom == Atom::Seat {
-            let playing: SmallVec<[i64; 16]> = self.position.playing.iter().map(|seat| seat.0.into()).collect();
-            self.chance.roll(&self.spec, lot, &playing, to)
+            self.draw_seat(lot, to)
         } else {
             self.chance.roll(&self.spec, lot, &spec.faces, to)
         };
         self.disclosed = true;
         self.tell(|| Event::Rolled { lot, value: Some(value), to });
         value
+    }
+
+    #[inline(never)]
+    fn draw_seat(&mut self, lot: Lot, to: Seats) -> i64 {
+        let playing: SmallVec<[i64; 16]> = self.position.playing.iter().map(|seat| seat.0.into()).collect();
+        self.chance.roll(&self.spec, lot, &playing, to)
     }
 }

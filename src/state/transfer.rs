@@ -130,8 +130,13 @@ impl Table {
 
     /// Brings a new piece into the game. Everyone sees it on its way: a kind that came from nowhere
     /// unseen would be a secret that no seat could reason about.
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, kind: Kind, owner: Option<Seat>, to: Spot) -> Result<(), Fault> {
+        self.put_unwatched(kind, owner, to).map_or_else(|| self.put_anywhere(kind, owner, to), Ok)
+    }
+
+    #[inline(never)]
+    fn put_anywhere(&mut self, kind: Kind, owner: Option<Seat>, to: Spot) -> Result<(), Fault> {
         let (to, everyone) = (self.landing(to)?, self.spec.everyone());
         let zone = to.zone(&self.spec);
         if self.position.size(zone) >= limits::PIECES {
@@ -142,8 +147,16 @@ impl Table {
     }
 
     /// Moves a piece of a chosen kind: out of a heap, or the first or topmost such piece.
-    #[inline]
+    #[inline(always)]
     pub fn send_kind(&mut self, from: Spot, kind: Kind, to: Spot, facing: Facing) -> Result<(), Fault> {
+        if facing == Facing::Usual && self.send_kind_unwatched(from, kind, to).is_some() {
+            return Ok(());
+        }
+        self.send_any_kind(from, kind, to, facing)
+    }
+
+    #[inline(never)]
+    fn send_any_kind(&mut self, from: Spot, kind: Kind, to: Spot, facing: Facing) -> Result<(), Fault> {
         let zone = from.zone(&self.spec);
         if self.spec.zone(zone).form != Form::Heap {
             return self.send_placed_kind(from, kind, to, facing);
@@ -199,8 +212,18 @@ impl Table {
     }
 
     /// Moves the top piece of a cell. Its kind stays open only if it is shuffled and stays in its zone.
-    #[inline]
+    #[inline(always)]
     pub fn send_top(&mut self, cell: Cell, to: Spot, facing: Facing) -> Result<Option<Kind>, Fault> {
+        if facing == Facing::Usual
+            && let Some(kind) = self.send_top_unwatched(cell, to)
+        {
+            return Ok(Some(kind));
+        }
+        self.send_any_top(cell, to, facing)
+    }
+
+    #[inline(never)]
+    fn send_any_top(&mut self, cell: Cell, to: Spot, facing: Facing) -> Result<Option<Kind>, Fault> {
         let level = self.top_level(cell)?;
         self.send_level(cell, level, to, facing)
     }
@@ -244,6 +267,11 @@ impl Table {
     /// Moves the top piece of an ordered pile, or a random one of a heap.
     #[inline]
     pub fn draw(&mut self, from: Zone, to: Spot) -> Result<Kind, Fault> {
+        self.draw_unwatched(from, to).map_or_else(|| self.draw_from_any(from, to), Ok)
+    }
+
+    #[inline(never)]
+    fn draw_from_any(&mut self, from: Zone, to: Spot) -> Result<Kind, Fault> {
         let zone = self.spec.zone(from);
         if self.position.size(from) == 0 {
             fault!("{} is empty, so nothing can be drawn from it", zone.title;
@@ -293,7 +321,13 @@ impl Table {
     }
 
     /// Moves all that a zone holds. It takes no chance from a heap, or into one.
+    #[inline]
     pub fn send_all(&mut self, from: Zone, to: Spot) -> Result<(), Fault> {
+        self.send_all_unwatched(from, to).map_or_else(|| self.send_all_of_any(from, to), Ok)
+    }
+
+    #[inline(never)]
+    fn send_all_of_any(&mut self, from: Zone, to: Spot) -> Result<(), Fault> {
         let target = to.zone(&self.spec);
         if target == from {
             fault!("{} cannot be sent to itself", self.spec.zone(from).title);
@@ -315,13 +349,7 @@ impl Table {
         }
         for index in 0..self.position.loose_kinds(from).len() {
             for kind in bits::ones(self.position.loose_kinds(from)[index]).map(|bit| Kind::at(index * 64 + bit)) {
-                let count = self.position.loose(from)[kind.index()];
-                if into_heap && !self.position.is_tracked() {
-                    self.position.adjust_heap(from, kind, -(count as i32));
-                    self.position.adjust_heap(target, kind, count as i32);
-                    continue;
-                }
-                for _ in 0..count {
+                for _ in 0..self.position.loose(from)[kind.index()] {
                     let to = self.landing(to)?;
                     self.send_loose(from, kind, to, Facing::Usual);
                 }
@@ -370,12 +398,10 @@ impl Table {
     }
 
     /// Changes who owns the top piece of a cell.
-    #[inline]
+    #[inline(always)]
     pub fn give(&mut self, cell: Cell, owner: Seat) -> Result<(), Fault> {
-        self.give_level(cell, self.top_level(cell)?, owner)
+        self.give_unwatched(cell, owner).map_or_else(|| self.give_level(cell, self.top_level(cell)?, owner), Ok)
     }
-
-    #[inline]
     pub fn give_level(&mut self, cell: Cell, level: usize, owner: Seat) -> Result<(), Fault> {
         let zone = self.spec.zone(self.spec.zone_of(cell));
         if zone.seat.is_some_and(|seat| seat != owner) {

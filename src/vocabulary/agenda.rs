@@ -22,6 +22,14 @@ pub struct Acting {
     pub triggered: Vec<Step>,
 }
 
+impl Acting {
+    #[inline(never)]
+    pub fn clear(&mut self) {
+        self.queued.clear();
+        self.triggered.clear();
+    }
+}
+
 /// Adds a builtin once for each number of further arguments, which `$call` gets as a slice.
 macro_rules! with_arguments {
     ($vocabulary:expr, $named:ident, $usage:literal, $doc:literal, |$c:ident $(, $arg:ident: $ty:ty)*| $call:expr; $([$($more:ident),*])*) => {{

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::body::Lean;
 use super::cells::{self, Area};
 use super::values::{Cells, Kinds, Pieces};
 use super::{Context, Mark, Vocabulary, pieces, zones};
@@ -33,7 +34,7 @@ fn of_kinds(vocabulary: &mut Vocabulary, c: &mut Context, attribute: &Attribute)
     let own = values.clone();
     let get = move |_: &mut C, kind: Kind| Ok(own[kind.index()]);
     let doc = "An attribute. A kind without it has `false`, 0, `none` or an empty list.";
-    vocabulary.add(Mark::Fixed, "kind.ATTRIBUTE", doc, get).typed(&[Ty::KIND], attribute.ty);
+    vocabulary.add(Mark::Fixed, "kind.ATTRIBUTE", doc, Lean(get)).typed(&[Ty::KIND], attribute.ty).sure();
     super::costs::gathered(vocabulary, attribute);
     let Some(atom) = attribute.ty.item() else { return };
 
@@ -58,15 +59,18 @@ fn of_kinds(vocabulary: &mut Vocabulary, c: &mut Context, attribute: &Attribute)
     if attribute.ty == Ty::BOOLEAN {
         let having = having.clone();
         let doc = "Those of these kinds for which it is true.";
-        vocabulary.add(Mark::Fixed, "kinds.ATTRIBUTE", doc, move |c: &mut C, among| having(c, among, 1));
+        vocabulary.add(Mark::Fixed, "kinds.ATTRIBUTE", doc, move |c: &mut C, among| having(c, among, 1)).sure();
     }
     let doc = "Those of these kinds that have that value, or list it.";
-    vocabulary.add(Mark::Fixed, "kinds.ATTRIBUTE(value)", doc, having).typed(&[kinds, Ty::Optional(atom)], kinds);
+    vocabulary
+        .add(Mark::Fixed, "kinds.ATTRIBUTE(value)", doc, having)
+        .typed(&[kinds, Ty::Optional(atom)], kinds)
+        .sure();
     if attribute.ty == Ty::NUMBER {
         let own = values.clone();
         let of_pieces = move |c: &mut C, among: Pieces| {
             let mut total = Some(0i64);
-            for id in bits::members(&pieces::copied(c, among)) {
+            for id in bits::members(c.scratch.words(&among.0, c.piece_width)) {
                 let kind = pieces::kind(c, PieceId(id as u8))?;
                 total = total.and_then(|total| total.checked_add(own[kind.index()]));
             }
@@ -80,10 +84,11 @@ fn of_kinds(vocabulary: &mut Vocabulary, c: &mut Context, attribute: &Attribute)
         );
         let total = move |c: &mut C, zone: Zone| {
             c.spend(zones::placed(c, zone))?;
-            let add = |total: i64, (kind, count): (Kind, usize)| {
-                total.checked_add(values[kind.index()].checked_mul(count as i64)?)
-            };
-            let total = c.table.position.contents(c.spec(), zone).try_fold(0, add).filter(|&total| total != NONE);
+            let mut total = 0;
+            c.table
+                .position
+                .visit(c.spec(), zone, |kind, count| total += i128::from(values[kind.index()]) * count as i128);
+            let total = i64::try_from(total).ok().filter(|&total| total != NONE);
             total.ok_or_else(|| Fault::new("this sum is too large"))
         };
         vocabulary.add(Mark::Pure, "zone.ATTRIBUTE", "The sum of a number over the zone's pieces.", total);
@@ -104,7 +109,7 @@ fn of_pieces(vocabulary: &mut Vocabulary, index: usize, ty: Ty) {
 
     let (many, doc) = (Ty::One(Atom::Pieces), "The state of a piece in play.");
     let get = move |c: &mut C, id| Ok(c.table.position.state_of(c.spec(), id, index));
-    vocabulary.add(Mark::Pure, "piece.STATE", doc, get).typed(&[Ty::PIECE], ty);
+    vocabulary.add(Mark::Pure, "piece.STATE", doc, Lean(get)).typed(&[Ty::PIECE], ty).sure();
     let set = move |c: &mut C, id, value: i64| c.table.set_state_of(id, index, value);
     let doc = "Changes it; `+=` works too. A piece that has left play stays as it was.";
     vocabulary.add(Mark::Effect, "piece.STATE = value", doc, set).typed(&[Ty::PIECE, ty], Ty::Nothing);

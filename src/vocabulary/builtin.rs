@@ -1,12 +1,13 @@
-//! The table of functions that scripts may call. From one Rust function come its signature, its call from rhai and its compiled call.
+//! The table of functions that scripts may call.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
+use super::body::Body;
 use super::preconditions::Precondition;
-use super::values::Typed;
+
 use super::{Context, Operand, Role};
-use crate::spec::{NONE, Spec, Ty, Value};
+use crate::spec::{Spec, Ty, Value};
 use crate::state::Fault;
 
 /// What a function does, which decides where it may be called.
@@ -60,6 +61,42 @@ pub enum Named {
     Part,
 }
 
+/// The builtins that the compiler knows, to rearrange them or to fuse them with their neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    Me,
+    Not,
+    Less,
+    AtMost,
+    More,
+    AtLeast,
+    Union,
+    Common,
+    Without,
+    Contains,
+    Meets,
+    Count,
+    IsEmpty,
+    /// Given a zone, it does what its namesake does for the zone's cells.
+    Area,
+    Offer,
+    Only,
+    Except,
+    /// Only people hear from it. Compiled code runs when nobody listens, so it leaves the call out.
+    ForPeople,
+}
+
+/// When a builtin can neither fail nor take more than a few steps, so that its call can be moved or left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sure {
+    Never,
+    Always,
+    /// Given a hand or a bag in first place.
+    OfHeap,
+    /// Given a zone with cells there.
+    OfCells,
+}
+
 type Call = Box<dyn Fn(&mut Context, &[Value]) -> Result<i64, Fault> + Send + Sync>;
 type Compile = Box<dyn Fn(Ty, Vec<Operand>) -> Option<Operand> + Send + Sync>;
 
@@ -83,6 +120,10 @@ pub struct Builtin {
     pub ends_game: bool,
     /// What its first word names.
     pub names: Option<Named>,
+    pub op: Option<Op>,
+    pub sure: Sure,
+    /// It may run a function of the script.
+    pub calls_back: bool,
     precondition: Option<Precondition>,
     call: Call,
     compile: Compile,
@@ -131,6 +172,26 @@ impl Builtin {
 
     pub(super) fn naming(&mut self, names: Named) -> &mut Self {
         self.names = Some(names);
+        self.calls_back = matches!(names, Named::Offering | Named::Test | Named::Gauge);
+        self
+    }
+
+    pub(super) fn calling_back(&mut self) -> &mut Self {
+        self.calls_back = true;
+        self
+    }
+
+    pub(super) fn op(&mut self, op: Op) -> &mut Self {
+        self.op = Some(op);
+        self
+    }
+
+    pub(super) fn sure(&mut self) -> &mut Self {
+        self.sure_of(Sure::Always)
+    }
+
+    pub(super) fn sure_of(&mut self, sure: Sure) -> &mut Self {
+        self.sure = sure;
         self
     }
 
@@ -147,13 +208,6 @@ impl Builtin {
         let usual = std::mem::replace(&mut self.compile, Box::new(|_, _| None));
         self.compile = Box::new(move |ty, args| shortcut(ty, args).map_or_else(|args| usual(ty, args), Some));
         self
-    }
-
-    /// Marks a builtin that only people hear from. Compiled code runs when nobody listens, so it skips the call.
-    pub(super) fn for_people(&mut self) -> &mut Self {
-        self.shortcut(
-            |ty, args| if args.iter().any(Operand::is_code) { Err(args) } else { Ok(Operand::constant(ty, NONE)) },
-        )
     }
 
     /// Why the builtin cannot be called here, if it cannot.
@@ -186,52 +240,6 @@ impl Builtin {
         Some(Fault::new(format!("{name} {what}, which cannot be done {here}")).help(help))
     }
 }
-
-/// A Rust function that can be a builtin.
-pub(super) trait Body<Signature>: Clone + Send + Sync + 'static {
-    fn params() -> Vec<Ty>;
-    fn result() -> Ty;
-    fn call(&self, context: &mut Context, args: &[Value]) -> Result<i64, Fault>;
-    fn compile(self, ty: Ty, args: Vec<Operand>) -> Option<Operand>;
-}
-
-macro_rules! body {
-    ($($arg:ident: $Arg:ident),*) => {
-        impl<F, R: Typed, $($Arg: Typed),*> Body<(R, $($Arg),*)> for F
-        where
-            F: Fn(&mut Context, $($Arg),*) -> Result<R, Fault> + Clone + Send + Sync + 'static,
-        {
-            fn params() -> Vec<Ty> {
-                vec![$($Arg::TY),*]
-            }
-
-            fn result() -> Ty {
-                R::TY
-            }
-
-            fn call(&self, context: &mut Context, args: &[Value]) -> Result<i64, Fault> {
-                let [$($arg),*] = args else { return Err(Fault::new("wrong number of arguments")) };
-                self(context, $($Arg::unpack($arg.bits, $arg.ty)),*).map(R::pack)
-            }
-
-            fn compile(self, ty: Ty, args: Vec<Operand>) -> Option<Operand> {
-                let [$($arg),*] = <[Operand; _]>::try_from(args).ok()?;
-                Some(Operand::code(ty, move |context| {
-                    // `g` carries nothing, and is always a constant.
-                    $(let $arg = $Arg::unpack(if matches!($Arg::TY, Ty::GAME) { 0 } else { $arg.run(context)? }, $arg.ty);)*
-                    self(context, $($arg),*).map(R::pack).map_err(|fault| context.bail(fault))
-                }))
-            }
-        }
-    };
-}
-
-body!(a: A);
-body!(a: A, b: B);
-body!(a: A, b: B, c: C);
-body!(a: A, b: B, c: C, d: D);
-body!(a: A, b: B, c: C, d: D, e: E);
-body!(a: A, b: B, c: C, d: D, e: E, f: G);
 
 #[derive(Default)]
 pub struct Vocabulary {
@@ -304,6 +312,9 @@ impl Vocabulary {
             is_newer,
             ends_game: false,
             names: None,
+            op: None,
+            sure: Sure::Never,
+            calls_back: false,
             precondition: None,
             call,
             compile,
@@ -325,10 +336,10 @@ fn rhai_name(usage: &str) -> (&'static str, &str) {
     }
 }
 
-/// Adds builtins, each written as `Mark "usage", "doc", function;`, perhaps with `=> method()` for the new builtin.
+/// Adds builtins, each written as `Mark "usage", "doc", function;`, with any `=> method()` for the new builtin.
 macro_rules! builtins {
-    ($table:expr; $($mark:ident $usage:literal, $doc:literal, $body:expr $(=> $method:ident($($arg:expr),*))?;)*) => {
-        $($table.add(super::Mark::$mark, $usage, $doc, $body)$(.$method($($arg),*))?;)*
+    ($table:expr; $($mark:ident $usage:literal, $doc:literal, $body:expr $(=> $method:ident($($arg:expr),*))*;)*) => {
+        $($table.add(super::Mark::$mark, $usage, $doc, $body)$(.$method($($arg),*))*;)*
     };
 }
 pub(super) use builtins;

@@ -1,6 +1,7 @@
 //! The pieces on cells: finding, moving and turning them.
 
-use super::builtin::builtins;
+use super::body::Lean;
+use super::builtin::{Op, Sure, builtins};
 use super::preconditions::has_cells;
 use super::values::{Cells, Kinds, Typed};
 use super::zones::{self, Destination};
@@ -12,16 +13,20 @@ type C = Context;
 
 /// A zone or a set of cells, where the manual says `area`.
 pub trait Area: Typed {
+    /// When [`Self::within`] cannot fail.
+    const SURE: Sure;
     /// Its cells that are also in a set given word by word.
     fn within(self, c: &mut C, other: impl Fn(&Position, usize) -> u64) -> Result<Cells, Fault>;
 }
 
 impl Area for Zone {
-    #[inline]
+    const SURE: Sure = Sure::OfCells;
+
+    #[inline(always)]
     fn within(self, c: &mut C, other: impl Fn(&Position, usize) -> u64) -> Result<Cells, Fault> {
         let (zone, position) = (c.table.spec.zone(self), &c.table.position);
         need_cells(zone)?;
-        Ok(Cells(c.scratch.build(c.width, |index| zone.mask[index] & other(position, index))))
+        Ok(Cells(c.scratch.build(c.width, move |index| zone.mask[index] & other(position, index))))
     }
 }
 
@@ -34,26 +39,29 @@ pub fn need_cells(zone: &ZoneSpec) -> Result<(), Fault> {
 }
 
 impl Area for Cells {
-    #[inline]
+    const SURE: Sure = Sure::Always;
+
+    #[inline(always)]
     fn within(self, c: &mut C, other: impl Fn(&Position, usize) -> u64) -> Result<Cells, Fault> {
-        Ok(Self(c.scratch.map(self.0, c.width, |index, word| word & other(&c.table.position, index))))
+        let position = &c.table.position;
+        Ok(Self(c.scratch.map(self.0, c.width, move |index, word| word & other(position, index))))
     }
 }
 
 pub fn add(vocabulary: &mut Vocabulary) {
     vocabulary.topic("Finding pieces on cells");
     builtins! { vocabulary;
-        Fixed "zone.cells", "All its cells.", |c: &mut C, zone: Zone| zone.within(c, |_, _| u64::MAX) => needs(has_cells());
+        Fixed "zone.cells", "All its cells.", |c: &mut C, zone: Zone| zone.within(c, |_, _| u64::MAX) => sure_of(Sure::OfCells) => needs(has_cells());
     }
     vocabulary.on_cells(finding::<Zone>);
     finding::<Cells>(vocabulary);
     builtins! { vocabulary;
-        Pure "cell.occupied", "Whether a piece lies on it.", |c: &mut C, cell| Ok(c.table.position.top(cell).is_some());
-        Pure "cell.is_empty", "Whether none does.", |c: &mut C, cell| Ok(c.table.position.top(cell).is_none());
-        Pure "cell.kind", "The kind of its top piece.", kind;
+        Pure "cell.occupied", "Whether a piece lies on it.", Lean(|c: &mut C, cell| Ok(c.table.position.top(cell).is_some())) => sure();
+        Pure "cell.is_empty", "Whether none does.", Lean(|c: &mut C, cell| Ok(c.table.position.top(cell).is_none())) => sure();
+        Pure "cell.kind", "The kind of its top piece.", Lean(kind);
         Pure "zone[cell]", "The same.", |c: &mut C, _: Zone, cell| kind(c, cell);
-        Pure "cell.owner", "Who owns its top piece.", |c: &mut C, cell| Ok(c.table.position.top(cell).and_then(Piece::owner));
-        Pure "cell.count", "How many pieces lie on it.", |c: &mut C, cell| Ok(c.table.position.height(c.spec(), cell));
+        Pure "cell.owner", "Who owns its top piece.", Lean(|c: &mut C, cell| Ok(c.table.position.top(cell).and_then(Piece::owner))) => sure();
+        Pure "cell.count", "How many pieces lie on it.", |c: &mut C, cell| Ok(c.table.position.height(c.spec(), cell)) => sure();
         Pure "cell.is_face_up", "Whether it holds a piece that everyone sees.", |c: &mut C, cell| Ok(is_face_up(c, cell));
         Pure "cells.pieces", "How many pieces lie on these cells.", |c: &mut C, cells: Cells| {
             c.spend(c.scratch.count(cells.0, c.width))?;
@@ -78,7 +86,7 @@ pub fn add(vocabulary: &mut Vocabulary) {
         Effect "cells.put(kind, seat)", "The same, owned by a seat.", |c: &mut C, cells: Cells, kind, seat| {
             c.each_cell(cells.0, |c, cell| put_owned(c, cell, kind, seat))
         };
-        Effect "cells.put(kind, seat)", "", put_owned;
+        Effect "cells.put(kind, seat)", "", Lean(|c: &mut C, cell, kind, seat| put_owned(c, cell, kind, seat));
         Effect "cells.remove()", "Puts each cell's top piece back in the box.",
             |c: &mut C, cells| send_each(c, cells, c.spec().the_box());
         Effect "cells.promote(kind)", "Swaps each top piece for a new one from the box, with the same owner.",
@@ -102,13 +110,13 @@ pub fn add(vocabulary: &mut Vocabulary) {
 fn finding<A: Area>(vocabulary: &mut Vocabulary) {
     builtins! { vocabulary;
         Pure "area.empty", "The empty cells of a zone, or of a set of cells.",
-            |c: &mut C, area: A| area.within(c, |position, at| !position.occupied(at));
-        Pure "area.occupied", "The others.", |c: &mut C, area: A| area.within(c, Position::occupied);
+            Lean(|c: &mut C, area: A| area.within(c, move |position, at| !position.occupied(at))) => sure_of(A::SURE) => op(Op::Area);
+        Pure "area.occupied", "The others.", Lean(|c: &mut C, area: A| area.within(c, Position::occupied)) => sure_of(A::SURE) => op(Op::Area);
         Pure "area.of(seats)", "The cells with a piece of this seat, or of any of these.",
-            |c: &mut C, area: A, seat| area.within(c, |position, at| position.of_seat(seat, at));
-        Pure "area.of(seats)", "", |c: &mut C, area: A, seats| area.within(c, |position, at| of_seats(position, seats, at));
+            Lean(|c: &mut C, area: A, seat| area.within(c, move |position, at| position.of_seat(seat, at))) => sure_of(A::SURE) => op(Op::Area);
+        Pure "area.of(seats)", "", |c: &mut C, area: A, seats| area.within(c, move |position, at| of_seats(position, seats, at));
         Pure "area.of(kinds)", "The cells with a piece of this kind, or of any of these. A shuffled piece has no kind until it is looked at.",
-            |c: &mut C, area: A, kind| area.within(c, |position, at| position.of_kind(kind, at));
+            Lean(|c: &mut C, area: A, kind| area.within(c, move |position, at| position.of_kind(kind, at))) => sure_of(A::SURE) => op(Op::Area);
         Pure "area.of(kinds)", "", of_kinds::<A>;
         Pure "area.prey(seat, kind)", "The cells with another seat's piece that `kind` captures, according to `fn captures`.", prey::<A>;
         Pure "area.face_up", "The cells whose top piece everyone sees.", |c: &mut C, area: A| facing(c, area, true);
@@ -119,7 +127,7 @@ fn finding<A: Area>(vocabulary: &mut Vocabulary) {
 fn moving<P: Destination>(vocabulary: &mut Vocabulary) {
     builtins! { vocabulary;
         Effect "cells.send(place)", "Moves the top piece of a cell, or of each of a set, to a zone or a cell.",
-            |c: &mut C, cell, to: P| c.table.send_top(cell, to.spot(), Facing::Usual).map(drop);
+            Lean(|c: &mut C, cell, to: P| c.table.send_top(cell, to.spot(), Facing::Usual).map(drop));
         Effect "cells.send(place)", "", send_each::<P>;
         Effect "cell.send(kind, place)", "Moves its topmost piece of that kind.",
             |c: &mut C, cell, kind, to: P| zones::send(c, Spot::Cell(cell), kind, to.spot(), Facing::Usual);
@@ -132,7 +140,7 @@ fn moving<P: Destination>(vocabulary: &mut Vocabulary) {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn kind(c: &mut C, cell: Cell) -> Result<Option<Kind>, Fault> {
     match c.table.position.top(cell) {
         Some(piece) if piece.is_undecided() => {
@@ -158,7 +166,7 @@ fn of_kinds<A: Area>(c: &mut C, area: A, kinds: Kinds) -> Result<Cells, Fault> {
     let words = few.get_mut(..c.kind_width).unwrap_or_else(|| many.insert(vec![0; c.kind_width]));
     words.iter_mut().enumerate().for_each(|(at, word)| *word = c.scratch.word(kinds.0, c.kind_width, at));
     c.spend(c.spec().kinds.len() * c.width / 64)?;
-    area.within(c, |position, at| {
+    area.within(c, move |position, at| {
         bits::members(words).fold(0, |cells, kind| cells | position.of_kind(Kind::at(kind), at))
     })
 }
@@ -203,11 +211,19 @@ fn turn_up(c: &mut C, cells: Cells, seats: Seats) -> Result<(), Fault> {
     c.each_cell(cells.0, |c, cell| c.table.top_level(cell).map(|level| _ = c.table.turn_up(cell, level, seats)))
 }
 
-#[inline]
+#[inline(always)]
 fn put_owned(c: &mut C, cell: Cell, kind: Kind, seat: Seat) -> Result<(), Fault> {
-    if c.is_strict && c.spec().zone(c.spec().zone_of(cell)).seat.is_some_and(|own| own != seat) {
+    if c.is_strict {
+        check_owner(c, cell, seat)?;
+    }
+    c.table.put(kind, Some(seat), Spot::Cell(cell))
+}
+
+#[cold]
+fn check_owner(c: &C, cell: Cell, seat: Seat) -> Result<(), Fault> {
+    if c.spec().zone(c.spec().zone_of(cell)).seat.is_some_and(|own| own != seat) {
         let (zone, name) = (&c.spec().zone(c.spec().zone_of(cell)).title, c.spec().seat_name(seat));
         c.slip(format!("all that lies in {zone} belongs to that seat, so this is not {name}'s"), "use a shared zone")?;
     }
-    c.table.put(kind, Some(seat), Spot::Cell(cell))
+    Ok(())
 }

@@ -1,13 +1,13 @@
 //! The pieces that compiled scripts are made of.
 
 use super::Context;
-use crate::spec::Ty;
+use crate::spec::{Seat, Ty};
 
 /// How many variables all compiled functions of a ruleset have together.
-pub const REGISTERS: usize = 1024;
+pub const REGISTERS: usize = 2048;
 /// Always 0, so that a constant is this register plus a number.
 const ZERO: usize = 0;
-pub(super) const ME: usize = 1;
+const ME: usize = 1;
 
 /// Compiled code is unwinding, for the reason in [`Machine::signal`].
 #[derive(Clone, Copy, Debug)]
@@ -50,30 +50,82 @@ impl Default for Machine {
     }
 }
 
-type Code = Box<dyn Fn(&mut Context) -> Result<i64, Stop> + Send + Sync>;
+type Code = dyn Fn(&mut Context) -> Result<i64, Stop> + Send + Sync;
 
-/// A compiled expression: a closure, or without a call, a register plus a number.
-pub struct Operand {
-    code: Option<Code>,
+/// A register plus a number, or the var in that slot of the position. It takes no call to read.
+#[derive(Clone, Copy)]
+pub struct Leaf {
     register: u16,
     plus: i64,
+    is_var: bool,
+}
+
+impl Leaf {
+    #[inline(always)]
+    pub fn get(&self, context: &Context) -> i64 {
+        let sum = context.machine.registers[usize::from(self.register) % REGISTERS].wrapping_add(self.plus);
+        if self.is_var { context.table.position.vars.get(sum as usize).copied().unwrap_or(0) } else { sum }
+    }
+}
+
+/// An operand's value, as `operand.run(context)?` gives it. A leaf goes through no `Result` here.
+macro_rules! value {
+    ($operand:expr, $context:expr) => {
+        match $operand.code_or_leaf() {
+            Ok(code) => code($context)?,
+            Err(leaf) => leaf.get($context),
+        }
+    };
+}
+pub(crate) use value;
+
+/// A compiled expression: a closure, or else a leaf.
+pub struct Operand {
+    code: Option<Box<Code>>,
+    leaf: Leaf,
     pub ty: Ty,
 }
 
 impl Operand {
+    /// A register for values that nobody reads.
+    pub const WASTE: usize = ME + 1;
     /// The first register that compiled functions may use.
-    pub const FIRST_FREE: usize = ME + 1;
+    pub const FIRST_FREE: usize = ME + 2;
 
     pub fn constant(ty: Ty, value: i64) -> Self {
-        Self { code: None, register: ZERO as u16, plus: value, ty }
+        Self { code: None, leaf: Leaf { register: ZERO as u16, plus: value, is_var: false }, ty }
     }
 
     pub fn register(ty: Ty, register: usize) -> Self {
-        Self { code: None, register: register as u16, plus: 0, ty }
+        Self { code: None, leaf: Leaf { register: register as u16, plus: 0, is_var: false }, ty }
+    }
+
+    pub fn me() -> Self {
+        Self::register(Ty::SEAT, ME)
     }
 
     pub fn code(ty: Ty, code: impl Fn(&mut Context) -> Result<i64, Stop> + Send + Sync + 'static) -> Self {
-        Self { code: Some(Box::new(code)), register: 0, plus: 0, ty }
+        Self { code: Some(Box::new(code)), ..Self::constant(ty, 0) }
+    }
+
+    /// Works on the values of two operands, by a closure that suits whether they are leaves. One that calls nothing
+    /// has no registers to save, and takes half the time.
+    pub fn pair(
+        ty: Ty,
+        [a, b]: [Self; 2],
+        work: impl Fn(&mut Context, i64, i64) -> Result<i64, Stop> + Send + Sync + 'static,
+    ) -> Self {
+        match (a.code, b.as_leaf()) {
+            (None, Some(b)) => Self::code(ty, move |c| work(c, a.leaf.get(c), b.get(c))),
+            (Some(a), Some(b)) => Self::code(ty, move |c| (*a)(c).and_then(|a| work(c, a, b.get(c)))),
+            (code, None) => {
+                let a = Self { code, ..a };
+                Self::code(ty, move |c| {
+                    let (a, b) = (value!(a, c), value!(b, c));
+                    work(c, a, b)
+                })
+            }
+        }
     }
 
     pub fn typed(self, ty: Ty) -> Self {
@@ -85,28 +137,59 @@ impl Operand {
         self.code.is_some()
     }
 
-    pub(super) fn as_constant(&self) -> Option<i64> {
-        (!self.is_code() && usize::from(self.register) == ZERO).then_some(self.plus)
+    pub fn as_leaf(&self) -> Option<Leaf> {
+        self.code.is_none().then_some(self.leaf)
     }
 
-    pub(super) fn plus(self, ty: Ty, number: i64) -> Self {
-        if self.is_code() {
-            return Self::code(ty, move |context| Ok(self.run(context)? + number));
+    pub(super) fn as_constant(&self) -> Option<i64> {
+        self.as_leaf().filter(|leaf| usize::from(leaf.register) == ZERO && !leaf.is_var).map(|leaf| leaf.plus)
+    }
+
+    pub fn plus(self, ty: Ty, number: i64) -> Self {
+        match self.as_leaf().filter(|leaf| !leaf.is_var) {
+            Some(leaf) => Self { code: None, leaf: Leaf { plus: leaf.plus + number, ..leaf }, ty },
+            None => Self::code(ty, move |context| Ok(value!(self, context) + number)),
         }
-        Self { plus: self.plus + number, ty, ..self }
+    }
+
+    /// The var in the slot that this gives, if this is a leaf and no var itself.
+    pub(super) fn as_slot(&self, ty: Ty, first: usize) -> Option<Self> {
+        let leaf = self.as_leaf().filter(|leaf| !leaf.is_var)?;
+        Some(Self { code: None, leaf: Leaf { plus: leaf.plus + first as i64, is_var: true, ..leaf }, ty })
+    }
+
+    /// The closure itself, since a call through its box would be one more.
+    #[inline(always)]
+    pub fn code_or_leaf(&self) -> Result<&Code, &Leaf> {
+        match &self.code {
+            Some(code) => Ok(&**code),
+            None => Err(&self.leaf),
+        }
     }
 
     #[inline(always)]
     pub fn run(&self, context: &mut Context) -> Result<i64, Stop> {
-        match &self.code {
-            Some(code) => code(context),
-            None => Ok(context.machine.registers[usize::from(self.register) % REGISTERS].wrapping_add(self.plus)),
+        match self.code_or_leaf() {
+            Ok(code) => code(context),
+            Err(leaf) => Ok(leaf.get(context)),
         }
     }
 }
 
 impl Context {
+    /// The seat that the running hook is about.
+    #[inline]
+    pub fn me(&self) -> Seat {
+        Seat(self.machine.registers[ME] as u8)
+    }
+
+    #[inline]
+    pub fn set_me(&mut self, seat: Seat) {
+        self.machine.registers[ME] = seat.0.into();
+    }
+
     #[cold]
+    #[inline(never)]
     pub fn bail<E>(&mut self, _cause: E) -> Stop {
         self.machine.signal = Signal::Bail;
         Stop

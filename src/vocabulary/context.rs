@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 
 use super::agenda::Acting;
-use super::code::{ME, Machine};
+use super::code::Machine;
 use super::gauges::Gauges;
 use super::hook::Callback;
 use super::offering::Offering;
@@ -13,8 +13,8 @@ use super::reports::Reports;
 use super::trials::Trials;
 use super::values::Cells;
 use crate::diagnostic::{Diagnostic, limits};
-use crate::spec::{Atom, Cell, Kind, NONE, Seat, Spec, Ty, Value, Word};
-use crate::state::{Fault, Scratch, Table, bits, past_limit};
+use crate::spec::{Atom, Cell, Kind, NONE, Spec, Ty, Value, Word};
+use crate::state::{Fault, PieceId, Scratch, Table, bits, past_limit};
 
 /// What the running hook is for, which decides what it may call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,6 +52,7 @@ pub struct Context {
     pub(super) width: usize,
     pub(super) kind_width: usize,
     pub(super) piece_width: usize,
+    pub(super) target_width: usize,
     /// What the names in `total`, `where` and the like stand for, unless a function of the script.
     pub(super) gauges: Arc<Gauges>,
     /// Each context has its own handle, so that threads do not contend for a count of references.
@@ -69,6 +70,7 @@ impl Context {
             width: spec.width(Atom::Cells),
             kind_width: spec.width(Atom::Kinds),
             piece_width: spec.width(Atom::Pieces),
+            target_width: spec.width(Atom::Targets),
             table: Table::new(spec),
             scratch: Scratch::default(),
             role: Role::Loading,
@@ -99,19 +101,8 @@ impl Context {
         &self.table.spec
     }
 
-    /// The seat that the running hook is about.
-    #[inline]
-    pub fn me(&self) -> Seat {
-        Seat(self.machine.registers[ME] as u8)
-    }
-
-    #[inline]
-    pub fn set_me(&mut self, seat: Seat) {
-        self.machine.registers[ME] = seat.0.into();
-    }
-
     /// Charges for work that grows with the size of a board or a pile.
-    #[inline]
+    #[inline(always)]
     pub fn spend(&mut self, steps: usize) -> Result<(), Fault> {
         self.fuel -= steps as i64;
         if self.fuel < 0 { Err(Self::out_of_steps()) } else { Ok(()) }
@@ -137,13 +128,14 @@ impl Context {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn width_of(&self, set: Atom) -> usize {
         match set {
             Atom::Cells | Atom::Cell => self.width,
             Atom::Kinds | Atom::Kind => self.kind_width,
             Atom::Pieces | Atom::Piece => self.piece_width,
-            _ => self.spec().width(set),
+            Atom::Targets | Atom::Target => self.target_width,
+            _ => 1,
         }
     }
 
@@ -160,7 +152,7 @@ impl Context {
     }
 
     /// Calls `visit` for each cell of a set, in order.
-    #[inline]
+    #[inline(always)]
     pub(super) fn each_cell(
         &mut self,
         cells: u64,
@@ -188,7 +180,7 @@ impl Context {
                 let members = bits::members(self.scratch.words(&handle, self.width_of(set)));
                 let mut items: SmallVec<_> = members.map(|member| member as i64).collect();
                 if set == Atom::Pieces && items.len() > 1 {
-                    self.table.position.put_in_order(self.spec(), &mut items);
+                    items.sort_by_cached_key(|&id| self.table.position.rank(self.spec(), PieceId(id as u8)));
                 }
                 items
             }

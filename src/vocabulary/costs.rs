@@ -40,9 +40,14 @@ pub fn gathered(vocabulary: &mut Vocabulary, attribute: &Attribute) {
 
 /// What `items` gives for each of a zone's pieces.
 fn listed<I: IntoIterator<Item = i64>>(c: &mut C, zone: Zone, items: impl Fn(Kind) -> I) -> Result<List<Kind>, Fault> {
-    let pieces =
-        c.table.position.contents(&c.table.spec, zone).flat_map(|(kind, count)| std::iter::repeat_n(kind, count));
-    let list = c.scratch.list(pieces.flat_map(items).take(limits::LIST_ITEMS + 1));
+    let mut list = c.scratch.list([]);
+    c.table.position.visit(&c.table.spec, zone, |kind, count| {
+        for _ in 0..count.min(limits::LIST_ITEMS + 1) {
+            for item in items(kind).into_iter().take((limits::LIST_ITEMS + 1).saturating_sub(Scratch::list_len(list))) {
+                list = c.scratch.append(list, item);
+            }
+        }
+    });
     if Scratch::list_len(list) > limits::LIST_ITEMS {
         past_limit!("this list is longer than the limit of {}", limits::LIST_ITEMS);
     }
@@ -58,10 +63,12 @@ fn tally(c: &mut C, list: u64) -> Result<SmallVec<[(i64, usize); 8]>, Fault> {
 }
 
 fn can_pay(c: &mut C, zone: Zone, cost: List<Kind>) -> Result<bool, Fault> {
-    let wanted = tally(c, cost.0)?;
-    c.spend(wanted.len() * zones::placed(c, zone))?;
-    let held = |kind| c.table.position.contents(c.spec(), zone).filter(|it| it.0 == kind).map(|it| it.1).sum::<usize>();
-    Ok(wanted.iter().all(|&(kind, count)| held(Kind::at(kind as usize)) >= count))
+    for (kind, wanted) in tally(c, cost.0)? {
+        if zones::count(c, zone, Kind::at(kind as usize))? < wanted {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn pay<D: Destination>(c: &mut C, zone: Zone, cost: List<Kind>, to: D) -> Result<(), Fault> {

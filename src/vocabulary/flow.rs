@@ -1,7 +1,8 @@
 //! Seats, turns and dice.
 
-use super::builtin::builtins;
-use super::code::ME;
+use super::body::Lean;
+use super::builtin::{Op, builtins};
+
 use super::values::{Die, Game, SeatLot, WordLot};
 use super::{Context, Mark, Operand, Vocabulary};
 use crate::spec::{Seat, Seats, Word};
@@ -13,25 +14,27 @@ pub fn add(vocabulary: &mut Vocabulary) {
     vocabulary.topic("Seats and turns");
     vocabulary
         .add(Mark::Pure, "g.me", "The seat that is to move, or has just moved.", |c: &mut C, _: Game| Ok(c.me()))
-        .shortcut(|ty, _| Ok(Operand::register(ty, ME)));
+        .op(Op::Me)
+        .sure()
+        .shortcut(|_, _| Ok(Operand::me()));
     builtins! { vocabulary;
         Pure "g.turn", "Whose turn it is. It differs from `g.me` while another seat answers a question.",
-            |c: &mut C, _: Game| Ok(c.table.position.turn);
-        Pure "g.seats", "The seats that are still in the game.", |c: &mut C, _: Game| Ok(c.table.position.playing);
+            |c: &mut C, _: Game| Ok(c.table.position.turn) => sure();
+        Pure "g.seats", "The seats that are still in the game.", |c: &mut C, _: Game| Ok(c.table.position.playing) => sure();
         Fixed "g.all_seats", "The seats that began it.", |c: &mut C, _: Game| Ok(c.spec().everyone());
         Pure "g.others", "`g.seats` without `g.me`.",
-            |c: &mut C, _: Game| Ok(c.table.position.playing - Seats::only(c.me()));
+            |c: &mut C, _: Game| Ok(c.table.position.playing - Seats::only(c.me())) => sure();
         Pure "seat.next", "The next seat round the table that is still in the game.",
-            |c: &mut C, seat: Seat| Ok(next(c, seat));
-        Pure "seat.previous", "The seat before it.", |c: &mut C, seat: Seat| Ok(onward(c, seat, -1));
+            Lean(|c: &mut C, seat: Seat| Ok(next(c, seat))) => sure();
+        Pure "seat.previous", "The seat before it.", |c: &mut C, seat: Seat| Ok(onward(c, seat, -1)) => sure();
         Pure "seat.onward(number)", "The seat so many places on; back, if negative.",
             |c: &mut C, seat: Seat, places: i64| Ok(onward(c, seat, places));
-        Fixed "seat.number", "Its place in `seats`, from 1.", |_: &mut C, seat: Seat| Ok(seat.index() + 1);
+        Fixed "seat.number", "Its place in `seats`, from 1.", |_: &mut C, seat: Seat| Ok(seat.index() + 1) => sure();
         Pure "seats.after(seat)", "The first of these seats after the given one, going round the table.",
             |_: &mut C, seats: Seats, seat: Seat| Ok(seats.after(seat));
         Effect "g.end_turn()", "Passes the turn to the next seat. Without it, the same seat moves again.",
             |c: &mut C, _: Game| give_turn(c, next(c, c.table.position.turn));
-        Effect "g.give_turn(seat)", "Ends the turn and starts that seat's.", |c: &mut C, _: Game, seat| give_turn(c, seat);
+        Effect "g.give_turn(seat)", "Ends the turn and starts that seat's.", Lean(|c: &mut C, _: Game, seat| give_turn(c, seat));
         Effect "g.eliminate(seat)", "Puts a seat out of the game: turns skip it, and its steps are dropped.", eliminate;
         Effect "g.reinstate(seats)", "Brings those of these seats that are out back into the game, as for a new round.", reinstate;
     }
@@ -39,7 +42,7 @@ pub fn add(vocabulary: &mut Vocabulary) {
     super::reports::add(vocabulary);
     vocabulary.topic("Dice and lots");
     builtins! { vocabulary;
-        Effect "die.roll()", "Rolls it, in sight of all.", |c: &mut C, die: Die| Ok(c.table.roll(die.0, c.spec().everyone()));
+        Effect "die.roll()", "Rolls it, in sight of all.", Lean(|c: &mut C, die: Die| Ok(c.table.roll(die.0, c.spec().everyone())));
         Effect "die.roll_for(seats)", "Rolls it so that only these seats see. Keep the result in a secret var.",
             |c: &mut C, die: Die, to| Ok(c.table.roll(die.0, to));
         Effect "lot.draw()", "Draws one of its words, or a seat that is still in the game.",
@@ -51,7 +54,7 @@ pub fn add(vocabulary: &mut Vocabulary) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn next(c: &C, seat: Seat) -> Seat {
     c.table.position.playing.after(seat).unwrap_or(seat)
 }
@@ -61,7 +64,7 @@ pub fn onward(c: &C, seat: Seat, places: i64) -> Seat {
     (0..places.rem_euclid(ring.len() as i64)).fold(seat, |seat, _| ring.after(seat).unwrap_or(seat))
 }
 
-#[inline]
+#[inline(always)]
 fn give_turn(c: &mut C, seat: Seat) -> Result<(), Fault> {
     let position = &mut c.table.position;
     if !position.playing.contains(seat) {

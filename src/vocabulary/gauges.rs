@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::builtin::Named;
 use super::{Context, Hook, Mark, Vocabulary, pieces};
 use crate::spec::{Atom, Cell, Kind, NONE, Seat, Spec, Ty, Value, Word, Zone, identifier};
-use crate::state::{Fault, PieceId, fault};
+use crate::state::{Fault, PieceId, bits, fault};
 
 type C = Context;
 
@@ -79,12 +79,12 @@ pub fn add(vocabulary: &mut Vocabulary) {
             .add(Mark::Pure, "things.lowest(name)", "Those for which it is lowest.", lowest)
             .typed(&params, part)
             .naming(Named::Gauge);
-        let most = |c: &mut C, things, name| Ok(numbers(&read(c, things, name)?).max());
+        let most = |c: &mut C, things, name| read(c, things, name, |_, all| numbers(all).max());
         vocabulary
             .add(Mark::Pure, "things.max_of(name)", "The highest number itself; none if there is none.", most)
             .typed(&params, Ty::Optional(Atom::Number))
             .naming(Named::Gauge);
-        let least = |c: &mut C, things, name| Ok(numbers(&read(c, things, name)?).min());
+        let least = |c: &mut C, things, name| read(c, things, name, |_, all| numbers(all).min());
         vocabulary
             .add(Mark::Pure, "things.min_of(name)", "The lowest.", least)
             .typed(&params, Ty::Optional(Atom::Number))
@@ -105,20 +105,29 @@ fn numbers(readings: &[Reading]) -> impl Iterator<Item = i64> {
     readings.iter().map(|it| it.number)
 }
 
-/// The members that have a number, with it.
-fn read(c: &mut C, things: Value, name: Word) -> Result<Readings, Fault> {
-    let Some(atom) = member_of(things.ty) else { return Ok(Readings::new()) };
-    let unread = |member, copies| Reading { member, copies, number: NONE };
-    let mut readings: Readings = match things.ty {
+/// Gives `sum_up` the members that have a number, with it.
+#[inline]
+fn read<T>(c: &mut C, things: Value, name: Word, sum_up: impl FnOnce(&mut C, &[Reading]) -> T) -> Result<T, Fault> {
+    let mut readings = Readings::new();
+    take_readings(c, things, name, &mut readings).map(|()| sum_up(c, &readings))
+}
+
+fn take_readings(c: &mut C, things: Value, name: Word, readings: &mut Readings) -> Result<(), Fault> {
+    let Some(atom) = member_of(things.ty) else { return Ok(()) };
+    let (handle, mut add) =
+        (things.bits as u64, |member, copies| readings.push(Reading { member, copies, number: NONE }));
+    match things.ty {
         Ty::ZONE => {
-            let contents = c.table.position.contents(c.spec(), Zone::at(things.bits as usize));
-            contents.map(|(kind, count)| unread(kind.0.into(), count)).collect()
+            c.table.position.visit(c.spec(), Zone::at(handle as usize), |kind, count| add(kind.0.into(), count))
         }
-        _ => c.items(things).into_iter().map(|member| unread(member, 1)).collect(),
-    };
+        Ty::One(set) => {
+            bits::members(c.scratch.words(&handle, c.width_of(set))).for_each(|member| add(member as i64, 1))
+        }
+        _ => c.scratch.items(handle).for_each(|member| add(member, 1)),
+    }
     c.spend(readings.len())?;
     let gauge = c.gauges.0.get(&(name, atom)).copied();
-    for reading in &mut readings {
+    for reading in readings.iter_mut() {
         let member = Value::one(atom, reading.member);
         reading.number = match gauge {
             Some(gauge) => declared(c, gauge, member)?,
@@ -132,8 +141,10 @@ fn read(c: &mut C, things: Value, name: Word) -> Result<Readings, Fault> {
             },
         };
     }
-    readings.retain(|reading| reading.number != NONE);
-    Ok(readings)
+    if readings.iter().any(|reading| reading.number == NONE) {
+        readings.retain(|reading| reading.number != NONE);
+    }
+    Ok(())
 }
 
 fn declared(c: &mut C, gauge: Gauge, member: Value) -> Result<i64, Fault> {
@@ -157,18 +168,22 @@ fn declared(c: &mut C, gauge: Gauge, member: Value) -> Result<i64, Fault> {
 
 fn total(c: &mut C, things: Value, name: Word) -> Result<i64, Fault> {
     let add = |total: i64, it: &Reading| total.checked_add(it.number.checked_mul(it.copies as i64)?);
-    read(c, things, name)?
-        .iter()
-        .try_fold(0, add)
+    read(c, things, name, |_, all| all.iter().try_fold(0, add))?
         .filter(|&total| total != NONE)
         .ok_or_else(|| Fault::new("this sum is too large"))
 }
 
 /// The members whose number is the one that `wanted` finds; if it finds none, those whose number is not 0.
 fn keep(c: &mut C, things: Value, name: Word, wanted: fn(&[Reading]) -> Option<i64>) -> Result<i64, Fault> {
-    let readings = read(c, things, name)?;
-    let wanted = wanted(&readings);
-    let kept = readings.iter().filter(|it| wanted.map_or(it.number != 0, |wanted| it.number == wanted));
-    let kept: SmallVec<[i64; 32]> = kept.map(|it| it.member).collect();
-    Ok(c.pack(if things.ty == Ty::ZONE { Ty::One(Atom::Kinds) } else { things.ty }, &kept))
+    read(c, things, name, |c, readings| {
+        let wanted = wanted(readings);
+        let kept = readings.iter().filter(|it| wanted.map_or(it.number != 0, |wanted| it.number == wanted));
+        (match things.ty {
+            Ty::One(set) => {
+                let width = c.width_of(if set == Atom::Zone { Atom::Kinds } else { set });
+                c.scratch.gather(width, kept.map(|it| it.member as usize))
+            }
+            _ => c.scratch.list(kept.map(|it| it.member)),
+        }) as i64
+    })
 }

@@ -62,15 +62,18 @@ fn of(vocabulary: &mut Vocabulary, atom: Atom) {
             .typed(&[list, item], Ty::NUMBER);
         let doc = "The list without the first such item, as in `g.dice = g.dice.without(3)`.";
         vocabulary
-            .add(Fixed, "list.without(item)", doc, |c: &mut C, list: Any, item: i64| parted(c, list, &[item], false))
+            .add(Fixed, "list.without(item)", doc, |c: &mut C, list: Any, item: i64| {
+                let one = c.scratch.list([item]);
+                parted(c, list, Any::new(one), false)
+            })
             .typed(&[list, item], list);
         let doc = "The list without one item for each of the other's: a cost after a discount.";
         vocabulary
-            .add(Fixed, "list.without(list)", doc, |c: &mut C, list: Any, other: Any| parted_by(c, list, other, false))
+            .add(Fixed, "list.without(list)", doc, |c: &mut C, list: Any, other: Any| parted(c, list, other, false))
             .typed(&[list, list], list);
         let doc = "The items that `without` would take away: the part of a cost that can be met.";
         vocabulary
-            .add(Fixed, "list.within(list)", doc, |c: &mut C, list: Any, other: Any| parted_by(c, list, other, true))
+            .add(Fixed, "list.within(list)", doc, |c: &mut C, list: Any, other: Any| parted(c, list, other, true))
             .typed(&[list, list], list);
         let doc = "Whether it is in the list; also written `item in list`.";
         vocabulary
@@ -115,17 +118,8 @@ fn join(c: &mut C, first: Any, second: Any) -> Result<Any, Fault> {
     (0..Scratch::list_len(second.0)).try_fold(first, |made, index| push(c, made, c.scratch.item(second.0, index)))
 }
 
-fn parted_by(c: &mut C, list: Any, other: Any, matched: bool) -> Result<Any, Fault> {
-    let other: smallvec::SmallVec<[i64; limits::VAR_ITEMS]> = c.scratch.items(other.0).collect();
-    parted(c, list, &other, matched)
-}
-
-/// The items that are, or are not, matched by one of `others`, each of which matches once.
-fn parted(c: &mut C, list: Any, others: &[i64], matched: bool) -> Result<Any, Fault> {
-    c.spend(Scratch::list_len(list.0) * (1 + others.len() / 16))?;
-    let mut others: smallvec::SmallVec<[i64; limits::VAR_ITEMS]> = others.into();
-    let mut is_matched = |item| others.iter().position(|&it| it == item).map(|at| others.swap_remove(at)).is_some();
-    let kept: smallvec::SmallVec<[i64; limits::VAR_ITEMS]> =
-        c.scratch.items(list.0).filter(|&item| is_matched(item) == matched).collect();
-    c.check_memory().map(|()| Any::new(c.scratch.list(kept)))
+/// The items that are, or are not, matched by one of the other's, each of which matches once.
+fn parted(c: &mut C, list: Any, other: Any, matched: bool) -> Result<Any, Fault> {
+    c.spend(Scratch::list_len(list.0) * (1 + Scratch::list_len(other.0) / 16))?;
+    c.check_memory().map(|()| Any::new(c.scratch.parted(list.0, other.0, matched)))
 }

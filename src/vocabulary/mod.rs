@@ -2,6 +2,7 @@
 
 mod agenda;
 mod attributes;
+mod body;
 mod builtin;
 mod cells;
 mod choices;
@@ -18,24 +19,28 @@ mod numbers;
 mod offering;
 mod pieces;
 mod preconditions;
+mod prepared;
 mod reports;
 mod resolve;
 mod sets;
 mod targets;
 mod tiles;
 mod trials;
+mod untried;
 mod values;
 mod vars;
 mod zones;
 
 pub use agenda::Acting;
-pub use builtin::{Builtin, Mark, Named, Vocabulary};
+pub use builtin::{Builtin, Mark, Named, Op, Sure, Vocabulary};
+pub(crate) use code::value;
 pub use code::{Operand, REGISTERS, Signal, Stop};
 pub use context::{Context, Role};
 pub use gauges::member_of;
 pub use hook::{Args, Callback, Hook};
 pub use narrowing::narrowed_argument;
 pub use offering::Struck;
+pub use prepared::is_prepared;
 pub use reports::Ranking;
 pub use resolve::Coercion;
 pub use targets::stands_for;

@@ -1,6 +1,6 @@
 //! Narrowing offers, with the reasons that a refusal will give.
 
-use super::builtin::builtins;
+use super::builtin::{Op, builtins};
 use super::offering::{Struck, action_named};
 use super::targets::{converted, stands_for};
 use super::values::{Game, Offered, Range, Text};
@@ -16,14 +16,15 @@ pub fn add(vocabulary: &mut Vocabulary) {
     builtins! { vocabulary;
         Offer "offer.only(allowed, reason)",
             "Keeps the moves whose last argument of that type is in `allowed`; with `true` or `false`, all or none; `none` allows nothing. The others are refused with `reason`, which may be backtick text.",
-            |c: &mut C, offers, allowed: V, reason| narrow(c, offers, allowed, true, reason);
+            |c: &mut C, offers, allowed: V, reason| narrow(c, offers, allowed, true, reason) => op(Op::Only);
         Offer "offer.except(barred, reason)", "The opposite of `only`.",
-            |c: &mut C, offers, barred: V, reason| narrow(c, offers, barred, false, reason);
-        Offer "offer.if_possible(allowed, reason)", "Like `only`, unless that would leave no move: following suit.", if_possible;
+            |c: &mut C, offers, barred: V, reason| narrow(c, offers, barred, false, reason) => op(Op::Except);
+        Offer "offer.if_possible(allowed, reason)", "Like `only`, unless that would leave no move: following suit.",
+            if_possible => calling_back();
         Offer "g.refuse(action, values, reason)",
-            "Gives the reason for refusing moves that were never offered, where the first argument of that type is among `values`.", refuse => for_people();
-        Offer "offer.count", "How many moves are left in it.", |c: &mut C, offers| Ok(count(c, offers));
-        Offer "offer.is_empty", "Whether none are.", |c: &mut C, offers| Ok(count(c, offers) == 0);
+            "Gives the reason for refusing moves that were never offered, where the first argument of that type is among `values`.", refuse => op(Op::ForPeople);
+        Offer "offer.count", "How many moves are left in it.", count => calling_back();
+        Offer "offer.is_empty", "Whether none are.", |c: &mut C, offers| Ok(count(c, offers)? == 0) => calling_back();
         Offer "offer.choosing(number, reason)", "Where an argument is a choice of several: keeps the moves that choose so many. A range will do too.",
             |c: &mut C, offers, count: i64, reason| choosing(c, offers, count..count.saturating_add(1), reason);
         Offer "offer.choosing(number, reason)", "", |c: &mut C, offers, counts: Range, reason| choosing(c, offers, counts.numbers(), reason);
@@ -44,7 +45,8 @@ impl Context {
 
 #[inline]
 pub fn places(c: &C, offers: Offered) -> std::ops::Range<usize> {
-    offers.0.start as usize..c.offering.offers.list.len().min(offers.0.end as usize)
+    let end = c.offering.offers.list.len().min(offers.0.end as usize);
+    end.min(offers.0.start as usize)..end
 }
 
 /// The last of a move's arguments that has this type; else the last of its action's that such values can stand for.
@@ -56,8 +58,23 @@ pub fn narrowed_argument(action: &ActionSpec, arity: usize, ty: Ty) -> Option<us
     (0..arity).rfind(is_exact).or_else(chosen).or_else(converted)
 }
 
-/// The part of an offer's set that is, or is not, among `values`.
+/// The part of an offer's set that is, or is not, among `values`. An offer that is empty fits any, since compiled
+/// code does not make it at all.
+#[inline(always)]
 fn part(c: &mut C, offer: &Offer, values: Value, inside: bool) -> Result<u64, Fault> {
+    let (width, flip) = (usize::from(offer.width), if inside { 0 } else { u64::MAX });
+    match values.ty {
+        Ty::One(set) if offer.narrowed_by == Some(set) => {
+            Ok(c.scratch.zip(offer.set, values.bits as u64, width, |offered, set| offered & (set ^ flip)))
+        }
+        Ty::BOOLEAN if width == 1 => Ok(offer.set & ((values.bits as u64).wrapping_neg() ^ flip)),
+        _ if c.scratch.is_empty(offer.set, width) => Ok(offer.set),
+        _ => part_by_argument(c, offer, values, inside),
+    }
+}
+
+#[inline(never)]
+fn part_by_argument(c: &mut C, offer: &Offer, values: Value, inside: bool) -> Result<u64, Fault> {
     let width = usize::from(offer.width);
     let whole = |c: &mut C, keep: bool| if keep { offer.set } else { c.scratch.build(width, |_| 0) };
     if values.ty == Ty::BOOLEAN {
@@ -106,22 +123,18 @@ fn part(c: &mut C, offer: &Offer, values: Value, inside: bool) -> Result<u64, Fa
 
 #[inline(always)]
 fn narrow(c: &mut C, offers: Offered, values: Value, inside: bool, reason: Text) -> Result<Offered, Fault> {
-    // Nearly always it is one offer, narrowed by a condition or by a set for its open argument.
-    if let (Some([offer]), None) =
-        (c.offering.offers.list.get_mut(offers.0.start as usize..offers.0.end as usize), &c.offering.struck)
-    {
-        let flip = if inside { 0 } else { u64::MAX };
-        match values.ty {
-            Ty::One(set) if offer.narrowed_by == Some(set) => {
-                offer.set = c.scratch.zip(offer.set, values.bits as u64, offer.width.into(), |a, b| a & (b ^ flip));
-                return Ok(offers);
-            }
-            Ty::BOOLEAN if offer.width == 1 => {
-                offer.set &= (values.bits as u64).wrapping_neg() ^ flip;
-                return Ok(offers);
-            }
-            _ => {}
+    // Nearly always it is one offer, of one word, narrowed by a condition or by a set for its open argument.
+    let flip = if inside { 0 } else { u64::MAX };
+    match (c.offering.offers.list.get_mut(offers.0.start as usize..offers.0.end as usize), values.ty) {
+        _ if c.offering.struck.is_some() => {}
+        (Some([]), _) => return Ok(offers),
+        (Some([offer]), Ty::One(atom))
+            if offer.width == 1 && (atom == Atom::Boolean || offer.narrowed_by == Some(atom)) =>
+        {
+            offer.set &= flip ^ if atom == Atom::Boolean { values.bits.wrapping_neg() } else { values.bits } as u64;
+            return Ok(offers);
         }
+        _ => {}
     }
     narrow_each(c, offers, values, inside, reason)
 }
@@ -195,6 +208,7 @@ fn refuse(c: &mut C, _: Game, name: Word, values: Value, reason: Text) -> Result
 
 #[inline]
 fn if_possible(c: &mut C, offers: Offered, allowed: Value, reason: Text) -> Result<Offered, Fault> {
+    c.hold_trials(places(c, offers))?;
     for at in places(c, offers) {
         c.spend(1)?;
         let offer = c.offering.offers.list[at];
@@ -207,17 +221,18 @@ fn if_possible(c: &mut C, offers: Offered, allowed: Value, reason: Text) -> Resu
 }
 
 #[inline]
-fn count(c: &C, offers: Offered) -> usize {
-    places(c, offers)
-        .map(|at| &c.offering.offers.list[at])
-        .map(|offer| c.scratch.count(offer.set, offer.width.into()))
-        .sum()
+fn count(c: &mut C, offers: Offered) -> Result<usize, Fault> {
+    c.hold_trials(places(c, offers))?;
+    Ok(c.offering.offers.list[places(c, offers)].iter().map(|it| c.scratch.count(it.set, it.width.into())).sum())
 }
 
 fn choosing(c: &mut C, offers: Offered, counts: std::ops::Range<i64>, reason: Text) -> Result<Offered, Fault> {
     for at in places(c, offers) {
         c.spend(1)?;
-        let Offer { base, width, .. } = c.offering.offers.list[at];
+        let Offer { base, width, set, .. } = c.offering.offers.list[at];
+        if c.scratch.is_empty(set, width.into()) {
+            continue;
+        }
         let Some(first) = c.spec().action(base.action).choice else {
             fault!("`{}` has no choice of several", c.spec().action(base.action).usage(); help "declare one, as in `args: [up to 3 kinds]`");
         };

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::builtin::builtins;
+use super::builtin::{Op, builtins};
 use super::targets::{converted, stands_for};
-use super::values::{Cells, Game, Offered, Range, Text, Typed};
-use super::{Context, Operand, Vocabulary};
+use super::values::{Cells, Game, Offered, Range, Text};
+use super::{Context, Vocabulary};
 use crate::diagnostic::limits;
-use crate::spec::{Action, ArgSpec, Atom, Direction, Domain, Spec, Ty, Value, Word};
+use crate::spec::{Action, ActionSpec, Atom, Direction, Domain, Ty, Value, Word};
 use crate::state::{Fault, Move, Offer, Offers, bits, fault, past_limit};
 
 type C = Context;
@@ -20,6 +20,8 @@ pub struct Offering {
     /// Kept only while a refusal is being explained.
     pub struck: Option<Vec<Struck>>,
     pub prompt: Option<String>,
+    /// Only a few of the moves will be asked about, so `only_if_after` puts its trials off.
+    pub puts_off_trials: bool,
 }
 
 /// Moves that were offered and then ruled out.
@@ -36,27 +38,29 @@ pub struct Struck {
 pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
     let ready = || {
         let spec = c.table.spec.clone();
-        move |ty, args| prepared(&spec, ty, args)
+        move |ty, args| super::prepared::offer(&spec, ty, args)
     };
+    let spec = c.table.spec.clone();
     vocabulary.topic("Offering moves");
     builtins! { vocabulary;
         Offer "g.offer(action, ...)",
             "Makes moves legal. Each argument is one value, or a set, list or range of them; every combination is offered. `none` leaves an optional argument out, and for any other offers nothing.",
-            |c: &mut C, _: Game, action| offer(c, action, &[]) => shortcut(ready());
-        Offer "g.offer(action, ...)", "", |c: &mut C, _: Game, action, a: V| offer(c, action, &[a]) => shortcut(ready());
-        Offer "g.offer(action, ...)", "", |c: &mut C, _: Game, action, a: V, b: V| offer(c, action, &[a, b]) => shortcut(ready());
-        Offer "g.offer(action, ...)", "", |c: &mut C, _: Game, action, a: V, b: V, d: V| offer(c, action, &[a, b, d]);
+            |c: &mut C, _: Game, action| offer(c, action, &[]) => op(Op::Offer) => shortcut(ready());
+        Offer "g.offer(action, ...)", "", |c: &mut C, _: Game, action, a: V| offer(c, action, &[a]) => op(Op::Offer) => shortcut(ready());
+        Offer "g.offer(action, ...)", "", |c: &mut C, _: Game, action, a: V, b: V| offer(c, action, &[a, b]) => op(Op::Offer) => shortcut(ready());
+        Offer "g.offer(action, ...)", "", |c: &mut C, _: Game, action, a: V, b: V, d: V| offer(c, action, &[a, b, d]) => op(Op::Offer) => shortcut(ready());
         Offer "g.offer(action, ...)", "",
-            |c: &mut C, _: Game, action, a: V, b: V, d: V, e: V| offer(c, action, &[a, b, d, e]);
+            |c: &mut C, _: Game, action, a: V, b: V, d: V, e: V| offer(c, action, &[a, b, d, e]) => op(Op::Offer) => shortcut(ready());
         Offer "g.offer_steps(action, cells, direction)",
-            "For an action that takes two cells: offers a step from each of these cells in that direction.", offer_steps;
+            "For an action that takes two cells: offers a step from each of these cells in that direction.",
+            offer_steps => shortcut(move |ty, args| super::prepared::steps(&spec, ty, args));
         Offer "g.offered", "All that has been offered so far, to narrow at once.", |c: &mut C, _: Game| Ok(since(c, 0));
         Offer "g.prompt(text)", "Tells the seat to move what is wanted of it.", |c: &mut C, _: Game, text: Text| {
             if c.offering.struck.is_some() {
                 c.offering.prompt = Some(c.text(text.0).into());
             }
             Ok(())
-        } => for_people();
+        } => op(Op::ForPeople);
     }
     super::narrowing::add(vocabulary);
 }
@@ -69,13 +73,12 @@ pub fn action_named(c: &C, name: Word) -> Result<Action, Fault> {
     Ok(Action::at(name.index()))
 }
 
-#[inline]
-fn since(c: &C, start: usize) -> Offered {
+#[inline(always)]
+pub fn since(c: &C, start: usize) -> Offered {
     Offered(Range { start: start as i32, end: c.offering.offers.list.len() as i32 })
 }
 
-#[inline(always)]
-fn offer(c: &mut C, name: Word, mut args: &[Value]) -> Result<Offered, Fault> {
+pub fn offer(c: &mut C, name: Word, mut args: &[Value]) -> Result<Offered, Fault> {
     let (id, start) = (action_named(c, name)?, c.offering.offers.list.len());
     let action = c.spec().action(id);
     if action.choice.is_some() {
@@ -129,39 +132,12 @@ fn offer_converted(c: &mut C, id: Action, name: Word, args: &[Value]) -> Result<
 }
 
 /// A list of numbers as one word of bits, if they fit.
-#[inline]
-fn small_numbers(c: &C, list: u64, domain: &Domain) -> Option<u64> {
-    let fits = |number: &i64| (0..64).contains(number) && domain.allows(*number);
-    c.scratch.items(list).try_fold(0, |set, number| fits(&number).then(|| set | 1 << number))
-}
-
-/// Checks the commonest offers once, at load: no argument, a set, or a single value and a set.
-fn prepared(spec: &Spec, ty: Ty, mut args: Vec<Operand>) -> Result<Operand, Vec<Operand>> {
-    let id = args[1].as_constant().map(|word| word as usize).filter(|&id| id < spec.actions.len()).map(Action::at);
-    let Some((id, action)) = id.map(|id| (id, spec.action(id))) else { return Err(args) };
-    let given = &args[2..];
-    let is_plain = |(at, (arg, wanted)): (usize, (&Operand, &ArgSpec))| {
-        wanted.atom.set().is_some_and(|set| arg.ty == Ty::One(if at + 1 == given.len() { set } else { wanted.atom }))
-    };
-    if action.choice.is_some()
-        || !(action.required..=action.args.len()).contains(&given.len())
-        || !given.iter().zip(&action.args).enumerate().all(is_plain)
-    {
-        return Err(args);
-    }
-    let offer = Offer::single(Move { arity: given.len() as u8, ..Move::bare(id) });
-    let offer = given.len().checked_sub(1).map_or(offer, |last| offer.opened(last, 0, spec));
-    let mut given = args.drain(2..).rev();
-    let (set, first) =
-        (given.next().unwrap_or(Operand::constant(Ty::Any, 1)), given.next().unwrap_or(Operand::constant(Ty::Any, 0)));
-    Ok(Operand::code(ty, move |c| {
-        let (first, set, start) = (first.run(c)?, set.run(c)?, c.offering.offers.list.len());
-        match c.offering.offers.push(&offer) {
-            Ok(offer) => (offer.base.args[0], offer.set) = (first as i32, set as u64),
-            Err(fault) => return Err(c.bail(fault)),
-        }
-        Ok(since(c, start).pack())
-    }))
+#[inline(always)]
+pub fn small_numbers(c: &C, list: u64, domain: &Domain) -> Option<u64> {
+    let (set, all) =
+        c.scratch.items(list).fold((0u64, 0), |(set, all), number| (set | 1 << (number & 63), all | number));
+    let is_allowed = || matches!(domain, Domain::Open) || bits::ones(set).all(|number| domain.allows(number as i64));
+    ((0..64).contains(&all) && is_allowed()).then_some(set)
 }
 
 #[inline]
@@ -223,11 +199,15 @@ fn offer_numbers(c: &mut C, offer: Offer, at: usize, numbers: std::ops::Range<i6
     Ok(())
 }
 
-#[inline]
-fn offer_steps(c: &mut C, _: Game, name: Word, from: Cells, direction: Direction) -> Result<Offered, Fault> {
+pub fn is_step(action: &ActionSpec) -> bool {
+    action.required <= 2 && matches!(&action.args[..], [a, b, ..] if a.atom == Atom::Cell && b.atom == Atom::Cell)
+}
+
+#[inline(never)]
+pub fn offer_steps(c: &mut C, _: Game, name: Word, from: Cells, direction: Direction) -> Result<Offered, Fault> {
     let (id, start) = (action_named(c, name)?, c.offering.offers.list.len());
     let action = c.spec().action(id);
-    if action.required > 2 || !matches!(&action.args[..], [a, b, ..] if a.atom == Atom::Cell && b.atom == Atom::Cell) {
+    if !is_step(action) {
         fault!("`{}` is not a step from one cell to another", action.usage(); help "declare it with `args: [cell, cell]`");
     }
     let base = Move { arity: 2, ..Move::bare(id) };

@@ -1,13 +1,14 @@
 //! Pieces in play as values: finding, moving and attaching them.
 
+use super::body::Lean;
 use super::builtin::builtins;
 use super::cells::Area;
 use super::preconditions::Precondition;
 use super::values::{Cells, Game, Kinds, Pieces};
 use super::zones::Destination;
 use super::{Context, Vocabulary};
-use crate::spec::{Atom, Cell, Kind, Seat, Seats, Ty, Value, Zone};
-use crate::state::{Fault, PieceId, Position, Spot, Table, Whereabouts, bits, fault, need_identity};
+use crate::spec::{Cell, Kind, Seat, Seats, Zone};
+use crate::state::{Fault, PieceId, Position, Scratch, Spot, Table, Whereabouts, bits, fault, need_identity};
 
 type C = Context;
 
@@ -19,23 +20,23 @@ pub fn add(vocabulary: &mut Vocabulary) {
     vocabulary.topic("Pieces in play");
     builtins! { vocabulary;
         Pure "cell.piece", "Its top piece, if there is one.", top => needs(has_identity());
-        Pure "area.in_play", "The pieces on a zone's cells, or on a set of cells.", on::<Zone> => needs(has_identity());
+        Pure "area.in_play", "The pieces on a zone's cells, or on a set of cells.", Lean(|c: &mut C, zone: Zone| on(c, zone)) => needs(has_identity());
         Pure "area.in_play", "", on::<Cells> => needs(has_identity());
         Pure "g.in_play", "All pieces in play, attached ones too.", |c: &mut C, _: Game| select(c, |_, _| true) => needs(has_identity());
         Pure "piece.is_in_play", "False once it has gone into a pile, behind a screen or through a shuffle. It never comes back as itself.",
             |c: &mut C, id| Ok(c.table.position.identity(id).is != Whereabouts::Gone);
-        Pure "piece.kind", "Its kind. One that has left play still has its last kind, state and controller.", kind;
-        Pure "piece.owner", "The seat from whose zone it came into play, or that it was made for.", |c: &mut C, id| Ok(c.table.position.identity(id).owner);
+        Pure "piece.kind", "Its kind. One that has left play still has its last kind, state and controller.", Lean(|c: &mut C, id| kind(c, id));
+        Pure "piece.owner", "The seat from whose zone it came into play, or that it was made for.", |c: &mut C, id| Ok(c.table.position.identity(id).owner) => sure();
         Pure "piece.controller", "The seat that has it now, which `cell.owner` and `area.of(seat)` go by too.",
-            |c: &mut C, id| Ok(c.table.position.controller(c.spec(), id));
-        Pure "piece.cell", "Where it lies; none if it is attached, or has left play.", |c: &mut C, id| Ok(cell(&c.table.position, id));
+            Lean(|c: &mut C, id| Ok(c.table.position.controller(c.spec(), id))) => sure();
+        Pure "piece.cell", "Where it lies; none if it is attached, or has left play.", |c: &mut C, id| Ok(cell(&c.table.position, id)) => sure();
         Pure "piece.host", "The piece that it is attached to.", |c: &mut C, id| Ok(Some(c.table.position.bearer(id)).filter(|&host| host != id));
         Pure "pieces.attached", "The pieces attached to this one, or to any of these.",
-            |c: &mut C, host: PieceId| select(c, |table, id| table.position.identity(id).is == Whereabouts::Attached(host));
+            Lean(|c: &mut C, host: PieceId| attached(c, |to| to == host)) => sure();
         Pure "pieces.attached", "", |c: &mut C, hosts: Pieces| {
             let hosts = copied(c, hosts);
-            select(c, |table, id| matches!(table.position.identity(id).is, Whereabouts::Attached(host) if bits::contains(&hosts, host.0.into())))
-        };
+            attached(c, |to| bits::contains(&hosts, to.0.into()))
+        } => sure();
         Pure "pieces.of(kinds)", "Those of this kind, or of any of these.", |c: &mut C, pieces, kind: Kind| {
             keep(c, pieces, |table, id| table.position.kind_of(&table.spec, id) == Some(kind))
         };
@@ -46,12 +47,11 @@ pub fn add(vocabulary: &mut Vocabulary) {
         Pure "pieces.of(seats)", "Those that this seat controls, or any of these.", |c: &mut C, pieces, seats: Seats| {
             keep(c, pieces, |table, id| table.position.controller(&table.spec, id).is_some_and(|it| seats.contains(it)))
         };
-        Pure "pieces.cells", "The cells that they lie on.", |c: &mut C, pieces| Ok(cells(c, pieces));
+        Pure "pieces.cells", "The cells that they lie on.", |c: &mut C, pieces| Ok(cells(c, pieces)) => sure();
         Pure "pieces.kinds", "Their kinds.", |c: &mut C, pieces: Pieces| {
-            let (ids, table) = (copied(c, pieces), &c.table);
-            let kinds = bits::members(&ids).filter_map(|id| table.position.kind_of(&table.spec, PieceId(id as u8)));
-            Ok(Kinds(c.scratch.gather(c.kind_width, kinds.map(Kind::index))))
-        };
+            let kind = |id| c.table.position.kind_of(&c.table.spec, PieceId(id as u8)).map(Kind::index);
+            Ok(Kinds(c.scratch.image(pieces.0, [c.piece_width, c.kind_width], kind)))
+        } => sure();
         Pure "pieces.neighbours()", "The pieces on the cells that touch theirs.", |c: &mut C, pieces| {
             let own = cells(c, pieces);
             let near = Cells(c.scratch.shift(own.0, c.width, &c.table.spec.geometry.touching));
@@ -95,18 +95,17 @@ pub fn top(c: &mut C, cell: Cell) -> Result<Option<PieceId>, Fault> {
 
 #[inline]
 pub fn cell(position: &Position, id: PieceId) -> Option<Cell> {
-    Some(position.identity(id)).filter(|it| it.is == Whereabouts::OnCell).map(|it| it.cell)
+    Some(position.identity(id)).filter(|it| matches!(it.is, Whereabouts::OnCell)).map(|it| it.cell)
 }
 
 #[inline]
 pub fn cells(c: &mut C, pieces: Pieces) -> Cells {
-    let ids = copied(c, pieces);
-    let cells = bits::members(&ids).filter_map(|id| cell(&c.table.position, PieceId(id as u8)));
-    Cells(c.scratch.gather(c.width, cells.map(Cell::index)))
+    let cell = |id| cell(&c.table.position, PieceId(id as u8)).map(Cell::index);
+    Cells(c.scratch.image(pieces.0, [c.piece_width, c.width], cell))
 }
 
-#[inline]
-pub fn kind(c: &mut C, id: PieceId) -> Result<Kind, Fault> {
+#[inline(always)]
+pub fn kind(c: &C, id: PieceId) -> Result<Kind, Fault> {
     match c.table.position.kind_of(c.spec(), id) {
         Some(kind) => Ok(kind),
         None if cell(&c.table.position, id).is_some() => {
@@ -127,6 +126,24 @@ fn select(c: &mut C, test: impl Fn(&Table, PieceId) -> bool) -> Result<Pieces, F
     Ok(Pieces(c.scratch.gather(c.piece_width, ids.map(|id| id.0.into()))))
 }
 
+/// The pieces that are attached to a host that passes a test.
+#[inline]
+fn attached(c: &mut C, test: impl Fn(PieceId) -> bool) -> Result<Pieces, Fault> {
+    let (position, identity) = (&c.table.position, c.table.spec.identity.as_ref());
+    if identity.is_none_or(|it| position.size(it.attached) == 0) {
+        return Ok(Pieces(c.scratch.build(c.piece_width, |_| 0)));
+    }
+    let is_meant = |id| matches!(position.identity(PieceId(id as u8)).is, Whereabouts::Attached(host) if test(host));
+    let found = c.scratch.build(c.piece_width, |index| {
+        let mut word = 0;
+        for id in 64 * index..position.ids_given().min(64 * index + 64) {
+            word |= u64::from(is_meant(id)) << (id % 64);
+        }
+        word
+    });
+    Ok(Pieces(found))
+}
+
 /// Those of a set that pass a test.
 #[inline]
 pub fn keep(c: &mut C, pieces: Pieces, test: impl Fn(&Table, PieceId) -> bool) -> Result<Pieces, Fault> {
@@ -134,9 +151,19 @@ pub fn keep(c: &mut C, pieces: Pieces, test: impl Fn(&Table, PieceId) -> bool) -
     Ok(Pieces(c.scratch.filter(pieces.0, c.piece_width, |id| test(&c.table, PieceId(id as u8)))))
 }
 
-#[inline]
+#[inline(always)]
 fn on<A: Area>(c: &mut C, area: A) -> Result<Pieces, Fault> {
     let occupied = area.within(c, Position::occupied)?;
+    if c.spec().geometry.stacks > 0 || c.spec().identity.is_none() {
+        return on_stacks(c, occupied);
+    }
+    let position = &c.table.position;
+    let id = |cell| position.id_of(position.top(Cell::at(cell))?).map(|id| id.0.into());
+    Ok(Pieces(c.scratch.image(occupied.0, [c.width, c.piece_width], id)))
+}
+
+#[inline(never)]
+fn on_stacks(c: &mut C, occupied: Cells) -> Result<Pieces, Fault> {
     let cells: smallvec::SmallVec<[u64; 8]> = c.scratch.words(&occupied.0, c.width).into();
     select(c, |table, id| cell(&table.position, id).is_some_and(|cell| bits::contains(&cells, cell.index())))
 }
@@ -148,9 +175,15 @@ pub fn each(
     pieces: Pieces,
     mut visit: impl FnMut(&mut C, PieceId) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
-    let ids = c.items(Value { ty: Ty::One(Atom::Pieces), bits: pieces.0 as i64 });
-    c.spend(ids.len())?;
-    ids.into_iter().try_for_each(|id| visit(c, PieceId(id as u8)))
+    let ids = in_order(c, pieces)?;
+    (0..Scratch::list_len(ids)).try_for_each(|at| visit(c, PieceId(c.scratch.item(ids, at) as u8)))
+}
+
+/// As a list, in the ruleset's order.
+pub fn in_order(c: &mut C, pieces: Pieces) -> Result<u64, Fault> {
+    let Table { position, spec, .. } = &c.table;
+    let list = c.scratch.ranked(pieces.0, c.piece_width, |id| position.rank(spec, PieceId(id as u8)));
+    c.spend(Scratch::list_len(list)).map(|()| list)
 }
 
 fn send<D: Destination>(c: &mut C, pieces: Pieces, to: D) -> Result<(), Fault> {

@@ -1,6 +1,6 @@
 //! Endings, narration and measures.
 
-use super::builtin::builtins;
+use super::builtin::{Op, builtins};
 use super::values::{Game, Text};
 use super::{Context, Vocabulary};
 use crate::diagnostic::{limits, printable};
@@ -51,8 +51,8 @@ pub fn add(vocabulary: &mut Vocabulary) {
             |c: &mut C, _: Game, reason| end(c, Seats::NONE, reason, Some(Ranking::Highest)) => ending();
         Report "g.lowest_wins(reason)", "The same for the lowest `score`.",
             |c: &mut C, _: Game, reason| end(c, Seats::NONE, reason, Some(Ranking::Lowest)) => ending();
-        Report "g.say(text)", "Tells everyone.", |c: &mut C, _: Game, text| say(c, c.spec().everyone(), text) => for_people();
-        Report "g.tell(seats, text)", "Tells only these seats.", |c: &mut C, _: Game, to, text| say(c, to, text) => for_people();
+        Report "g.say(text)", "Tells everyone.", |c: &mut C, _: Game, text| say(c, c.spec().everyone(), text) => op(Op::ForPeople);
+        Report "g.tell(seats, text)", "Tells only these seats.", |c: &mut C, _: Game, to, text| say(c, to, text) => op(Op::ForPeople);
         Report "g.measure(name, number)", "Adds to a figure of your own, which `playtest` reports per game.", measure;
     }
 }

@@ -1,13 +1,14 @@
 //! Which builtin a call means. The type checker and rhai's calls both ask here, so they cannot disagree.
 
-use super::targets::{converted, stands_for};
-use super::{Builtin, Context, Range, Vocabulary};
+use super::targets::{converted, converted_set, stands_for};
+use super::values::Pieces;
+use super::{Builtin, Context, Range, Vocabulary, offering, pieces};
 use crate::diagnostic::limits;
-use crate::spec::{Atom, NONE, Ty, Value};
+use crate::spec::{Action, Atom, NONE, Ty, Value};
 use crate::state::{Fault, fault, past_limit};
 
 /// How an argument becomes what a parameter wants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Coercion {
     /// The bits stay.
     Same,
@@ -21,8 +22,12 @@ pub enum Coercion {
     Count,
     /// Cells, pieces or seats, of this type, stand for a set of targets.
     Aim(Ty),
-    /// A set is walked in an order of its own.
-    Listed(Atom),
+    /// A set of pieces is walked in an order of its own.
+    Listed,
+    /// As an argument of a move, something of this type stands for cells or targets. A piece may stand for none.
+    Stand(Ty, Atom),
+    /// A number or a word must be one that this argument of an action can be.
+    Argument(Action, u8),
 }
 
 /// The cost of a conversion that format 1 did not have. A builtin that needs one is the last resort.
@@ -60,17 +65,18 @@ impl Coercion {
                 context.spend(members.len())?;
                 context.pack(Ty::One(set), &members)
             }
-            Self::Aim(ty) => {
-                let targets = converted(context, Value { ty, bits }, Atom::Target);
-                let members = if targets.ty == Ty::Nothing { Default::default() } else { context.items(targets) };
-                context.spend(members.len())?;
-                context.pack(Ty::One(Atom::Targets), &members)
+            Self::Aim(Ty::One(set)) if let Some(given) = set.member() => {
+                converted_set(context, given, bits as u64, Atom::Target) as i64
             }
-            Self::Listed(set) => {
-                let members = context.items(Value::one(set, bits));
-                context.spend(members.len())?;
-                context.scratch.list(members) as i64
-            }
+            Self::Aim(ty) => match converted(context, Value { ty, bits }, Atom::Target) {
+                Value { ty: Ty::List(_), bits } => Self::Gather(Atom::Targets).apply(context, bits)?,
+                Value { bits, .. } => {
+                    context.scratch.gather(context.target_width, (bits != NONE).then_some(bits as usize)) as i64
+                }
+            },
+            Self::Listed => pieces::in_order(context, Pieces(bits as u64))? as i64,
+            Self::Stand(ty, wanted) => converted(context, Value { ty, bits }, wanted).bits,
+            Self::Argument(action, at) => offering::argument(context, action, at.into(), bits)?.into(),
             Self::Count => {
                 let numbers = Range::from_bits(bits).numbers();
                 if numbers.end - numbers.start > limits::LIST_ITEMS as i64 {

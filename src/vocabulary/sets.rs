@@ -1,6 +1,6 @@
 //! What sets of cells, kinds and seats have in common.
 
-use super::builtin::builtins;
+use super::builtin::{Op, builtins};
 use super::values::{Cells, Kinds, List, Pieces, Target, Targets, Typed};
 use super::{Context, Vocabulary};
 use crate::spec::{Atom, Cell, Kind, Seat, Seats, Ty, Word};
@@ -26,6 +26,7 @@ trait Set: Typed {
 
 impl Set for Cells {
     type Member = Cell;
+    #[inline]
     fn width(c: &C) -> usize {
         c.width
     }
@@ -33,6 +34,7 @@ impl Set for Cells {
 
 impl Set for Kinds {
     type Member = Kind;
+    #[inline]
     fn width(c: &C) -> usize {
         c.kind_width
     }
@@ -40,6 +42,7 @@ impl Set for Kinds {
 
 impl Set for Seats {
     type Member = Seat;
+    #[inline]
     fn width(_: &C) -> usize {
         1
     }
@@ -48,6 +51,7 @@ impl Set for Seats {
 impl Set for Pieces {
     type Member = PieceId;
 
+    #[inline]
     fn width(c: &C) -> usize {
         c.piece_width
     }
@@ -56,8 +60,9 @@ impl Set for Pieces {
 impl Set for Targets {
     type Member = Target;
 
+    #[inline]
     fn width(c: &C) -> usize {
-        c.width_of(Atom::Targets)
+        c.target_width
     }
 }
 
@@ -81,24 +86,24 @@ pub fn add(vocabulary: &mut Vocabulary) {
 fn of<S: Set>(vocabulary: &mut Vocabulary) {
     builtins! { vocabulary;
         Fixed "set | set", "What is in either. A single cell, kind or seat, or a list of them, serves as a set.",
-            |c: &mut C, a: S, b: S| zip(c, a, b, |a, b| a | b);
-        Fixed "set & set", "What is in both.", |c: &mut C, a: S, b: S| zip(c, a, b, |a, b| a & b);
-        Fixed "set - set", "What is in the first and not the second.", |c: &mut C, a: S, b: S| zip(c, a, b, |a, b| a & !b);
+            |c: &mut C, a: S, b: S| zip(c, a, b, |a, b| a | b) => sure() => op(Op::Union);
+        Fixed "set & set", "What is in both.", |c: &mut C, a: S, b: S| zip(c, a, b, |a, b| a & b) => sure() => op(Op::Common);
+        Fixed "set - set", "What is in the first and not the second.", |c: &mut C, a: S, b: S| zip(c, a, b, |a, b| a & !b) => sure() => op(Op::Without);
         Fixed "set.contains(member)", "Whether it is in the set; also written `member in set`. `none` is in no set.",
             |c: &mut C, set: S, member: Option<S::Member>| {
                 Ok(member.is_some_and(|member| bits::contains(c.scratch.words(&set.bits(), S::width(c)), member.pack() as usize)))
-            };
+            } => sure() => op(Op::Contains);
         Fixed "set.meets(set)", "Whether the two have a member in common.", |c: &mut C, a: S, b: S| {
             let width = S::width(c);
             Ok((0..width).any(|at| c.scratch.word(a.bits(), width, at) & c.scratch.word(b.bits(), width, at) != 0))
-        };
-        Fixed "set.count", "How many members it has.", |c: &mut C, set: S| Ok(c.scratch.count(set.bits(), S::width(c)));
-        Fixed "set.is_empty", "Whether it has none.", |c: &mut C, set: S| Ok(c.scratch.is_empty(set.bits(), S::width(c)));
+        } => sure() => op(Op::Meets);
+        Fixed "set.count", "How many members it has.", |c: &mut C, set: S| Ok(c.scratch.count(set.bits(), S::width(c))) => sure() => op(Op::Count);
+        Fixed "set.is_empty", "Whether it has none.", |c: &mut C, set: S| Ok(c.scratch.is_empty(set.bits(), S::width(c))) => sure() => op(Op::IsEmpty);
         Fixed "set.first", "Its first member: kinds and seats as declared, cells rank by rank from `a1`, pieces in the order of `abilities`.",
             |c: &mut C, set: S| Ok(match S::TY {
                 Ty::One(Atom::Pieces) => items(c, set).first().map(|&id| S::member(id as usize)),
                 _ => bits::members(c.scratch.words(&set.bits(), S::width(c))).next().map(S::member),
-            });
+            }) => sure();
         Fixed "set.last", "Its last member.", |c: &mut C, set: S| {
             if S::TY == Ty::One(Atom::Pieces) {
                 return Ok(items(c, set).last().map(|&id| S::member(id as usize)));
@@ -106,7 +111,7 @@ fn of<S: Set>(vocabulary: &mut Vocabulary) {
             let handle = set.bits();
             let words = c.scratch.words(&handle, S::width(c));
             Ok(words.iter().rposition(|&word| word != 0).map(|at| S::member(at * 64 + words[at].ilog2() as usize)))
-        };
+        } => sure();
         Fixed "set.list", "Its members as a list.", |c: &mut C, set: S| {
             let members = items(c, set);
             c.spend(members.len()).map(|()| List::<S::Member>::new(c.scratch.list(members)))

@@ -6,7 +6,7 @@ use super::builtin::builtins;
 use super::values::{Cells, Kinds, List, OpenLot, Pieces, Target, Targets, Typed};
 use super::{Context, Vocabulary, pieces};
 use crate::spec::{Atom, Kind, NONE, Seat, Seats, Ty, Value, Word};
-use crate::state::{Fault, PieceId, fault};
+use crate::state::{Fault, PieceId, Table, bits, fault};
 
 type C = Context;
 
@@ -20,11 +20,13 @@ pub fn add(vocabulary: &mut Vocabulary) {
             c.spec().target_cell(target.0).map_or(Ok(None), |cell| pieces::top(c, cell))
         } => needs(pieces::has_identity());
         Pure "targets.pieces()", "The pieces on the cells among them.", |c: &mut C, targets: Targets| {
-            let ids: SmallVec<[_; 16]> = members(c, targets).filter_map(|it| pieces::top(c, c.spec().target_cell(it)?).transpose()).collect::<Result<_, _>>()?;
-            Ok(Pieces(c.scratch.gather(c.piece_width, ids.iter().map(|id| id.0.into()))))
+            let Table { position, spec, .. } = &c.table;
+            let id = |target| position.id_of(position.top(spec.target_cell(target as i64)?)?).map(|id| id.0.into());
+            Ok(Pieces(c.scratch.image(targets.0, [c.target_width, c.piece_width], id)))
         } => needs(pieces::has_identity());
         Fixed "targets.seats()", "The seats among them.", |c: &mut C, targets: Targets| {
-            Ok(members(c, targets).filter_map(|it| c.spec().target_seat(it)).collect::<Seats>())
+            let members = bits::members(c.scratch.words(&targets.0, c.target_width));
+            Ok(members.filter_map(|it| c.spec().target_seat(it as i64)).collect::<Seats>())
         };
         Effect "lot.pick(set)",
             "One of a set or list, each as likely; none if it is empty. The lot is declared with what it picks, as in `fate: targets`.",
@@ -39,10 +41,6 @@ pub fn add(vocabulary: &mut Vocabulary) {
     }
 }
 
-fn members(c: &C, targets: Targets) -> impl Iterator<Item = i64> + use<> {
-    c.items(Value { ty: Targets::TY, bits: targets.pack() }).into_iter()
-}
-
 /// Whether values of one type stand for those of another in a move: a piece for its cell, and any of those or a
 /// seat for a target.
 pub const fn stands_for(given: Atom, wanted: Atom) -> bool {
@@ -50,10 +48,11 @@ pub const fn stands_for(given: Atom, wanted: Atom) -> bool {
 }
 
 /// None for a piece that lies on no cell.
-fn standing_for(c: &C, given: Atom, bits: i64) -> Option<i64> {
+#[inline(always)]
+fn standing_for(table: &Table, given: Atom, bits: i64) -> Option<i64> {
     match given {
-        Atom::Piece => pieces::cell(&c.table.position, PieceId(bits as u8)).map(|cell| cell.0.into()),
-        Atom::Seat => Some(c.spec().geometry.cells.len() as i64 + bits),
+        Atom::Piece => pieces::cell(&table.position, PieceId(bits as u8)).map(|cell| cell.0.into()),
+        Atom::Seat => Some(table.spec.geometry.cells.len() as i64 + bits),
         _ => Some(bits),
     }
 }
@@ -62,12 +61,25 @@ fn standing_for(c: &C, given: Atom, bits: i64) -> Option<i64> {
 pub fn converted(c: &mut C, value: Value, wanted: Atom) -> Value {
     let Some(given) = value.ty.item().filter(|&given| stands_for(given, wanted)) else { return value };
     if !value.ty.is_collection() {
-        let bits = Some(value.bits).filter(|&bits| bits != NONE).and_then(|bits| standing_for(c, given, bits));
+        let bits = Some(value.bits).filter(|&bits| bits != NONE).and_then(|bits| standing_for(&c.table, given, bits));
         return bits.map_or(Value::NOTHING, |bits| Value::one(wanted, bits));
     }
-    let items: SmallVec<[i64; 32]> = c.items(value).into_iter().filter_map(|it| standing_for(c, given, it)).collect();
-    let ty = if let (Ty::One(_), Some(set)) = (value.ty, wanted.set()) { Ty::One(set) } else { Ty::List(wanted) };
-    Value { ty, bits: c.pack(ty, &items) }
+    if let (Ty::One(_), Some(set)) = (value.ty, wanted.set()) {
+        return Value::one(set, converted_set(c, given, value.bits as u64, wanted) as i64);
+    }
+    let items: SmallVec<[i64; 32]> =
+        c.items(value).into_iter().filter_map(|it| standing_for(&c.table, given, it)).collect();
+    Value { ty: Ty::List(wanted), bits: c.scratch.list(items) as i64 }
+}
+
+#[inline]
+pub fn converted_set(c: &mut C, given: Atom, set: u64, wanted: Atom) -> u64 {
+    let widths = [c.width_of(given), c.width_of(wanted)];
+    match given {
+        Atom::Cell if widths[0] == widths[1] => set,
+        Atom::Seat if widths[1] == 1 => set << (c.spec().geometry.cells.len() % 64),
+        _ => c.scratch.image(set, widths, |it| standing_for(&c.table, given, it as i64).map(|it| it as usize)),
+    }
 }
 
 fn pick<S: Typed, M: Typed>(c: &mut C, lot: OpenLot, from: S) -> Result<Option<M>, Fault> {
@@ -94,7 +106,7 @@ fn pick_among(c: &mut C, lot: OpenLot, from: Value) -> Result<i64, Fault> {
     if given == Atom::Piece && !items.iter().all(is_named) {
         fault!("a piece can be picked only where it is the top one of a cell"; help "pick among their `.kinds` instead");
     }
-    let outcome = |item| if given == declared.atom { Some(item) } else { standing_for(c, given, item) };
+    let outcome = |item| if given == declared.atom { Some(item) } else { standing_for(&c.table, given, item) };
     let outcomes: SmallVec<[i64; 32]> = items.iter().filter_map(|&item| outcome(item)).collect();
     c.spend(outcomes.len())?;
     let picked = c.table.pick(lot.0, &outcomes);

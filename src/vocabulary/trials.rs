@@ -11,17 +11,43 @@ use super::values::{Game, Offered, Text};
 use super::{Acting, Context, Hook, Vocabulary, narrowing};
 use crate::diagnostic::limits;
 use crate::spec::{Seat, Ty, Value, Word};
-use crate::state::{Chance, Fault, Move, Position, Rng, bits, fault, past_limit};
+use crate::state::{Chance, Fault, Move, Position, Rng, fault, past_limit};
 
 type C = Context;
 
 /// The memory of trials, kept so that they allocate nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Trials {
-    spare: Vec<(Position, Offering)>,
+    spare: Vec<Spare>,
     /// The hashes of the positions that the running trials have left behind.
     passed: Vec<u64>,
 }
+
+/// The position from which moves are being tried.
+pub(super) struct Trial<'a> {
+    original: &'a Position,
+    me: Seat,
+    /// Where the scratch memory ended.
+    top: usize,
+    /// The copy is still as the original.
+    is_fresh: bool,
+}
+
+impl Trial<'_> {
+    pub fn make(&mut self, c: &mut C, made: Move) -> Result<(), Fault> {
+        c.spend(16 + c.spec().geometry.cells.len() / 16)?;
+        if !std::mem::take(&mut self.is_fresh) {
+            c.table.position.copy_untracked(self.original);
+        }
+        c.scratch.truncate(self.top);
+        c.set_me(self.me);
+        c.make_on_trial(made)
+    }
+}
+
+/// What a trial works with in place of the game's own.
+#[derive(Clone, Debug)]
+struct Spare(Box<(Position, Offering)>);
 
 pub fn add(vocabulary: &mut Vocabulary) {
     vocabulary.topic("Trying moves, and earlier positions");
@@ -33,7 +59,7 @@ pub fn add(vocabulary: &mut Vocabulary) {
             "Keeps the moves that begin the longest run of moves in a row, as `moves_in_a_row` counts them.",
             only_longest => naming(Named::Offering);
         Pure "g.could_move(seat)", "Whether `moves` would offer that seat anything, were it its turn.",
-            |c: &mut C, _: Game, seat| could_move(c, seat, Hook::Moves);
+            |c: &mut C, _: Game, seat| could_move(c, seat, Hook::Moves) => calling_back();
         Pure "g.could_move(seat, offering)", "The same for another function that offers moves, `fn offering(g)`.",
             |c: &mut C, _: Game, seat, name| could_move(c, seat, Hook::Question(name)) => naming(Named::Offering);
         Pure "g.moves_in_a_row(offering, most)",
@@ -47,13 +73,14 @@ pub fn add(vocabulary: &mut Vocabulary) {
 impl Context {
     /// Does `work` on a copy of the position, with the original at hand. Nothing that it does lasts.
     pub fn on_a_copy<T>(&mut self, work: impl FnOnce(&mut C, &Position) -> Result<T, Fault>) -> Result<T, Fault> {
-        let fresh = || (self.table.position.clone(), Offering::default());
-        let (mut position, mut offering) = self.trials.spare.pop().unwrap_or_else(fresh);
+        let fresh = || Spare(Box::new((self.table.position.clone(), Offering::default())));
+        let mut spare = self.trials.spare.pop().unwrap_or_else(fresh);
+        let (position, offering) = &mut *spare.0;
         let (mut acting, mut chance, mut log, mut measures) =
             (Acting::default(), Chance::quick(Rng::new(0, 0)), None, None);
         let mut exchange = |c: &mut C, position: &mut Position| {
             std::mem::swap(&mut c.table.position, position);
-            std::mem::swap(&mut c.offering, &mut offering);
+            std::mem::swap(&mut c.offering, offering);
             std::mem::swap(&mut c.acting, &mut acting);
             std::mem::swap(&mut c.table.chance, &mut chance);
             std::mem::swap(&mut c.table.log, &mut log);
@@ -62,14 +89,14 @@ impl Context {
         let before = (self.me(), self.table.disclosed, self.reports.ranking);
         let (passed, top) = (self.trials.passed.len(), self.scratch.len());
         position.copy_untracked(&self.table.position);
-        exchange(self, &mut position);
-        let result = work(self, &position);
-        exchange(self, &mut position);
+        exchange(self, position);
+        let result = work(self, position);
+        exchange(self, position);
         self.set_me(before.0);
         (self.table.disclosed, self.reports.ranking) = (before.1, before.2);
         self.trials.passed.truncate(passed);
         self.scratch.truncate(top);
-        self.trials.spare.push((position, offering));
+        self.trials.spare.push(spare);
         result
     }
 
@@ -79,17 +106,9 @@ impl Context {
         moves: &[Move],
         mut ask: impl FnMut(&mut C, usize) -> Result<bool, Fault>,
     ) -> Result<(), Fault> {
-        self.on_a_copy(|c, original| {
-            c.trials.passed.extend(c.table.spec.history.iter().map(|part| original.hash_of(&c.table.spec, part)));
-            let (me, top) = (c.me(), c.scratch.len());
+        self.with_trials(|c, trial| {
             for (at, &made) in moves.iter().enumerate() {
-                c.spend(16 + c.spec().geometry.cells.len() / 16)?;
-                if at > 0 {
-                    c.table.position.copy_untracked(original);
-                }
-                c.scratch.truncate(top);
-                c.set_me(me);
-                c.make_on_trial(made)?;
+                trial.make(c, made)?;
                 if !ask(c, at)? {
                     break;
                 }
@@ -98,10 +117,23 @@ impl Context {
         })
     }
 
+    /// Lets `work` try moves from the present position.
+    pub(super) fn with_trials<T>(
+        &mut self,
+        work: impl FnOnce(&mut C, &mut Trial) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        self.on_a_copy(|c, original| {
+            for part in &c.table.spec.history {
+                c.trials.passed.push(original.hash_of(&c.table.spec, part));
+            }
+            let (me, top) = (c.me(), c.scratch.len());
+            work(c, &mut Trial { original, me, top, is_fresh: true })
+        })
+    }
+
     fn make_on_trial(&mut self, made: Move) -> Result<(), Fault> {
         self.table.disclosed = false;
-        self.acting.queued.clear();
-        self.acting.triggered.clear();
+        self.acting.clear();
         let question = self.table.position.agenda.pop_if(|step| step.asks);
         let (hook, args) = self.handler(made, question.as_ref());
         self.call_back(hook, &args)?;
@@ -114,7 +146,7 @@ impl Context {
     }
 
     /// What a test says of the position.
-    fn test(&mut self, name: Word) -> Result<bool, Fault> {
+    pub(super) fn test(&mut self, name: Word) -> Result<bool, Fault> {
         match self.call_back(Hook::Query(name), &[])?.settled() {
             Value { ty: Ty::BOOLEAN, bits } => Ok(bits != 0),
             value => fault!("`{}` must give true or false, and it gives {}", self.text(name), value.ty.described()),
@@ -140,12 +172,18 @@ fn retain(c: &mut C, offers: Offered, reason: Text, mut keep: impl Iterator<Item
 }
 
 fn only_if_after(c: &mut C, offers: Offered, test: Word, reason: Text) -> Result<Offered, Fault> {
+    let places = narrowing::places(c, offers);
+    if c.offering.puts_off_trials && c.offering.offers.put_off(test, places.clone()) {
+        return Ok(offers);
+    }
+    c.hold_trials(places)?;
     let (moves, mut passes) = (moves_of(c, offers), SmallVec::<[bool; 128]>::new());
     c.try_each(&moves, |c, _| c.test(test).map(|it| passes.push(it)).map(|()| true))?;
     Ok(retain(c, offers, reason, passes.into_iter()))
 }
 
 fn only_longest(c: &mut C, offers: Offered, offering: Word, most: i64, reason: Text) -> Result<Offered, Fault> {
+    c.hold_trials(narrowing::places(c, offers))?;
     let (moves, most, turns) = (moves_of(c, offers), depth(most)?, c.table.position.turns);
     let mut lengths = SmallVec::<[usize; 64]>::new();
     c.try_each(&moves, |c, _| run_after(c, offering, most, turns).map(|it| lengths.push(it)).map(|()| true))?;
@@ -184,8 +222,9 @@ fn longest_run(c: &mut C, offering: Word, most: usize) -> Result<usize, Fault> {
 
 fn offered(c: &mut C, hook: Hook) -> Result<Moves, Fault> {
     c.offering.offers.clear();
+    c.offering.puts_off_trials = false;
     c.call_back(hook, &[])?;
-    c.offering.offers.close(&c.table.spec, &mut c.scratch)?;
+    c.settle_offers()?;
     c.spend(c.offering.offers.count())?;
     Ok(c.offering.offers.moves(c.spec(), &c.scratch).collect())
 }
@@ -196,8 +235,15 @@ fn could_move(c: &mut C, seat: Seat, hook: Hook) -> Result<bool, Fault> {
         c.table.position.agenda.clear();
         c.set_me(seat);
         c.offering.offers.clear();
+        c.offering.puts_off_trials = true;
         c.call_back(hook, &[])?;
-        Ok(c.offering.offers.list.iter().any(|it| bits::count(c.scratch.words(&it.set, it.width.into())) > 0))
+        for at in 0..c.offering.offers.list.len() {
+            c.hold_trials(at..at + 1)?;
+            if !c.scratch.is_empty(c.offering.offers.list[at].set, c.offering.offers.list[at].width.into()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     })
 }
 

@@ -1,5 +1,6 @@
 //! Builtins for the zones, vars, dice and lots that a ruleset declares.
 
+use super::body::Lean;
 use super::values::{Game, Typed};
 use super::{Context, Mark, Vocabulary};
 use crate::diagnostic::limits;
@@ -18,6 +19,7 @@ trait Holder: Typed {
 impl Holder for Game {
     const GET: &str = "g.VAR";
     const SET: &str = "g.VAR = value";
+    #[inline]
     fn seat(self) -> Option<Seat> {
         None
     }
@@ -26,6 +28,7 @@ impl Holder for Game {
 impl Holder for Seat {
     const GET: &str = "seat.VAR";
     const SET: &str = "seat.VAR = value";
+    #[inline]
     fn seat(self) -> Option<Seat> {
         Some(self)
     }
@@ -42,6 +45,7 @@ pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
             let own = move |_: &mut C, seat: Seat| Ok(Zone::at(first.index() + seat.index()));
             vocabulary
                 .add(Mark::Fixed, "seat.ZONE", "A seat's own zone.", own)
+                .sure()
                 .shortcut(move |ty, mut args| args.pop().map(|seat| seat.plus(ty, first.0.into())).ok_or(args));
         }
     }
@@ -67,7 +71,9 @@ fn access<H: Holder>(vocabulary: &mut Vocabulary, index: usize, var: &VarSpec) {
     const WRITE: &str = "Sets it; `+=` and the like work too.";
     let (ty, first) = (var.ty, var.slots(None).start);
     let slot = move |holder: H| first + holder.seat().map_or(0, Seat::index);
-    let get = if ty.is_collection() {
+    // A set of one word is its own handle.
+    let is_one_word = var.slots(None).len() == 1 && !matches!(ty, Ty::List(_));
+    let get = if !is_one_word {
         vocabulary.add(Mark::Pure, H::GET, READ, move |c: &mut C, holder: H| {
             let slots = &c.table.position.vars[c.table.spec.vars[index].slots(holder.seat())];
             Ok(match ty {
@@ -78,9 +84,11 @@ fn access<H: Holder>(vocabulary: &mut Vocabulary, index: usize, var: &VarSpec) {
     } else {
         vocabulary.add(Mark::Pure, H::GET, READ, move |c: &mut C, holder: H| Ok(c.table.position.vars[slot(holder)]))
     };
-    get.typed(&[H::TY], ty);
+    get.typed(&[H::TY], ty)
+        .sure()
+        .shortcut(move |ty, args| args[0].as_slot(ty, first).filter(|_| is_one_word).ok_or(args));
     let set = match (ty, &var.domain) {
-        (Ty::One(set), Domain::Open) if set.member().is_some() => {
+        (Ty::One(set), Domain::Open) if set.member().is_some() && !is_one_word => {
             vocabulary.add(Mark::Effect, H::SET, WRITE, move |c: &mut C, holder: H, set: i64| {
                 let slots = &mut c.table.position.vars[c.table.spec.vars[index].slots(holder.seat())];
                 let width = slots.len();
@@ -95,12 +103,14 @@ fn access<H: Holder>(vocabulary: &mut Vocabulary, index: usize, var: &VarSpec) {
                 c.table.position.vars[slot(holder)] = value;
                 Ok(())
             };
-            vocabulary.add(Mark::Effect, H::SET, WRITE, set)
+            vocabulary.add(Mark::Effect, H::SET, WRITE, Lean(set))
+        }
+        _ if !ty.is_collection() => {
+            vocabulary.add(Mark::Effect, H::SET, WRITE, move |c: &mut C, holder: H, value: i64| {
+                allow(c.spec(), &c.spec().vars[index], &[value]).map(|()| c.table.position.vars[slot(holder)] = value)
+            })
         }
         _ => vocabulary.add(Mark::Effect, H::SET, WRITE, move |c: &mut C, holder: H, bits: i64| {
-            if !ty.is_collection() {
-                return assign(&mut c.table, index, holder.seat(), &[bits]);
-            }
             let items = c.items(Value { ty, bits });
             assign(&mut c.table, index, holder.seat(), &items)
         }),

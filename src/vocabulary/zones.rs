@@ -1,6 +1,7 @@
 //! Whole zones: what they hold, and moving pieces between them.
 
-use super::builtin::builtins;
+use super::body::Lean;
+use super::builtin::{Sure, builtins};
 use super::preconditions::{has_top, is_a_seats, is_face_down};
 use super::values::{Game, Kinds, Typed};
 use super::{Context, Vocabulary};
@@ -15,12 +16,14 @@ pub trait Destination: Typed {
 }
 
 impl Destination for Zone {
+    #[inline]
     fn spot(self) -> Spot {
         Spot::Zone(self)
     }
 }
 
 impl Destination for Cell {
+    #[inline]
     fn spot(self) -> Spot {
         Spot::Cell(self)
     }
@@ -33,23 +36,18 @@ pub fn add(vocabulary: &mut Vocabulary) {
             let span = 0..c.spec().kinds.len();
             Ok(Kinds(c.scratch.build(c.kind_width, |index| bits::span_word(&span, index))))
         };
-        Pure "zone.count", "How many pieces it holds.", |c: &mut C, zone| Ok(c.table.position.size(zone));
-        Pure "zone.is_empty", "Whether it holds none.", |c: &mut C, zone| Ok(c.table.position.size(zone) == 0);
-        Pure "zone.kinds", "The kinds that it holds.", kinds;
+        Pure "zone.count", "How many pieces it holds.", Lean(|c: &mut C, zone| Ok(c.table.position.size(zone))) => sure();
+        Pure "zone.is_empty", "Whether it holds none.", Lean(|c: &mut C, zone| Ok(c.table.position.size(zone) == 0)) => sure();
+        Pure "zone.kinds", "The kinds that it holds.", Lean(kinds) => sure_of(Sure::OfHeap);
         Pure "zone.has(kinds)", "Whether it holds a piece of this kind, or of any of these.", |c: &mut C, zone, wanted: Kinds| {
             let held = kinds(c, zone)?;
             let both = c.scratch.zip(held.0, wanted.0, c.kind_width, |held, wanted| held & wanted);
             Ok(!c.scratch.is_empty(both, c.kind_width))
-        };
-        Pure "zone.contains(kind)", "The same for one kind; also written `kind in zone`.", |c: &mut C, zone, kind: Option<Kind>| {
-            let held = kinds(c, zone)?;
-            Ok(kind.is_some_and(|kind| c.has_kind(held.0, kind)))
-        };
-        Pure "zone.count(kinds)", "How many of its pieces are of these kinds.", |c: &mut C, zone, wanted: Kinds| {
-            c.spend(placed(c, zone))?;
-            let contents = c.table.position.contents(c.spec(), zone);
-            Ok(contents.filter(|&(kind, _)| c.has_kind(wanted.0, kind)).map(|(_, count)| count).sum::<usize>())
-        };
+        } => sure_of(Sure::OfHeap);
+        Pure "zone.contains(kind)", "The same for one kind; also written `kind in zone`.",
+            Lean(|c: &mut C, zone, kind: Option<Kind>| Ok(kind.map_or(Ok(0), |kind| count(c, zone, kind))? > 0)) => sure_of(Sure::OfHeap);
+        Pure "zone.count(kinds)", "How many of its pieces are of these kinds.", count_all => sure_of(Sure::OfHeap);
+        Pure "zone.count(kinds)", "", Lean(count) => sure_of(Sure::OfHeap);
         Pure "zone.top", "The top piece of an ordered pile, or the only piece of another.", top => needs(has_top());
         Fixed "zone.owner", "The seat whose own zone it is.", |c: &mut C, zone| Ok(c.spec().zone(zone).seat);
     }
@@ -90,7 +88,7 @@ pub fn add(vocabulary: &mut Vocabulary) {
 fn moving<P: Destination>(vocabulary: &mut Vocabulary) {
     builtins! { vocabulary;
         Effect "zone.send(kind, place)", "Moves one piece of that kind to a zone or a cell.",
-            |c: &mut C, zone, kind, to: P| send(c, Spot::Zone(zone), kind, to.spot(), Facing::Usual);
+            Lean(|c: &mut C, zone, kind, to: P| send(c, Spot::Zone(zone), kind, to.spot(), Facing::Usual));
         Effect "zone.send_all(place)", "Moves all its pieces. In a zone of cells they fill the empty ones in order.", send_all::<P>;
         Effect "zone.send_all(kinds, place)", "Moves all its pieces of these kinds.", send_kinds::<P>;
         Effect "zone.send_all_but_top(place)", "Moves all but the top piece of a face-up ordered pile.",
@@ -105,17 +103,37 @@ fn moving<P: Destination>(vocabulary: &mut Vocabulary) {
 #[inline]
 pub fn placed(c: &C, id: Zone) -> usize {
     let zone = c.spec().zone(id);
-    if zone.form == Form::Heap { 0 } else { zone.span.len() + c.table.position.size(id) }
+    if zone.span.is_empty() { 0 } else { zone.span.len() + c.table.position.size(id) }
 }
 
-#[inline]
+#[inline(always)]
 fn kinds(c: &mut C, zone: Zone) -> Result<Kinds, Fault> {
-    let (position, spec) = (&c.table.position, &*c.table.spec);
-    if spec.zone(zone).form == Form::Heap {
-        return Ok(Kinds(c.scratch.build(c.kind_width, |index| position.loose_kinds(zone)[index])));
+    if !matches!(c.spec().zone(zone).form, Form::Heap) {
+        return placed_kinds(c, zone);
     }
-    let kinds = c.scratch.gather(c.kind_width, position.contents(spec, zone).map(|(kind, _)| kind.index()));
+    Ok(Kinds(c.scratch.build(c.kind_width, |index| c.table.position.loose_kinds(zone)[index])))
+}
+
+#[inline(never)]
+fn placed_kinds(c: &mut C, zone: Zone) -> Result<Kinds, Fault> {
+    let contents = c.table.position.contents(&c.table.spec, zone);
+    let kinds = c.scratch.gather(c.kind_width, contents.map(|(kind, _)| kind.index()));
     c.spend(placed(c, zone)).map(|()| Kinds(kinds))
+}
+
+#[inline(always)]
+pub fn count(c: &mut C, zone: Zone, kind: Kind) -> Result<usize, Fault> {
+    if c.spec().zone(zone).many {
+        c.spend(placed(c, zone))?;
+    }
+    Ok(c.table.position.count_of(c.spec(), zone, kind))
+}
+
+fn count_all(c: &mut C, zone: Zone, wanted: Kinds) -> Result<usize, Fault> {
+    c.spend(placed(c, zone))?;
+    let mut total = 0;
+    c.table.position.visit(c.spec(), zone, |kind, count| total += count * usize::from(c.has_kind(wanted.0, kind)));
+    Ok(total)
 }
 
 #[inline]
@@ -134,7 +152,7 @@ pub fn no_top(zone: &ZoneSpec) -> Fault {
     Fault::new(format!("{} has no top piece", zone.name)).help(help)
 }
 
-#[inline]
+#[inline(always)]
 pub fn send(c: &mut C, from: Spot, kind: Kind, to: Spot, facing: Facing) -> Result<(), Fault> {
     c.spend(placed(c, from.zone(c.spec())) / 16)?;
     c.table.send_kind(from, kind, to, facing)

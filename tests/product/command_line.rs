@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use crate::support::{files, json_lines, root, rulebox, snapshot};
+use crate::support::{files, folder, json_lines, json_of, root, rulebox, snapshot, typed};
 
 #[test]
 fn every_command_has_help_with_examples() {
@@ -77,4 +77,21 @@ fn bench_plays_whole_games() {
     let rates = &json_lines(&rulebox(&["bench", "hex", "--set", "size=2", "--seconds", "0.01", "--json"]).ok())[0];
     let moves_a_game = rates["moves_per_s"].as_f64().unwrap() / rates["playouts_per_s"].as_f64().unwrap();
     assert!((3.0..=4.0).contains(&moves_a_game), "{rates}");
+}
+
+#[test]
+fn the_profile_names_the_loop_that_takes_the_time_and_what_to_write_instead() {
+    let profile = &json_of(root(), "bench benchmarks/plain/five --seconds 0.2 --profile --json")["profile"];
+    assert_eq!(profile["functions"].as_object().unwrap().keys().next().unwrap(), "moves", "{profile}");
+    assert!(
+        profile["advice"][0]["line"] == 4 && profile["advice"][0]["advice"].as_str().unwrap().contains("whole set")
+    );
+}
+
+#[test]
+fn the_profile_says_what_keeps_a_function_on_rhai() {
+    let script = "fn moves(g) {\n    let ways = #{ up: 1 };\n    g.offer(\"go\");\n}\nfn on_go(g) { g.tie(\"done\"); }";
+    let home = folder(&[("game.yaml", "format: 1\nseats: [a]\nactions: { go: {} }"), ("rules.rhai", script)]);
+    let text = typed(&home, "bench . --seconds 0.2 --profile").ok();
+    assert!(text.contains("- rules.rhai:2, ") && text.contains("`moves` runs on rhai"), "{text}");
 }

@@ -173,7 +173,7 @@ impl Player {
     }
 
     fn is_fancied(&self, mover: Seat, made: Move) -> bool {
-        let mut args = self.look.spec().action(made.action).args.iter().zip(made.args).take(made.arity.into());
+        let mut args = made.arguments(self.look.spec());
         self.fancy.is_some() && args.any(|(arg, kind)| arg.atom == Atom::Kind && self.fancy == Some((mover, kind)))
     }
 

@@ -191,3 +191,23 @@ fn compiled_code_never_hands_a_built_in_back_to_rhai() {
         }
     });
 }
+
+/// A playout tracks nobody's knowledge, and so moves pieces by shorter ways.
+#[test]
+fn a_move_does_the_same_whether_or_not_it_is_watched() {
+    each_ruleset(|rules, seed| {
+        let (mut watched, mut rng) = (Runner::new(rules, Rng::new(seed, 9)), Rng::new(seed, 10));
+        watched.resample_tracked(&start(rules, seed).view(Viewer::Seat(crate::spec::Seat(0)), Recall::All)).unwrap();
+        let mut unwatched = watched.clone();
+        unwatched.load(watched.position());
+        for _ in 0..300 {
+            let Some(made) = (watched.count() > 0).then(|| watched.nth(rng.below(watched.count()))) else { break };
+            watched.play(made).and_then(|()| unwatched.play(made)).unwrap();
+            assert!(
+                watched.position() == unwatched.position() && watched.moves().eq(unwatched.moves()),
+                "{}",
+                rules.spec().name
+            );
+        }
+    });
+}

@@ -18,7 +18,8 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "first_over(<list>, <number>)", "(if <boolean> { <number> } else { <number> })", "<cell>.file", "<impure>",
         "(<number> & <number>)", "(<number> | <number>)", "(<number> ^ <number>)", "(<number> ** <number>)", 
         "(<number> >> <number>)", "<list>.count(<number>)", "(switch <number> { 0 | 1 => <number>, 2..5 => n, _ => <number> })",
-        "halvings(<number>)", "<cells>.total(\"worth\")", "(<zone>.max_of(\"worth\") ?? <number>)",
+        "halvings(<number>)", "price(<kind>)", "lead(g, <seat>)", "<zone>.count(<kind>)", "(lead(g, g.me) * lead(g, g.me))",
+        "g.board.cell(here.file + 1, 1).rank", "<cells>.total(\"worth\")", "(<zone>.max_of(\"worth\") ?? <number>)",
     ]),
     ("impure", &["g.die.roll()", "g.die.roll_for(<seat>)", "bump(g)", "({ n += 1; n })", "g.bag.draw(<seat>.hand).worth", "({ m = <number>; 2; })"]),
     ("boolean", &[
@@ -55,6 +56,17 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "if <boolean> { <statement> } else { <statement> <statement> }", "if <boolean> { return; }", "<effect>", "<effect>",
         "for (here, m) in <cells> { <statement> <jump> <statement> }", "for n in <list> { <jump> <statement> }",
         "for m in 0..=(<number> % 4) { <statement> <jump> }", "let left = 3; while left > 0 && <boolean> { left -= 1; <jump> <statement> }",
+    ]),
+    ("offer", &[
+        "g.offer(\"go\", <cells>)", "g.offer(\"go\", <cell>)", "g.offer(\"wait\")", "g.offer(\"set\", <maybe>, <cells>)",
+        "g.offer(\"set\", <zone>.kinds, <cells>).except(<kind>, \"no\")", "g.offer(\"set\", g.kinds, <cell>, <number>)",
+        "g.offer(\"set\", <kind>, <cell>, none).only(<zone>.kinds, \"no\")", "setting(g, <kind>).only([<cell>, <cell>], \"no\")",
+        "g.offer(\"set\", g.kinds, <cells>).only(<cells>, \"no\").except(<cell>, `${<number>}`)", "g.offer(\"bet\", <list>)",
+        "<offer>.only(<boolean>, \"no\")", "<offer>.except(<boolean>, `${<cells>}`).only(<boolean>, \"no\")", "setting(g, pawn)",
+    ]),
+    ("offering", &[
+        "<offer>;", "n += <offer>.count;", "for here in <cells> { <offer>; <jump> <offering> }", "for m in 0..3 { <offering> <offer>; }",
+        "let it = <offer>; if <boolean> { it.only(<boolean>, \"no\"); }", "g.refuse(\"go\", <cells>, `${<number>}`);", "n += 1;",
     ]),
     ("jump", &["", "if <boolean> { break; }", "if <boolean> { continue; }"]),
     ("effect", &[
@@ -105,20 +117,26 @@ zones:
   hand: {{ per_seat: true, seen_by: owner }}
 vars: {{ total: 0, purse: {{ start: 1, per_seat: true }}, last: optional kind, marks: cells, trail: {{ start: [4] }}, mood: [calm, wild]{champion} }}
 dice: {{ die: 6 }}
-actions: {{ go: {{ args: [cell] }}, wait: {{}} }}{more_yaml}"
+actions: {{ go: {{ args: [cell] }}, wait: {{}}, set: {{ args: [kind, cell, optional number] }}, bet: {{ args: [number] }} }}{more_yaml}"
     );
     let choices = &mut choices.iter().copied();
     let mut some = |sort, count, pure| (0..count).map(|_| write(sort, 3, pure, choices)).collect::<Vec<_>>().join("\n");
     let locals = "let n = 2; let m = g.total % 5; let flag = false; let best = g.last; let area = here.row; let items = [1, 0, 2];";
-    let (effects, before, offered, kept) = (
+    let (effects, before, offered, kept, offering) = (
         some(if has_things { "play" } else { "statement" }, 4, false),
         some("statement", 1, true),
         some("cells", 1, true),
         some("cells", 1, true),
+        some("offering", 2, true),
     );
     let script = format!(
         r#"fn twice(x) {{ x += x; x }}
 fn halvings(x) {{ if x % 64 < 2 {{ 0 }} else {{ 1 + halvings(x % 64 / 2) }} }}{more_script}
+fn price(it) {{ if it.big {{ return it.worth + 1; }} max(0, it.worth - 2) }}
+fn lead(g, seat) {{ let own = g.board.of(seat).count; own - g.board.of(seat.next).count + seat.purse % 3 }}
+fn setting(g, it) {{ g.offer("set", it, g.board.empty) }}
+fn on_set(g, it, cell, number) {{ g.last = it; g.total = number ?? cell.file; }}
+fn on_bet(g, number) {{ g.total = number; }}
 fn bump(g) {{ g.total += 1; g.end_turn(); g.total }}
 fn first_over(items, bar) {{ for item in items {{ if item > bar {{ return item; }} }} bar; }}
 fn later(g, n, kind) {{ g.me.purse = n; g.last = kind; }}
@@ -127,6 +145,7 @@ fn on_go(g, here) {{ {locals}
 {effects}
 g.marks = area; g.last = best; g.measure("n", n); g.measure("m", m); g.measure("flag", if flag {{ 1 }} else {{ 0 }}); g.measure("items", items.sum); }}
 fn moves(g) {{ let here = g.board.cell("a2"); g.offer("wait"); g.offer("go", here); {locals}
+{offering}
 {before}
 g.offer("go", {offered}).only({kept}, "no"); }}"#
     );
@@ -162,7 +181,7 @@ proptest! {
     #![proptest_config(super::seeded())]
 
     #[test]
-    fn compiled_code_means_what_rhai_means(side in prop::sample::select(&[3, 23][..]), has_things: bool, choices in prop::collection::vec(any::<u16>(), 150)) {
+    fn compiled_code_means_what_rhai_means(side in prop::sample::select(&[3, 23][..]), has_things: bool, choices in prop::collection::vec(any::<u16>(), 260)) {
         let (yaml, script) = generated(side, has_things, &choices);
         let rules = try_load(&yaml, &script).map_err(|error| TestCaseError::fail(format!("{error}\n{script}")))?;
         prop_assert!(rules.script().obstacles().is_empty(), "{:?}\n{script}", rules.script().obstacles()[0].why);
@@ -171,8 +190,8 @@ proptest! {
         // A move that is handed to rhai agrees with rhai, and shows nothing. Only these signs give cause: rhai has
         // a meaning for a shift by any number, and can hold the lowest number.
         // Compiled code also gives up short of the limit on steps, which three loops over a wide board come near.
-let is_long = side > 3 && script.lines().any(|line| line.matches("for (here").count() >= 3);
-let has_cause = is_long || script.contains(">>") || script.contains("9223372036854775807");
+        let is_long = side > 3 && script.lines().any(|line| line.matches("for (here").count() >= 3);
+        let has_cause = is_long || script.contains(">>") || script.contains("9223372036854775807");
         prop_assert!(bail_outs == 0 || has_cause, "{bail_outs} bail-outs:\n{script}");
     }
 }
@@ -184,4 +203,30 @@ fn a_bail_out_is_counted() {
     let mut game = super::start(&rules, 0);
     super::play(&mut game, "go; go");
     assert_eq!((game.runner.bail_outs, &game.position().vars[..]), (1, &[0][..]));
+}
+
+/// Whether the first position can be had, compiled and on rhai, where `moves` has this body.
+fn starts(moves: &str) -> [bool; 2] {
+    let yaml = "seats: [a]\nzones: { board: { grid: 8, seen_by: all } }\nactions: { go: { args: [optional cell] } }";
+    let rules = super::load(yaml, &format!("fn moves(g) {{ g.offer(\"go\"); {moves} }} fn on_go(g, cell) {{}}"));
+    assert!(rules.script().obstacles().is_empty());
+    [rules.clone(), rules.interpreted()].map(|rules| Game::new(&rules, 0, Detail::Quiet, None).is_ok())
+}
+
+#[test]
+fn offers_that_are_never_made_count_towards_the_limit() {
+    let offers = |count| format!("for n in 0..{count} {{ g.offer(\"go\").only(n < 0, \"no\"); }}");
+    assert_eq!((starts(&offers(9999)), starts(&offers(10_000))), ([true; 2], [false; 2]));
+}
+
+#[test]
+fn a_value_that_is_kept_is_charged_each_time() {
+    let sum = "g.board.empty.groups().count + g.board.cells.pieces + g.board.empty.pieces + g.board.empty.list.count";
+    let floods = |count| format!("let n = 0; for _pass in 0..{count} {{ n += {sum}; }}");
+    assert_eq!((starts(&floods(100)), starts(&floods(4500))), ([true; 2], [false; 2]));
+}
+
+#[test]
+fn a_reason_that_fails_does_so_though_nobody_reads_it() {
+    assert_eq!(starts(r#"g.offer("go").only(true, `${1 / g.board.count}`);"#), [false; 2]);
 }

@@ -97,7 +97,7 @@ impl<'g> Changes<'g> {
 
     fn names(&self, step: usize, kind: Kind) -> bool {
         self.changed.get(&step).unwrap_or(&self.old[step]).made().is_some_and(|made| {
-            let mut args = self.spec.action(made.action).args.iter().zip(made.args).take(made.arity.into());
+            let mut args = made.arguments(self.spec);
             args.any(|(arg, value)| arg.atom == Atom::Kind && value == i32::from(kind.0))
         })
     }

@@ -124,7 +124,7 @@ impl Writer<'_> {
             ply.drawn.iter().filter(|it| it.seen.contains(self.seat) && matches!(it.source, ChanceSource::Zone(_)));
         let mut named: Vec<i64> = drawn.map(|drawn| drawn.value).collect();
         if let (Act::Move(_, made), false) = (&ply.act, self.is_hidden(ply)) {
-            let args = spec.action(made.action).args.iter().zip(made.args).take(made.arity.into());
+            let args = made.arguments(spec);
             named.extend(args.filter(|(arg, _)| arg.atom == Atom::Kind).map(|(_, kind)| i64::from(kind)));
         }
         let mut is_news = |kind: Option<Kind>| {

@@ -236,7 +236,7 @@ impl Snag {
 }
 
 fn kinds_of(spec: &Spec, made: Move) -> impl Iterator<Item = Kind> {
-    let args = spec.action(made.action).args.iter().zip(made.args).take(made.arity.into());
+    let args = made.arguments(spec);
     args.filter(|(arg, _)| arg.atom == Atom::Kind).map(|(_, kind)| Kind::at(kind as usize))
 }
 

@@ -159,7 +159,7 @@ fn retells_attaching(spec: &Spec, event: &Event, made: Move) -> bool {
 
 /// Whether a move has this cell or kind among its arguments.
 fn names(spec: &Spec, made: Move, atom: Atom, index: usize) -> bool {
-    let mut args = spec.action(made.action).args.iter().zip(made.args).take(made.arity.into());
+    let mut args = made.arguments(spec);
     args.any(|(arg, value)| arg.atom == atom && value as usize == index)
 }
 

@@ -45,12 +45,30 @@ impl Sparse {
     }
 }
 
+/// The first two words of a set, as one number.
+fn pair(words: &[u64]) -> u128 {
+    words.iter().take(2).rev().fold(0, |pair, &word| pair << 64 | u128::from(word))
+}
+
+/// One step in a direction, where that is the same distance from every cell of a set of one word.
+#[derive(Clone, Copy, Debug)]
+pub struct Stride(u64, u32);
+
+impl Stride {
+    #[inline(always)]
+    pub const fn from(self, cells: u64) -> u64 {
+        (cells & self.0).rotate_left(self.1)
+    }
+}
+
 /// Moves a whole set of cells at once: each group of cells is shifted by its own distance.
 #[derive(Clone, Debug, Default)]
 pub struct Shifts {
     /// Where all cells fit one word: a mask, and how far to rotate it left.
     first: (u64, u32),
     rest: Vec<(u64, u32)>,
+    /// The same where they fit two.
+    pairs: Vec<(u128, u32)>,
     pub wide: Vec<(Vec<u64>, isize)>,
 }
 
@@ -63,18 +81,29 @@ impl Shifts {
         }
         let mut narrow = groups.iter().map(|(distance, mask)| (mask[0], distance.rem_euclid(64) as u32));
         let (first, rest) = (narrow.next().unwrap_or_default(), narrow.collect());
-        Self { first, rest, wide: groups.into_iter().map(|(distance, mask)| (mask, distance)).collect() }
+        let pairs = groups.iter().map(|(distance, mask)| (pair(mask), distance.rem_euclid(128) as u32)).collect();
+        Self { first, rest, pairs, wide: groups.into_iter().map(|(distance, mask)| (mask, distance)).collect() }
+    }
+
+    /// Where a set leads, if all cells fit two words.
+    #[inline(always)]
+    pub fn of_pair(&self, set: [u64; 2]) -> [u64; 2] {
+        let (set, mut all) = (u128::from(set[1]) << 64 | u128::from(set[0]), 0);
+        for &(mask, by) in &self.pairs {
+            all |= (set & mask).rotate_left(by);
+        }
+        [all as u64, (all >> 64) as u64]
     }
 
     /// Where a set leads, if all cells fit one word.
     #[inline(always)]
     pub fn narrow(&self, set: u64) -> u64 {
         let moved = |(mask, by): (u64, u32)| (set & mask).rotate_left(by);
-        if self.rest.is_empty() {
-            moved(self.first)
-        } else {
-            self.rest.iter().fold(moved(self.first), |all, &one| all | moved(one))
+        let mut all = moved(self.first);
+        for &one in &self.rest {
+            all |= moved(one);
         }
+        all
     }
 }
 
@@ -95,6 +124,10 @@ pub struct Geometry {
     pub around: Shifts,
     /// Each cell's neighbours.
     pub adjacent: Vec<Sparse>,
+    /// The same as whole sets, where all cells fit two words.
+    pub near: Vec<[u64; 2]>,
+    /// The eight directions, if each is a stride and no link makes lines.
+    pub strides: Option<[Stride; 8]>,
     /// For each cell, the edge or corner that parts it from a neighbour, and that neighbour.
     pub gates: Vec<Vec<(Cell, Cell)>>,
     /// For each cell, edge and corner of a grid, those of the other two sorts that touch it, and where they lie.
@@ -200,6 +233,12 @@ impl Geometry {
         self.around = Shifts::new(joints.around, self.width);
         self.adjacent = vec![Sparse::default(); count];
         joints.touching.into_iter().for_each(|(from, to)| self.adjacent[from.index()].insert(to));
+        let near = |cells: &Sparse| [0, 1].map(|at| cells.0.iter().find(|it| it.0 == at).map_or(0, |it| it.1));
+        self.near = self.adjacent.iter().filter(|_| self.width <= 2).map(near).collect();
+        let shifts = |way: usize| &self.ways[way].shifts;
+        let has_strides =
+            self.width == 1 && self.lines.is_empty() && (0..compass).all(|way| shifts(way).rest.is_empty());
+        self.strides = has_strides.then(|| std::array::from_fn(|way| Stride(shifts(way).first.0, shifts(way).first.1)));
         (self.gates, self.contacts) = (vec![Vec::new(); count], vec![Vec::new(); count]);
         joints.gates.into_iter().for_each(|(from, gate, to)| self.gates[from.index()].push((gate, to)));
         joints.contacts.into_iter().for_each(|(from, to, way)| self.contacts[from.index()].push((to, way)));

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::steps::choose;
 use super::{C, Cells, Vocabulary, Words, and, blank, builtins, copied, kept, or, step, without};
-use crate::spec::{Cell, Direction, Hop, Way};
+use crate::spec::{Cell, Direction, Hop, Stride, Way};
 use crate::state::{Fault, bits};
 
 pub fn add(vocabulary: &mut Vocabulary) {
@@ -129,18 +129,27 @@ fn line_ends(c: &mut C, cells: u64, direction: Direction, length: i64) -> Result
     Ok(ends)
 }
 
-#[inline]
+#[inline(always)]
 fn has_line(c: &mut C, cells: Cells, length: i64) -> Result<bool, Fault> {
+    let Some([up, rising, right, falling, ..]) = c.spec().geometry.strides.as_ref().filter(|_| length <= 8) else {
+        return has_any_line(c, cells, length);
+    };
+    // Stopping early would save less than its mispredicted branches cost.
+    let mut ends = [cells.0; 4];
+    for _ in 1..length {
+        ends = [up.from(ends[0]), rising.from(ends[1]), right.from(ends[2]), falling.from(ends[3])];
+        ends.iter_mut().for_each(|ends| *ends &= cells.0);
+    }
+    Ok(ends[0] | ends[1] | ends[2] | ends[3] != 0)
+}
+
+#[inline(never)]
+fn has_any_line(c: &mut C, cells: Cells, length: i64) -> Result<bool, Fault> {
     if has_links(c) {
         let starts = linked_starts(c, None, cells, length)?;
         if !c.scratch.is_empty(starts.0, c.width) {
             return Ok(true);
         }
-    }
-    if c.width == 1 && length <= 8 {
-        // Stopping early would save less than its mispredicted branches cost.
-        let ends = |way: &Way| (1..length).fold(cells.0, |ends, _| way.shifts.narrow(ends) & cells.0);
-        return Ok(c.spec().geometry.ways[..4].iter().fold(0, |all, way| all | ends(way)) != 0);
     }
     for direction in Direction::compass().take(4) {
         let ends = line_ends(c, cells.0, direction, length)?;
@@ -171,8 +180,26 @@ fn in_line(c: &mut C, cells: Cells, length: i64) -> Result<Cells, Fault> {
     Ok(Cells(found))
 }
 
-#[inline]
+/// Slides over `run` in all directions at once, each from its own cells. For each, gives all cells that it came to.
+#[inline(always)]
+fn slide(strides: &[Stride; 8], mut fronts: [u64; 8], run: u64) -> [u64; 8] {
+    let mut reached = [0; 8];
+    while fronts.iter().fold(0, |all, front| all | front) != 0 {
+        for way in 0..8 {
+            let next = strides[way].from(fronts[way]);
+            (reached[way], fronts[way]) = (reached[way] | next, next & run);
+        }
+    }
+    reached
+}
+
 fn flanking(c: &mut C, ends: Cells, run: Cells) -> Result<Cells, Fault> {
+    if let Some(strides) = &c.spec().geometry.strides {
+        let (mut found, mut fronts) = (0, [0; 8]);
+        (0..8).for_each(|way| fronts[way] = strides[way].from(ends.0) & run.0);
+        slide(strides, fronts, run.0).iter().for_each(|reached| found |= reached);
+        return c.spend(8).map(|()| Cells(found & !run.0));
+    }
     let mut found = c.scratch.build(c.width, |_| 0);
     if has_links(c) {
         let (ends, within, mut linked) = (copied(c, ends), copied(c, run), blank(c));
@@ -193,8 +220,13 @@ fn flanking(c: &mut C, ends: Cells, run: Cells) -> Result<Cells, Fault> {
     Ok(Cells(without(c, found, run.0)))
 }
 
-#[inline]
 fn flanked(c: &mut C, cell: Cell, run: Cells, ends: Cells) -> Result<Cells, Fault> {
+    if let Some(strides) = &c.spec().geometry.strides {
+        let flanked = |reached: &u64| if reached & ends.0 & !run.0 == 0 { 0 } else { reached & run.0 };
+        let found =
+            slide(strides, [1 << (cell.0 % 64); 8], run.0).iter().fold(0, |all, reached| all | flanked(reached));
+        return c.spend(8).map(|()| Cells(found));
+    }
     let mut found = SmallVec::<[usize; 32]>::new();
     if has_links(c) {
         let (start, within, ends) = (only(c, cell), copied(c, run), copied(c, ends));

@@ -8,6 +8,7 @@ mod steps;
 
 use smallvec::{SmallVec, smallvec};
 
+use super::body::Lean;
 use super::builtin::builtins;
 use super::values::{Cells, List};
 use super::{Context, Mark, Operand, Vocabulary};
@@ -40,15 +41,15 @@ fn coordinates(vocabulary: &mut Vocabulary, spec: std::sync::Arc<Spec>) {
         Fixed "zone.row(rank)", "The cells of a rank; -1 is the last.", rank_of;
         Fixed "zone.column(file)", "The cells of a file; 1 is `a`.", file_of;
         Fixed "cell.file", "Its file as a number; without coordinates, its place among the zone's cells.",
-            |c: &mut C, cell: Cell| Ok(i64::from(c.spec().geometry.cells[cell.index()].file));
-        Fixed "cell.rank", "Its rank.", |c: &mut C, cell: Cell| Ok(i64::from(c.spec().geometry.cells[cell.index()].rank));
+            Lean(|c: &mut C, cell: Cell| Ok(i64::from(c.spec().geometry.cells[cell.index()].file))) => sure();
+        Fixed "cell.rank", "Its rank.", Lean(|c: &mut C, cell: Cell| Ok(i64::from(c.spec().geometry.cells[cell.index()].rank))) => sure();
         Fixed "cell.row", "The cells of its rank.", |c: &mut C, cell: Cell| {
             rank_of(c, c.spec().zone_of(cell), c.spec().geometry.cells[cell.index()].rank.into())
         };
         Fixed "cell.column", "The cells of its file.", |c: &mut C, cell: Cell| {
             file_of(c, c.spec().zone_of(cell), c.spec().geometry.cells[cell.index()].file.into())
         };
-        Fixed "cell.zone", "The zone that it is in.", |c: &mut C, cell| Ok(c.spec().zone_of(cell));
+        Fixed "cell.zone", "The zone that it is in.", |c: &mut C, cell| Ok(c.spec().zone_of(cell)) => sure();
         Fixed "cells.files", "The files of these cells, each once, in order.", files;
         Fixed "cells.on(zone)", "The same cell, or cells, of another zone of the same size.", on;
         Fixed "cells.on(zone)", "", |c: &mut C, cells: Cells, zone| {
@@ -114,24 +115,23 @@ fn file_of(c: &mut C, id: Zone, file: i64) -> Result<Cells, Fault> {
 
 #[inline]
 fn files(c: &mut C, cells: Cells) -> Result<List<i64>, Fault> {
-    let places = &c.table.spec.geometry.cells;
-    let (mut near, mut far) = (0u64, Vec::new());
-    for index in 0..c.width {
-        for bit in bits::ones(c.scratch.word(cells.0, c.width, index)) {
-            match places[index * 64 + bit].file {
-                file @ ..64 => near |= 1 << file,
-                file => far.push(i64::from(file)),
-            }
-        }
+    let (places, mut near, mut farthest) = (&c.table.spec.geometry.cells, 0u64, 0);
+    for cell in bits::members(c.scratch.words(&cells.0, c.width)) {
+        near |= 1 << (places[cell].file % 64);
+        farthest |= places[cell].file;
     }
-    if far.is_empty() {
-        let files = c.scratch.list(bits::ones(near).map(|file| file as i64));
-        return c.spend(c.width * 8).map(|()| List::new(files));
+    if farthest >= 64 {
+        return far_files(c, cells);
     }
-    c.spend(far.len())?;
-    far.sort_unstable();
-    far.dedup();
-    Ok(List::new(c.scratch.list(bits::ones(near).map(|file| file as i64).chain(far))))
+    let files = c.scratch.list(bits::ones(near).map(|file| file as i64));
+    c.spend(c.width * 8).map(|()| List::new(files))
+}
+
+#[cold]
+fn far_files(c: &mut C, cells: Cells) -> Result<List<i64>, Fault> {
+    let file = |cell: Cell| i64::from(c.spec().geometry.cells[cell.index()].file);
+    let files: std::collections::BTreeSet<i64> = c.members(&cells).map(file).collect();
+    c.spend(c.scratch.count(cells.0, c.width)).map(|()| List::new(c.scratch.list(files)))
 }
 
 #[inline]
@@ -148,17 +148,17 @@ fn step(c: &mut C, cells: u64, direction: Direction) -> u64 {
     c.scratch.shift(cells, c.width, &c.table.spec.geometry.way(direction).shifts)
 }
 
-#[inline]
+#[inline(always)]
 fn and(c: &mut C, a: u64, b: u64) -> u64 {
     c.scratch.zip(a, b, c.width, |a, b| a & b)
 }
 
-#[inline]
+#[inline(always)]
 fn or(c: &mut C, a: u64, b: u64) -> u64 {
     c.scratch.zip(a, b, c.width, |a, b| a | b)
 }
 
-#[inline]
+#[inline(always)]
 fn without(c: &mut C, a: u64, b: u64) -> u64 {
     c.scratch.zip(a, b, c.width, |a, b| a & !b)
 }
@@ -168,7 +168,7 @@ type Words = SmallVec<[u64; 8]>;
 
 #[inline]
 fn blank(c: &C) -> Words {
-    smallvec![0; c.width]
+    if c.width <= 8 { Words::from_buf_and_len([0; 8], c.width) } else { smallvec![0; c.width] }
 }
 
 #[inline]

@@ -86,7 +86,9 @@ fn attacks(c: &mut C, cells: Cells, piece: Option<(Kind, Option<Seat>)>) -> Resu
         let Some(pattern) = piece.and_then(|(kind, owner)| patterns.of(kind, spec.geometry.quarter(owner))) else {
             continue;
         };
-        pattern.leaps(from).0.iter().for_each(|&(word, bits)| found[usize::from(word)] |= bits);
+        for &(word, bits) in &pattern.leaps(from).0[..] {
+            found[usize::from(word)] |= bits;
+        }
         slide(c, pattern, from, |to| {
             bits::insert(&mut found, to.index());
             work += 1;

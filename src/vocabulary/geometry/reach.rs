@@ -1,7 +1,7 @@
 //! Neighbours, groups and their liberties, and how far things are when ways are blocked.
 
-use super::{C, Cells, List, Vocabulary, Words, and, blank, builtins, copied, kept, or, without};
-use crate::spec::{Cell, Direction, Geometry};
+use super::{C, Cells, List, Vocabulary, Words, and, builtins, copied, kept, or, without};
+use crate::spec::{Cell, Direction, Geometry, Seat};
 use crate::state::{Fault, Piece, bits};
 
 pub fn add(vocabulary: &mut Vocabulary) {
@@ -110,65 +110,68 @@ fn spread(
     c.spend(c.width + done / 2).map(|()| (reached, distance))
 }
 
-/// Gathers the group on `start` in `c.pending` and `met`, until `goes_on` is false for some cells beside it.
-/// It gets those as a word's index and its bits.
-#[inline]
-fn explore(c: &mut C, start: Cell, met: &mut [u64], mut goes_on: impl FnMut(usize, u64) -> bool) -> bool {
-    let (position, adjacent, group) = (&c.table.position, &c.table.spec.geometry.adjacent, &mut c.pending);
-    let owner = position.top(start).map(Piece::owner);
-    bits::insert(met, start.index());
-    group.push(start.0);
-    let mut done = 0;
-    while let Some(&cell) = group.get(done) {
-        done += 1;
-        for &(word, near) in &adjacent[usize::from(cell)].0 {
-            let index = usize::from(word);
-            if !goes_on(index, near & !position.occupied(index)) {
-                return false;
-            }
-            for next in bits::ones(near & !met[index]).map(|bit| Cell(word * 64 + bit as u16)) {
-                if position.top(next).map(Piece::owner) == owner {
-                    bits::insert(met, next.index());
-                    group.push(next.0);
-                }
-            }
-        }
+/// The cells whose top piece is a seat's, or nobody's.
+fn held_by(c: &mut C, owner: Option<Seat>) -> u64 {
+    let (position, spec) = (&c.table.position, &c.table.spec);
+    let owned = |at| spec.everyone().iter().fold(0, |all, seat| all | position.of_seat(seat, at));
+    if spec.geometry.stacks > 0 {
+        let occupied = c.scratch.build(c.width, |at| position.occupied(at));
+        return c
+            .scratch
+            .filter(occupied, c.width, |cell| position.top(Cell::at(cell)).map(Piece::owner) == Some(owner));
     }
-    true
+    c.scratch
+        .build(c.width, |at| owner.map_or_else(|| position.occupied(at) & !owned(at), |it| position.of_seat(it, at)))
+}
+
+/// Calls `visit` for each owner of a piece on these cells, with those of them that are its own, and with all its cells.
+fn by_owner(c: &mut C, cells: u64, mut visit: impl FnMut(&mut C, u64, u64) -> Result<(), Fault>) -> Result<(), Fault> {
+    let mut rest = c.scratch.map(cells, c.width, |at, word| word & c.table.position.occupied(at));
+    while let Some(first) = bits::members(c.scratch.words(&rest, c.width)).next() {
+        c.spend(c.width * 8)?;
+        let all = held_by(c, c.table.position.top(Cell::at(first)).and_then(Piece::owner));
+        let own = and(c, rest, all);
+        rest = without(c, rest, all);
+        visit(c, own, all)?;
+    }
+    Ok(())
+}
+
+/// The cells of `within` that are joined to `start`; or enough of them to hold all of `wanted`.
+fn joined(c: &mut C, start: u64, within: u64, wanted: u64) -> Result<u64, Fault> {
+    if let Some((joined, steps)) = c.scratch.spread([start, within, wanted], &c.table.spec.geometry) {
+        return c.spend(steps).map(|()| joined);
+    }
+    let (mut front, mut rest, mut wanted) = (start, without(c, within, start), without(c, wanted, start));
+    while !c.scratch.is_empty(front, c.width) && !c.scratch.is_empty(wanted, c.width) {
+        c.spend(c.width)?;
+        let next = c.scratch.shift(front, c.width, &c.table.spec.geometry.touching);
+        front = and(c, next, rest);
+        (rest, wanted) = (without(c, rest, front), without(c, wanted, front));
+    }
+    Ok(without(c, within, rest))
 }
 
 fn liberties(c: &mut C, cells: Cells) -> Result<Cells, Fault> {
-    let (mut met, mut found) = (blank(c), blank(c));
-    for start in bits::members(&copied(c, cells)).map(Cell::at) {
-        if c.table.position.top(start).is_some() && !bits::contains(&met, start.index()) {
-            explore(c, start, &mut met, |index, empty| {
-                found[index] |= empty;
-                true
-            });
-        }
-        let size = c.pending.drain(..).len();
-        c.spend(1 + size)?;
-    }
-    Ok(kept(c, &found))
+    let mut groups = c.scratch.build(c.width, |_| 0);
+    by_owner(c, cells.0, |c, own, all| joined(c, own, all, all).map(|joined| groups = or(c, groups, joined)))?;
+    let beside = c.scratch.shift(groups, c.width, &c.table.spec.geometry.touching);
+    Ok(Cells(c.scratch.map(beside, c.width, |at, word| word & !c.table.position.occupied(at))))
 }
 
 fn surrounded(c: &mut C, cells: Cells) -> Result<Cells, Fault> {
-    let (mut starts, mut found) = (copied(c, cells), blank(c));
     // Most pieces have a liberty of their own, and are ruled out all at once.
     let empty = c.scratch.build(c.width, |index| !c.table.position.occupied(index));
     let free = c.scratch.shift(empty, c.width, &c.table.spec.geometry.touching);
-    for index in 0..c.width {
-        starts[index] &= c.table.position.occupied(index) & !c.scratch.word(free, c.width, index);
-        while let Some(bit) = bits::ones(starts[index]).next() {
-            let mut met = blank(c);
-            let is_shut_in = explore(c, Cell::at(index * 64 + bit), &mut met, |_, empty| empty == 0);
-            for at in 0..c.width {
-                starts[at] &= !met[at];
-                found[at] |= if is_shut_in { met[at] } else { 0 };
-            }
-            let size = c.pending.drain(..).len();
-            c.spend(c.width + size / 2)?;
+    let (doubtful, mut found) = (without(c, cells.0, free), c.scratch.build(c.width, |_| 0));
+    by_owner(c, doubtful, |c, own, all| {
+        let breathing = and(c, all, free);
+        let alive = joined(c, breathing, all, own)?;
+        let shut_in = without(c, own, alive);
+        if c.scratch.is_empty(shut_in, c.width) {
+            return Ok(());
         }
-    }
-    Ok(kept(c, &found))
+        joined(c, shut_in, all, all).map(|dead| found = or(c, found, dead))
+    })?;
+    Ok(Cells(found))
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{C, Cells, Vocabulary, and, blank, builtins, copied, kept, or, step, without};
+use super::{C, Cells, Lean, Vocabulary, and, blank, builtins, copied, kept, or, step, without};
 use crate::spec::{Cell, Direction, Hop, Way};
 use crate::state::{Fault, bits, past_limit};
 
@@ -10,7 +10,7 @@ pub fn add(vocabulary: &mut Vocabulary) {
     vocabulary.topic("Steps and lines");
     builtins! { vocabulary;
         Fixed "cell.step(direction)", "The next cell in a direction or along a link, if there is one.",
-            |c: &mut C, cell, direction| next(c, cell, direction);
+            Lean(|c: &mut C, cell, direction| next(c, cell, direction));
         Fixed "cell.step(direction, number)", "The cell so many steps on.", steps;
         Fixed "cells.step(direction)", "Everywhere that one step leads from any of these cells.",
             |c: &mut C, cells: Cells, direction| Ok(Cells(step(c, cells.0, direction)));
@@ -20,13 +20,18 @@ pub fn add(vocabulary: &mut Vocabulary) {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn next(c: &C, cell: Cell, direction: Direction) -> Result<Option<Cell>, Fault> {
     let way = c.spec().geometry.way(direction);
-    if way.branches && c.is_strict {
-        choose(c, way, cell, way.departures(cell))?;
+    if c.is_strict && way.branches {
+        check_fork(c, way, cell)?;
     }
     Ok(way.next[cell.index()])
+}
+
+#[cold]
+fn check_fork(c: &C, way: &Way, cell: Cell) -> Result<(), Fault> {
+    choose(c, way, cell, way.departures(cell)).map(drop)
 }
 
 fn opposite(c: &mut C, direction: Direction) -> Result<Option<Direction>, Fault> {
