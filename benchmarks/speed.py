@@ -10,7 +10,6 @@ import json
 import os
 import subprocess
 import time
-from collections.abc import Callable
 from pathlib import Path
 from statistics import geometric_mean, median
 
@@ -18,17 +17,22 @@ import pyspiel  # type: ignore[import-not-found,import-untyped,unused-ignore]
 
 ROOT = Path(__file__).resolve().parent.parent
 ROUNDS = 5
-BOARD_GAMES = {
+CLASSICS = {
     "tic-tac-toe": "tic_tac_toe",
     "connect-four": "connect_four",
     "othello": "othello",
     "breakthrough": "breakthrough",
     "hex": "hex(board_size=11)",
+    "pig": "pig",
+    "leduc-poker": "leduc_poker",
+    "hearts": "hearts",
 }
-CLASSICS = BOARD_GAMES | {"pig": "pig", "leduc-poker": "leduc_poker", "hearts": "hearts"}
+BY_MOVES = {"chess": "chess", "go": "go(board_size=9)", "draughts": "checkers"}
+# Warband has no twin there, so its speed is scaled to a machine on which OpenSpiel plays so many games of Hearts a second.
+HEARTS = 40_000
 
 
-def build_peer() -> Callable[[bytes, float], float]:
+def build_peer() -> ctypes.CDLL:
     module = Path(pyspiel.__file__)
     headers = module.parent / "open_spiel"
     library = ROOT / "target" / "peer.so"
@@ -36,9 +40,10 @@ def build_peer() -> Callable[[bytes, float], float]:
     includes = [f"-I{folder}" for folder in (module.parent, headers / "abseil-cpp", headers / "json/include")]
     flags = ["-std=c++20", "-O3", "-DNDEBUG", "-shared", "-fPIC", *includes]
     subprocess.run(["g++", *flags, ROOT / "benchmarks/peer.cc", module, "-o", library], check=True)
-    timer = ctypes.CDLL(str(library)).playouts_per_second
-    timer.argtypes, timer.restype = [ctypes.c_char_p, ctypes.c_double], ctypes.c_double
-    return timer
+    peer = ctypes.CDLL(str(library))
+    for timer in (peer.playouts_per_second, peer.moves_per_second):
+        timer.argtypes, timer.restype = [ctypes.c_char_p, ctypes.c_double], ctypes.c_double
+    return peer
 
 
 class Rulebox:
@@ -75,28 +80,58 @@ class Rulebox:
         return peaks
 
 
+def row(game: str, pairs: list[tuple[float, float]]) -> float:
+    """Prints a row of a table from pairs of rates, ours first, and gives the ratio."""
+    ratio = median(mine / theirs for mine, theirs in pairs)
+    mine, theirs = (median(side) for side in zip(*pairs, strict=True))
+    print(f"| {game} | {mine:,.0f} | {theirs:,.0f} | {ratio:.2f} |", flush=True)
+    return ratio
+
+
+def against_openspiel(ours: Rulebox, peer: ctypes.CDLL) -> None:
+    def rates(field: str, game: str, name: str) -> list[tuple[float, float]]:
+        timer = getattr(peer, f"{field}_per_second")
+        return [(ours.bench(f"{field}_per_s", game), timer(name.encode(), ours.seconds)) for _ in range(ROUNDS)]
+
+    print("| playouts a second | rulebox | OpenSpiel | ratio |\n|---|---:|---:|---:|")
+    ratios = [row(game, rates("playouts", game, name)) for game, name in CLASSICS.items()]
+    print(f"| geometric mean | | | {geometric_mean(ratios):.2f} |")
+    print("\n| moves a second | rulebox | OpenSpiel | ratio |\n|---|---:|---:|---:|")
+    for game, name in BY_MOVES.items():
+        row(game, rates("moves", game, name))
+    scaled = [
+        ours.bench("moves_per_s", "warband") * HEARTS / peer.playouts_per_second(b"hearts", ours.seconds)
+        for _ in range(ROUNDS)
+    ]
+    print(f"| warband, where OpenSpiel plays {HEARTS:,} games of Hearts | {median(scaled):,.0f} | | |")
+
+
+def against_older(ours: Rulebox, older: Rulebox) -> None:
+    print("\n| moves a second | rulebox | the older build | ratio |\n|---|---:|---:|---:|")
+    ratios = []
+    for folder in sorted((ROOT / "benchmarks/plain").iterdir()):
+        game = os.path.relpath(folder)
+        pairs = [(ours.bench("moves_per_s", game), older.bench("moves_per_s", game)) for _ in range(ROUNDS)]
+        ratios.append(row(folder.name, pairs))
+    print(f"| geometric mean | | | {geometric_mean(ratios):.2f} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", type=Path, help="time this build, and not a new release build")
     parser.add_argument("--seconds", type=float, default=0.5, help="of each timing")
+    parser.add_argument("--older", type=Path, help="another build, to time benchmarks/plain against")
     args = parser.parse_args()
     if args.binary is None:
         subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
     ours, peer = Rulebox(args.binary or ROOT / "target/release/rulebox", args.seconds), build_peer()
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
-    print("| game | rulebox | OpenSpiel | ratio |\n|---|---:|---:|---:|")
-    ratios = {}
-    for game, name in CLASSICS.items():
-        pairs = [(ours.bench("playouts_per_s", game), peer(name.encode(), args.seconds)) for _ in range(ROUNDS)]
-        ratios[game] = median(mine / theirs for mine, theirs in pairs)
-        mine, theirs = (median(side) for side in zip(*pairs, strict=True))
-        print(f"| {game} | {mine:,.0f} | {theirs:,.0f} | {ratios[game]:.2f} |", flush=True)
+    against_openspiel(ours, peer)
+    if args.older is not None:
+        against_older(ours, Rulebox(args.older, args.seconds))
 
     print("\n| measure | result |\n|---|---:|")
-    print(f"| against OpenSpiel, geometric mean | {geometric_mean(ratios.values()):.2f}x |")
-    print(f"| the slowest of the five board games | {min(ratios[game] for game in BOARD_GAMES):.2f}x |")
-    print(f"| the slowest of the eight | {min(ratios.values()):.2f}x |")
     for game in ("dragon-crossing", "dragonic"):
         print(
             f"| {game}, compiled against `--interpret` | {ours.ratio('moves_per_s', game, f'{game} --interpret'):.0f}x |"
