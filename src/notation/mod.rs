@@ -4,6 +4,8 @@ mod brackets;
 mod matching;
 mod phrase;
 
+use std::borrow::Cow;
+
 use pest::Parser;
 use pest::error::InputLocation;
 use pest::iterators::Pair;
@@ -163,7 +165,8 @@ impl<'s> Reader<'s> {
             _ if line.len() > limits::TAG_LINE_BYTES => return written_within(line, limit),
             _ => {}
         }
-        let stretches = self.brackets.outside(line, start, |at| sign(spec, line, at, is_published));
+        let masked = if is_published { line.into() } else { without_brackets_of_names(spec, line) };
+        let stretches = self.brackets.outside(&masked, start, |at| sign(spec, line, at, is_published));
         let (mut whole, mut last_comment) = (Written::Blank, None);
         for stretch in stretches {
             let (text, from) = (&line[stretch.clone()], stretch.start);
@@ -197,6 +200,24 @@ impl<'s> Reader<'s> {
         let help = if bracket == '}' { "end it with `}`" } else { "end it with `)`" };
         Some(Unreadable { start, cause: Cause::Syntax, message: format!("this {what} is never closed"), help })
     }
+}
+
+/// The parentheses in a name such as `strike-(red)` start no variation. Every byte keeps its place.
+fn without_brackets_of_names<'a>(spec: &Spec, line: &'a str) -> Cow<'a, str> {
+    if !line.contains('(') {
+        return line.into();
+    }
+    let things = spec.kinds.iter().map(|it| &it.name).chain(spec.seats.iter().map(|it| &it.name));
+    let places = spec.zones.iter().map(|it| &it.name).chain(spec.geometry.cells.iter().map(|it| &it.name));
+    let words = (0..spec.words.len()).map(|word| spec.words.text(crate::spec::Word::at(word)));
+    let names = things.chain(places).map(String::as_str).chain(words).filter(|name| name.contains('('));
+    let names: Vec<String> = names.map(str::to_lowercase).collect();
+    let is_gap = |it: char| " \t,;:.#".contains(it);
+    let mask = |part: &'a str| match names.contains(&part.trim_end_matches(is_gap).to_lowercase()) {
+        true => part.replace(['(', ')'], "_").into(),
+        false => Cow::from(part),
+    };
+    if names.is_empty() { line.into() } else { line.split_inclusive(is_gap).map(mask).collect::<String>().into() }
 }
 
 /// What the `#` or `;` at a byte of a line is.
