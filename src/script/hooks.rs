@@ -110,11 +110,16 @@ impl Hooks {
             let name = call.hook.name(&spec);
             let Some(function) = program.find(&name, call.types.len()) else { continue };
             let root = checker.instance(function, &call.types, Some(call.hook.role()));
+            let mut found = Vec::new();
             for instance in reach(&checker.instances, root, &mut reached) {
-                instance.faults.iter().for_each(|fault| faults.add(fault.clone()));
+                found.extend(instance.faults.iter().cloned());
                 slips.extend(instance.slips.iter().map(|warning| (warning.spot(), warning.clone())));
                 doomed.extend(instance.doomed.iter().map(|warning| (warning.spot(), warning.clone())));
                 calls.extend(instance.later.iter().cloned());
+            }
+            if !found.is_empty() {
+                let in_data = super::effects::misspelt_parameters(&mut checker, &spec, &call, function);
+                if in_data.is_empty() { found } else { in_data }.into_iter().for_each(|fault| faults.add(fault));
             }
             if call.hook.role() == Role::Offering {
                 calls.extend(answers(&spec, &call, &reach(&checker.instances, root, &mut HashSet::new())));
@@ -172,7 +177,11 @@ impl Hooks {
 }
 
 /// The instances that `root` leads to and that were not reached before.
-fn reach<'a>(instances: &'a [Instance], root: Option<usize>, reached: &mut HashSet<usize>) -> Vec<&'a Instance> {
+pub(super) fn reach<'a>(
+    instances: &'a [Instance],
+    root: Option<usize>,
+    reached: &mut HashSet<usize>,
+) -> Vec<&'a Instance> {
     let (mut pending, mut found) = (Vec::from_iter(root), Vec::new());
     while let Some(index) = pending.pop() {
         if reached.insert(index) {

@@ -7,6 +7,7 @@ mod bulk;
 mod calls;
 mod clashes;
 mod copies;
+mod effects;
 mod errors;
 mod hooks;
 mod infer;
