@@ -94,3 +94,9 @@ actions:
   sketch:  { args: [tier: [1, 2, 3]], help: "reserve a card from a deck, unseen by the others, and take a pearl" }
   pass:    { help: do nothing }
   return:  { args: [1 to 3 kinds], help: give back what your purse cannot hold }
+
+looks:
+  colour_by: stone
+  colours: { ruby: red, jade: green, lapis: blue, topaz: yellow }
+  groups:
+    gems: { kinds: [ruby, jade, lapis, topaz, pearl], shape: token }

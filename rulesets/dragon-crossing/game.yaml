@@ -73,7 +73,7 @@ actions:
 # The dragons stand on the board, so they are tiles.
 looks:
   shape: tile
-  size: 35
+  size: 32
   picture: "art/{name}.svg"
   text: []
   groups:
@@ -81,7 +81,7 @@ looks:
     water:   { colour: cyan, text: "Captures {beats}." }
     thunder: { colour: yellow, text: "Captures {beats}." }
     ghost:   { colour: grey, text: Free to place. }
-    rainbow: { colour: pink, text: Clears its row and column of enemies. }
+    rainbow: { colour: pink, text: Clears its row and column. }
     castle:  { colour: brown, back: { label: Castle } }
     actions:
       kinds: [place1, place2, place3, recall2]
@@ -89,6 +89,6 @@ looks:
       size: mini
       colour: teal
       back: { label: Action, colour: teal }
-    placing: { kinds: [place1, place2, place3], label: Place, sign: "{places}", values: [],
+    placing: { kinds: [place1, place2, place3], label: "Place {places}", sign: "{places}", values: [],
                text: "Place up to {places} of your dragons, and any ghosts." }
-    recall2: { label: Recall, sign: "{recalls}", values: [], text: "Take up to {recalls} of your dragons back." }
+    recall2: { label: "Recall {recalls}", sign: "{recalls}", values: [], text: "Take up to {recalls} of your dragons back." }

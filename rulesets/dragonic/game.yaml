@@ -40,6 +40,7 @@ actions:
 
 looks:
   shape: tile
+  size: 38
   label: "{part}"
   picture: "art/{part}.svg"
   text: []

@@ -38,3 +38,13 @@ lots:
 actions:
   pass: { args: [card: kind], secret: true, help: choose a card to pass }
   play: { args: [card: kind], help: play a card to the trick }
+
+looks:
+  type: suit
+  values: [points]
+  text: []
+  groups:
+    c: { type: none, label: "{rank}♣" }
+    d: { type: none, label: "{rank}♦" }
+    s: { type: none, label: "{rank}♠" }
+    h: { type: none, label: "{rank}♥" }

@@ -19,3 +19,5 @@ zones:
 actions:
   place: { args: [cell], help: put a disc where it flanks some of the other side's }
   pass:  { help: miss a turn when you cannot place }
+
+looks: { spares: 62 }

@@ -95,7 +95,8 @@ impl Playing {
     ) -> Result<(), Failure> {
         // The reports may go into this folder too.
         self.save.as_deref().map_or(Ok(()), crate::disk::create_folder)?;
-        reporting.check(self.csv.as_deref(), &[])?;
+        let sheets: Vec<PathBuf> = rulesets.iter().flat_map(|(_, rules)| rules.files().sheet_paths()).collect();
+        reporting.check(self.csv.as_deref(), &sheets)?;
         let playtest = Playtest {
             rulesets,
             question,

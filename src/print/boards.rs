@@ -14,16 +14,16 @@ use crate::state::{Recall, Viewer};
 
 /// Around a board's part, with room for its caption.
 const MARGIN: f64 = 11.0;
-/// Around a piece on its cell.
-const PLAY: f64 = 2.0;
+/// By how much a cell is wider than its piece: the most that takes no further sheet.
+const PLAY: [f64; 3] = [2.0, 1.0, 0.5];
 
 pub(super) struct Board {
     pub title: String,
     blank: Blank,
     /// Millimetres to each of the drawing's units.
     scale: f64,
-    pub columns: usize,
-    pub rows: usize,
+    /// Where the drawing is cut, from the left and from the top, with both its ends.
+    cuts: [Vec<f64>; 2],
 }
 
 pub(super) fn of(rules: &Rules, paper: Paper) -> Result<Vec<Board>, Error> {
@@ -37,14 +37,19 @@ pub(super) fn of(rules: &Rules, paper: Paper) -> Result<Vec<Board>, Error> {
         .filter_map(|board| {
             let blank = Blank::of(board)?;
             // Pieces that are only counted lie in heaps.
-            let usual = || cell(spec) * if board.is_counted { 2.0 } else { 1.0 };
-            let scale = spec.looks.cell.map_or_else(usual, |cell| cell as f64) / Blank::CELL;
-            let sheets = |length: i32, paper: f64| (f64::from(length) * scale / (paper - 2.0 * MARGIN)).ceil() as usize;
-            let (columns, rows) = (sheets(blank.frame[2], paper.size().0), sheets(blank.frame[3], paper.size().1));
-            Some(Board { title: board.title().to_string(), blank, scale, columns, rows })
+            let piece = largest_piece(spec) * if board.is_counted { 2.0 } else { 1.0 };
+            let cells = PLAY.map(|play| spec.looks.cell.map_or(piece + play, |cell| cell as f64));
+            let ([left, top, width, height], (across, down)) = (blank.frame.map(f64::from), paper.size());
+            let cut = |scale: f64| {
+                let room = |paper: f64| (paper - 2.0 * MARGIN) / scale;
+                (scale, [cuts(left, width, room(across)), cuts(top, height, room(down))])
+            };
+            let ways = cells.into_iter().map(|cell| cut(cell / Blank::CELL));
+            let (scale, cuts) = ways.min_by_key(|(_, [across, down])| (across.len() - 1) * (down.len() - 1))?;
+            Some(Board { title: board.title().to_string(), blank, scale, cuts })
         })
         .collect();
-    let sheets: usize = boards.iter().map(|it| it.columns * it.rows).sum();
+    let sheets: usize = boards.iter().map(|it| it.columns() * it.rows()).sum();
     if sheets > limits::BOARD_SHEETS {
         let message = format!("the boards would take {sheets} sheets, and the limit is {}", limits::BOARD_SHEETS);
         return Err(Diagnostic::past_limit(message).help("make their cells smaller: `--set looks.cell=20`").into());
@@ -52,38 +57,60 @@ pub(super) fn of(rules: &Rules, paper: Paper) -> Result<Vec<Board>, Error> {
     Ok(boards)
 }
 
-/// Room for the largest tile or token; or, if there are only cards, for those.
-fn cell(spec: &Spec) -> f64 {
+/// The longest side of any tile or token; or, if there are only cards, of those.
+fn largest_piece(spec: &Spec) -> f64 {
     let designs = || spec.kinds.iter().map(|kind| &kind.design);
     let has_others = designs().any(|it| it.cut != Cut::Card);
     let sizes = designs().filter(|it| it.cut != Cut::Card || !has_others).map(|it| it.size.millimetres());
-    sizes.map(|(width, height)| width.max(height)).fold(20.0, f64::max) + PLAY
+    sizes.map(|(width, height)| width.max(height)).fold(20.0, f64::max)
+}
+
+/// Parts a length into stretches of at most `room`. The cuts run between cells, unless that takes more sheets.
+fn cuts(start: f64, length: f64, room: f64) -> Vec<f64> {
+    let (end, count, half) = (start + length, (length / room).ceil(), Blank::CELL / 2.0);
+    let next = |&cut: &f64| match cut + room {
+        _ if cut >= end => None,
+        reach if reach >= end => Some(end),
+        reach => Some(((reach - half) / Blank::CELL).floor() * Blank::CELL + half),
+    };
+    let between_cells: Vec<f64> = std::iter::successors(Some(start), next).take(count as usize + 1).collect();
+    let even = (0..=count as usize).map(|at| start + length * at as f64 / count);
+    if between_cells.last() == Some(&end) { between_cells } else { even.collect() }
 }
 
 impl Board {
+    pub fn columns(&self) -> usize {
+        self.cuts[0].len() - 1
+    }
+
+    pub fn rows(&self) -> usize {
+        self.cuts[1].len() - 1
+    }
+
     /// `number` tells it from the other boards of the page.
     pub fn pages(&self, number: usize, paper: Paper) -> Vec<Page> {
-        let [left, top, across, down] = self.blank.frame.map(f64::from);
-        let (across, down) = (across / self.columns as f64, down / self.rows as f64);
-        let (width, height) = (across * self.scale, down * self.scale);
-        let block = Block { top: (paper.size().1 - height) / 2.0, width, height, columns: 1, rows: 1 };
+        let (columns, rows) = (self.columns(), self.rows());
         let page = |at: usize| {
-            let (column, row) = (at % self.columns, at / self.columns);
-            let window = format!("{} {} {across} {down}", left + column as f64 * across, top + row as f64 * down);
+            let (column, row) = (at % columns, at / columns);
+            let stretch = |cuts: &[f64], at: usize| (cuts[at], cuts[at + 1] - cuts[at]);
+            let ((left, across), (top, down)) = (stretch(&self.cuts[0], column), stretch(&self.cuts[1], row));
+            let (width, height) = (across * self.scale, down * self.scale);
+            let block = Block { top: (paper.size().1 - height) / 2.0, width, height, columns: 1, rows: 1 };
             let front = html! {
                 (block.crop_marks(paper))
                 div.piece style=(block.place(paper, 0, 0)) {
-                    svg.part viewBox=(window) role="img" aria-label=(self.title) {
-                        @if at == 0 { g id={ "board-" (number) } { (self.blank.picture) } } @else { use href={ "#board-" (number) } {} }
+                    svg.part viewBox=(format!("{left} {top} {across} {down}")) role="img" aria-label=(self.title) {
+                        @if at == 0 { g id={ "board-" (number) } { (self.blank.picture) } }
+                        @else { use href={ "#board-" (number) } {} }
                     }
                     p.under {
                         (self.title)
-                        @if self.columns * self.rows > 1 { ": row " (row + 1) " of " (self.rows) ", column " (column + 1) " of " (self.columns) }
+                        @if columns * rows > 1 { (format!(": row {} of {rows}, column {} of {columns}", row + 1, column + 1)) }
                     }
                 }
             };
             Page { front, back: Markup::default() }
         };
-        (0..self.columns * self.rows).map(page).collect()
+        (0..columns * rows).map(page).collect()
     }
 }

@@ -49,9 +49,9 @@ impl Changes {
             batches(before).into_iter().map(|it| (key(before, &it), it)).collect();
         let mut redrawn = HashMap::<String, bool>::new();
         let mut is_redrawn = |name: &String| {
-            *redrawn
-                .entry(name.clone())
-                .or_insert_with(|| old.files().picture(name).ok() != new.files().picture(name).ok())
+            *redrawn.entry(name.clone()).or_insert_with(|| {
+                old.files().picture(name).is_ok_and(|was| new.files().picture(name).is_ok_and(|now| now != was))
+            })
         };
         let mut changes = Self::default();
         for batch in batches(now) {

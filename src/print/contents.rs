@@ -68,11 +68,12 @@ fn listed(items: impl Iterator<Item = (usize, String)>) -> String {
 }
 
 fn assembly(board: &Board) -> String {
-    match board.columns * board.rows {
+    match board.columns() * board.rows() {
         1 => "On one sheet.".into(),
         sheets => format!(
             "On {sheets} sheets, {} across and {} down. Cut at the marks, and tape them edge to edge.",
-            board.columns, board.rows
+            board.columns(),
+            board.rows()
         ),
     }
 }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::spec::{Cut, Design, Form, Kind, Seat, Spec, ZoneSpec};
+use crate::spec::{Cut, Design, DrawAs, Form, Kind, Seat, Spec, ZoneSpec};
 
 /// Pieces that are printed alike.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +30,8 @@ pub fn batches(spec: &Spec) -> Vec<Batch> {
     let starts = || spec.zones.iter().flat_map(|zone| &zone.start);
     let holdings = |seat: Seat| starts().filter(move |it| it.owner == Some(seat)).map(|it| (it.kind, it.count));
     let is_board_shared = spec.zones.iter().any(|zone| is_board(zone) && zone.seat.is_none());
-    let is_owner_told = is_board_shared || spec.everyone().iter().any(|seat| !holdings(seat).eq(holdings(Seat(0))));
+    let do_pieces_meet = spec.zones.iter().any(|zone| is_board(zone) && zone.drawing.how != DrawAs::Count);
+    let is_owner_told = do_pieces_meet || spec.everyone().iter().any(|seat| !holdings(seat).eq(holdings(Seat(0))));
     let mut counts = IndexMap::<(Option<Seat>, Kind), usize>::new();
     for start in starts() {
         *counts.entry((start.owner.filter(|_| is_owner_told), start.kind)).or_default() += start.count;

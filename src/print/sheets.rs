@@ -9,7 +9,7 @@ use crate::scene::html::faces;
 use crate::spec::{Size, Spec};
 
 /// What printers leave blank, with a little for the crop marks.
-const MARGIN: f64 = 7.0;
+const MARGIN: f64 = 6.0;
 /// Between pieces of two sizes.
 const GAP: f64 = 12.0;
 /// From a corner to the start of its crop mark, and to its end.

@@ -106,7 +106,7 @@ impl Pack {
         if names.peek().is_none() {
             return Ok(None);
         }
-        let text = rules.files().pack(&Default::default())?;
+        let text = rules.files().light_pack(&rules.spec().looks.pictures)?;
         Ok(names.find_map(|name| {
             let path = folder.join(&name);
             let must_write = match path.symlink_metadata() {

@@ -123,11 +123,12 @@ fn as_read(text: &str) -> String {
     Source::new("", &format!("#{text}")).text[1..].to_owned()
 }
 
-/// The name of the copy that is kept beside a record, unless the ruleset is built in. Attempts count from 1.
+/// The name of the copy that is kept beside a record, unless all of the ruleset is built in. Attempts count from 1.
 pub(super) fn pack_name(rules: &Rules, attempt: usize) -> Option<String> {
     let top = rules.files().top();
     let stem = format!("{}.{}", disk::file_stem(&top.name), rules.fingerprint());
-    (!matches!(top.home, Home::BuiltIn(_))).then(|| disk::numbered(&stem, attempt, "pack.yaml"))
+    let is_needed = !matches!(top.home, Home::BuiltIn(_)) || rules.files().has_other_sheets();
+    is_needed.then(|| disk::numbered(&stem, attempt, "pack.yaml"))
 }
 
 /// A ruleset's path from a folder, with `/` on every platform.

@@ -99,6 +99,24 @@ impl Files {
 
     /// The text of a pack, which loads like any ruleset and needs no other file. It holds these pictures.
     pub fn pack(&self, pictures: &IndexSet<String>) -> Result<String, Diagnostic> {
+        let (mut room, mut enclosed) = (limits::PACK_BYTES, Vec::new());
+        for name in pictures {
+            let (shown, bytes) = self.picture_file(name)?;
+            if !bytes.is_empty() {
+                Picture::read(&shown, &bytes)?;
+            }
+            room = room.checked_sub(bytes.len()).ok_or_else(pack::too_large)?;
+            enclosed.push((name.clone(), Enclosure::Bytes(bytes.into())));
+        }
+        self.pack_with(enclosed)
+    }
+
+    /// A pack to keep beside records. Its pictures are empty, so that it is small and its faces still have room for them.
+    pub fn light_pack(&self, pictures: &IndexSet<String>) -> Result<String, Diagnostic> {
+        self.pack_with(pictures.iter().map(|name| (name.clone(), Enclosure::Text(String::new()))).collect())
+    }
+
+    fn pack_with(&self, pictures: Vec<(String, Enclosure)>) -> Result<String, Diagnostic> {
         let mut layers: Vec<_> = self.layers().map(|layer| (&layer.bundle, IndexMap::new())).collect();
         for (holder, sheet) in self.shelf.all().flatten() {
             let enclosure = match sheets::is_workbook(&sheet.bytes) {
@@ -107,13 +125,7 @@ impl Files {
             };
             layers[*holder].1.insert(sheet.file.replace('\\', "/"), enclosure);
         }
-        let mut room = limits::PACK_BYTES;
-        for name in pictures {
-            let (shown, bytes) = self.picture_file(name)?;
-            Picture::read(&shown, &bytes)?;
-            room = room.checked_sub(bytes.len()).ok_or_else(pack::too_large)?;
-            layers[self.bases.len()].1.insert(name.clone(), Enclosure::Bytes(bytes.into()));
-        }
+        layers[self.bases.len()].1.extend(pictures);
         pack::write(&layers)
     }
 
@@ -178,7 +190,7 @@ impl Files {
     pub fn blame_removals(&self, mut error: Error) -> Error {
         let plain = |name: &str| identifier(&name.to_lowercase());
         let merged = self.merged();
-        for fault in &mut error.faults {
+        for (at, fault) in error.faults.iter_mut().enumerate() {
             let sections = self.layers().skip(1).flat_map(|layer| layer.tree.entries());
             let removed = sections.flat_map(|(_, section)| section.node.entries()).filter(|(_, it)| it.node.is_null());
             let unknown = fault.unknown.as_deref().map(plain);
@@ -189,7 +201,10 @@ impl Files {
             let line = fault.place.as_ref().and_then(|place| place.source.text.lines().nth(place.line() - 1));
             fault.notes.extend(line.and_then(|line| word_read_as_flag(&merged, line)));
             let sheets = self.shelf.set.as_ref().unwrap_or(&self.shelf.written);
-            fault.notes.extend(line.and_then(|line| sheets.iter().find_map(|(_, it)| it.odd_cell_behind(line))));
+            let script =
+                fault.place.as_ref().map(|it| it.source.text.as_str()).filter(|it| self.scripts().contains(it));
+            let script = script.filter(|_| at == 0 && ![Cause::Syntax, Cause::UnknownName].contains(&fault.cause));
+            fault.notes.extend(script.and_then(|script| sheets.iter().find_map(|(_, it)| it.odd_cell_behind(script))));
         }
         error
     }

@@ -264,7 +264,10 @@ fn set_path(tree: &mut Node, path: &str, value: &str, slips: &mut Slips) -> Resu
             _ => return Ok(()),
         };
     }
-    node.merge(&given.node);
+    match steps[..] {
+        ["sheets", _] => node.merge(&super::sheets::keys_of(&given.node)),
+        _ => node.merge(&given.node),
+    }
     Ok(())
 }
 

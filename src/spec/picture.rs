@@ -30,6 +30,12 @@ impl Picture {
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "image/webp",
             [_, _, _, _, b'f', b't', b'y', b'p', b'a', b'v', b'i', ..] => "image/avif",
             _ if bytes.windows(4).any(|tag| tag == b"<svg") => return Ok(Self::framed(bytes)),
+            [] => {
+                let fault = Diagnostic::error(format!("{name} is empty")).because(Cause::File);
+                return Err(
+                    fault.help("the pack beside a record holds no pictures; `rulebox pack` makes one that does")
+                );
+            }
             _ => {
                 let fault = Diagnostic::error(format!("{name} is no picture")).because(Cause::File);
                 return Err(fault.help("save it as PNG, JPEG, GIF, WebP, AVIF or SVG"));

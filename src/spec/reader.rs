@@ -74,6 +74,8 @@ impl Reader {
     /// Fails only where nothing more can be read.
     fn read(&mut self, tree: &mut Node) -> Result<(), Diagnostic> {
         let misspelt = self.check_sections(tree);
+        // They are read already, and a heading may hold a `$`.
+        tree.remove("sheets");
         self.seats(tree)?;
         let mut values: Vec<_> = self.spec.options.iter().map(|it| (it.name.as_str(), it.chosen.clone())).collect();
         values.push(("players", Choice::Number(self.spec.seats.len() as i64)));

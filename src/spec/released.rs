@@ -1,14 +1,15 @@
 //! What earlier releases wrote into records, which must go on meaning the same.
 
 use super::fingerprint::{LOOKS, is_cosmetic, stable_hash, without_heading};
+use super::home::BUILT_IN;
 use super::yaml::{Node, Yaml};
 
-/// Each line is a built-in game, a fingerprint that it has had, and `first` if that was in format 1.
-const RELEASED: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/rulesets/released.txt"));
-
+/// Looks in a built-in game's `released.txt`, where each line has a fingerprint, and `first` if that was in format 1.
 fn is_listed(game: &str, word: &str) -> bool {
-    let mut lines = RELEASED.lines().filter(|line| !line.starts_with('#')).map(str::split_whitespace);
-    lines.any(|mut words| words.next() == Some(game) && words.any(|it| it == word))
+    let folder = BUILT_IN.dirs().find(|folder| folder.path().as_os_str() == game);
+    let list = folder.and_then(|folder| folder.get_file(folder.path().join("released.txt"))?.contents_utf8());
+    let lines = list.unwrap_or_default().lines().filter(|line| !line.starts_with('#'));
+    lines.flat_map(str::split_whitespace).any(|it| it == word)
 }
 
 pub(super) fn is_of_format_1(game: &str) -> bool {

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use super::layer::Layer;
 use super::sheets::{self, Sheet};
 use super::yaml::{Entry, Node, Yaml};
-use super::{Files, Settings, identifier, options, reader};
+use super::{Files, Home, Settings, Spec, identifier, options, reader};
 use crate::diagnostic::{Cause, Diagnostic, Error, Source, limits};
 
 /// The sheets of one game, each with the place among the layers of the ruleset that holds its file.
@@ -37,14 +37,10 @@ fn is_path_of_sheets(name: &str) -> bool {
     name.split('.').next().is_some_and(|section| section.eq_ignore_ascii_case("sheets"))
 }
 
-/// With each sheet as a map of keys, so that a patch to one key keeps the others.
-fn spelt_out(mut tree: Node) -> Node {
-    if let Yaml::Map(sections) = &mut tree.value
-        && let Some(Yaml::Map(sheets)) = sections.get_mut("sheets").map(|it| &mut it.node.value)
-    {
-        sheets.values_mut().for_each(|entry| entry.node = sheets::keys_of(&entry.node));
-    }
-    tree
+/// Makes a map of keys of each sheet that is given as its file alone, so that a patch to one key keeps the others.
+fn spell_out(tree: &mut Node) {
+    tree.values_under("sheets").for_each(|sheet| *sheet = sheets::keys_of(sheet));
+    tree.values_under("options").flat_map(|option| option.values_under("values")).for_each(spell_out);
 }
 
 /// `kinds: [a, b]` as a map.
@@ -69,7 +65,7 @@ impl Files {
             }
             let mut tree = tree.clone();
             tree.merge(&sheets.under("sheets"));
-            self.shelf.optional.push(self.read_sheets(&spelt_out(tree))?);
+            self.shelf.optional.push(self.read_sheets(&tree)?);
         }
         Ok(self)
     }
@@ -91,7 +87,7 @@ impl Files {
             return Ok(self.shelf.written.clone());
         }
         let settings = Settings { players: None, set: set.into_iter().cloned().collect() };
-        let tree = spelt_out(options::resolve(self.merged_with(&Sheets::new()), &settings)?.tree);
+        let tree = options::resolve(self.merged_with(&Sheets::new()), &settings)?.tree;
         let wanted = || {
             tree.section("sheets").filter(|(_, it)| !it.node.is_null()).map(|(name, it)| format!("{name}: {}", it.node))
         };
@@ -100,13 +96,28 @@ impl Files {
     }
 
     /// Notes the sheets that a game uses, so that its fingerprint and its pack cover them.
-    pub fn using(mut self, spec: &super::Spec) -> Self {
+    pub fn using(mut self, spec: &Spec) -> Self {
         let is_it = |sheets: &Sheets| {
             sheets.iter().map(|it| Arc::as_ptr(&it.1)).eq(spec.sheets.iter().map(|it| Arc::as_ptr(&it.1)))
         };
         self.shelf.set = None;
         self.shelf.set = Some(spec.sheets.clone()).filter(|_| !self.shelf.all().any(is_it));
         self
+    }
+
+    /// Whether the settings have named a sheet that the ruleset's own files do not.
+    pub fn has_other_sheets(&self) -> bool {
+        self.shelf.set.is_some()
+    }
+
+    /// Where its sheets may lie on disk, so that no report is written over one.
+    pub fn sheet_paths(&self) -> Vec<PathBuf> {
+        let layers: Vec<&Layer> = self.layers().collect();
+        let path = |(holder, sheet): &(usize, Arc<Sheet>)| match &layers[*holder].home {
+            Home::File(yaml) => Some(yaml.with_file_name(&sheet.file)),
+            Home::BuiltIn(_) | Home::Pack(_) => None,
+        };
+        self.shelf.all().flatten().filter_map(path).chain(self.shelf.lent.clone()).collect()
     }
 
     fn read_sheets(&self, tree: &Node) -> Result<Sheets, Diagnostic> {
@@ -118,17 +129,19 @@ impl Files {
         let mut taken: HashSet<String> = names.map(|(name, _)| identifier(&name.to_lowercase())).collect();
         let read = |(name, entry): (&str, &Entry)| {
             reader::check_name(name, &entry.key)?;
-            Sheet::check_keys(name, &entry.node)?;
+            let keys = &sheets::keys_of(&entry.node);
+            Sheet::check_keys(name, keys)?;
             let no_file = || entry.key.error(format!("the sheet `{name}` names no file")).help("add `file: cards.csv`");
-            let file = entry.node.get("file").ok_or_else(no_file)?;
+            let file = keys.get("file").ok_or_else(no_file)?;
             let placed = |fault: Diagnostic| if fault.place.is_none() { fault.at(file.origin.place()) } else { fault };
             let (holder, shown, bytes) = self.sheet_file(file).map_err(placed)?;
-            Ok((holder, Arc::new(Sheet::read(name, &entry.node, (&shown, &bytes), &mut taken).map_err(placed)?)))
+            Ok((holder, Arc::new(Sheet::read(name, keys, (&shown, &bytes), &mut taken).map_err(placed)?)))
         };
         section.entries().filter(|(_, entry)| !entry.node.is_null()).map(read).collect()
     }
 
-    /// Looks in the folder of the ruleset that names the file, and then in those of its bases.
+    /// Looks in the folder of the ruleset that names the file, then in those of its bases, and then among the files
+    /// that are lent. `./FILE` means the lent one.
     fn sheet_file(&self, file: &Node) -> Result<(usize, String, Vec<u8>), Diagnostic> {
         let (name, layers) = (file.to_string(), self.layers().collect::<Vec<_>>());
         let (path, top) = (name.replace('\\', "/"), layers.len() - 1);
@@ -136,14 +149,14 @@ impl Files {
         let holder = layers[..=own.unwrap_or(top)].iter().rposition(|layer| layer.bundle.has(&path));
         let lent = self.shelf.lent.iter().find(|it| own.is_none() && **it == Path::new(&name));
         let read_lent = |path: &PathBuf| Ok((top, name.clone(), Source::bytes(path, limits::SHEET_BYTES)?));
-        let Some(holder) = holder else {
+        let Some(holder) = holder.filter(|_| lent.is_none() || !name.starts_with('.')) else {
             return lent.map_or_else(|| Err(no_sheet(&name, layers[own.unwrap_or(top)])), read_lent);
         };
         // A ruleset that is a lone file may lie among a user's private ones, and scripts may lie anywhere.
         let is_hidden =
             |part: Component<'_>| matches!(part, Component::Normal(it) if it.as_encoded_bytes().starts_with(b"."));
         let is_private = Path::new(&path).components().any(is_hidden) || path.to_lowercase().ends_with(".rhai");
-        let found = match is_private && !matches!(layers[holder].home, super::Home::Pack(_)) {
+        let found = match is_private && !matches!(layers[holder].home, Home::Pack(_)) {
             true => Err(Diagnostic::error(format!("{name} is hidden or a script, so it is not read as a sheet"))
                 .because(Cause::Forbidden)),
             false => layers[holder].bundle.bytes(&path, limits::SHEET_BYTES),
@@ -158,7 +171,8 @@ impl Files {
 
     /// Each layer's YAML, with the kinds of the sheets that it is the first to name laid under its own.
     pub(super) fn trees(&self, sheets: &Sheets) -> Vec<Node> {
-        let mut trees: Vec<Node> = self.layers().map(|layer| spelt_out(layer.tree.clone())).collect();
+        let mut trees: Vec<Node> = self.layers().map(|layer| layer.tree.clone()).collect();
+        trees.iter_mut().for_each(spell_out);
         let first =
             |name: &str| trees.iter().position(|tree| tree.get("sheets").is_some_and(|all| all.get(name).is_some()));
         let firsts: Vec<usize> = sheets.iter().map(|(_, it)| first(&it.name).unwrap_or(trees.len() - 1)).collect();

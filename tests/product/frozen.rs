@@ -12,6 +12,15 @@ fn so_do_those_that_use_what_was_added_to_it() {
     replay_unchanged("tests/frozen/format-1-additions", "games", 9);
 }
 
+#[test]
+#[cfg(feature = "workbooks")]
+fn so_do_those_with_sheets_and_looks_and_their_packs() {
+    let folder = "tests/frozen/format-1-sheets";
+    replay_unchanged(folder, "games", 2);
+    let shown = |game: &str| rulebox(&["show", &format!("{folder}/{game}"), "--json"]).ok();
+    assert_eq!(shown("harbour.pack.yaml"), shown("rulesets/harbour"));
+}
+
 fn replay_unchanged(folder: &str, records: &str, count: usize) {
     let rulesets = files(format!("{folder}/rulesets"), "");
     assert_eq!(rulesets.len(), count);

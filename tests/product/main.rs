@@ -16,11 +16,13 @@ mod library;
 mod limits;
 mod pages;
 mod play;
+mod printing;
 mod published;
 mod replay;
 mod saved_forms;
 mod scenarios;
 mod seat_records;
+mod sheets;
 mod support;
 #[cfg(feature = "serve")]
 mod table;

@@ -1,11 +1,10 @@
 //! The web pages: text stays text, secrets stay out, and a browser can step through a game.
 
 use std::fs;
-use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::support::{folder, typed};
+use crate::support::{dom, folder, typed};
 
 const MARKUP: &str = "</title></script><img src=x onerror=alert(1)>";
 
@@ -64,21 +63,7 @@ fn a_browser_steps_through_a_game_and_draws_the_charts() {
     let probe = |name: &str, script: &str| {
         let page = read(&here, name).replace("</body>", &format!("<script>{script}</script></body>"));
         fs::write(here.path().join("probe.html"), page).unwrap();
-        let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
-        let mut browser = Command::new("chromium");
-        browser.args([
-            "--headless",
-            "--disable-gpu",
-            "--disable-quic",
-            "--no-first-run",
-            "--disable-sync",
-            "--dump-dom",
-        ]);
-        browser.args(["--disable-background-networking", "--disable-component-update"]);
-        browser
-            .args(is_root.then_some("--no-sandbox"))
-            .arg(format!("--user-data-dir={}/profile", here.path().display()));
-        String::from_utf8(browser.arg(here.path().join("probe.html")).output().unwrap().stdout).unwrap()
+        dom(&here.path().join("probe.html"))
     };
     let tell = |value: &str| format!("document.body.textContent = [{value}, document.images.length].join('|');");
     let shown = "[...document.querySelectorAll('article')].filter(it => it.checkVisibility())

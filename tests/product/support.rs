@@ -1,6 +1,7 @@
 //! Running the binary, and keeping snapshots.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use serde_json::Value;
 
@@ -74,6 +75,18 @@ pub fn files(folder: impl AsRef<Path>, ending: &str) -> Vec<PathBuf> {
         names.filter(|name| name.to_string_lossy().ends_with(ending)).map(|name| folder.as_ref().join(name)).collect();
     paths.sort();
     paths
+}
+
+/// A page as Chromium has it once its scripts have run.
+pub fn dom(page: &Path) -> String {
+    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
+    let mut browser = Command::new("chromium");
+    browser.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync", "--dump-dom"]);
+    browser.args(["--disable-background-networking", "--disable-component-update"]);
+    browser
+        .args(is_root.then_some("--no-sandbox"))
+        .arg(format!("--user-data-dir={}", page.with_file_name("profile").display()));
+    String::from_utf8(browser.arg(page).output().unwrap().stdout).unwrap()
 }
 
 pub fn json_lines(text: &str) -> Vec<Value> {

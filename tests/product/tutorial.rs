@@ -14,6 +14,11 @@ fn the_card_tutorial_works_as_written() {
     follow("docs/card-tutorial.md");
 }
 
+#[test]
+fn the_sheet_tutorial_works_as_written() {
+    follow("docs/sheet-tutorial.md");
+}
+
 /// A listing goes into the last file named before it: whole after "Write", at its end after "Add to", and
 /// a diff after "Change". A command must print each line shown under it, and fail only if one is an error.
 fn follow(page: &str) {
@@ -37,7 +42,7 @@ fn follow(page: &str) {
             ["Write `", "Add to `", "Change `"].into_iter().filter_map(|verb| Some((pair[0].rfind(verb)?, verb)));
         let (at, verb) = named.max().expect("each listing names its file");
         let path = home.path().join(pair[0][at + verb.len()..].split('`').next().unwrap());
-        let old = fs::read_to_string(&path).unwrap();
+        let old = fs::read_to_string(&path).unwrap_or_default();
         let side = |without| -> String {
             block.split_inclusive('\n').filter(|line| !line.starts_with(without)).map(|line| &line[1..]).collect()
         };

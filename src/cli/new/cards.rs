@@ -147,7 +147,8 @@ impl Deck {
 
     fn strength(&self) -> Option<&Column> {
         let is_fit = |it: &&Column| {
-            let is_varied = matches!(it.holds, Holds::Numbers { least, most } if least < most);
+            let is_varied =
+                matches!(it.holds, Holds::Numbers { least, most } if least < most && (least, most) != (0, 1));
             is_varied
                 && !is_count(it)
                 && !["id", "label", "text"].contains(&it.name.as_str())
@@ -232,5 +233,7 @@ fn is_count(column: &Column) -> bool {
     let mut words = heading.split(|it: char| !it.is_alphanumeric() && it != '#').filter(|word| !word.is_empty());
     let is_named_so = words.clone().any(|word| COUNTS[..4].contains(&word))
         || words.all(|word| COUNTS.contains(&word) || ["of", "cards"].contains(&word));
-    is_named_so && matches!(column.holds, Holds::Numbers { least: 0.., .. } | Holds::Mixed { .. })
+    is_named_so
+        && heading.contains(|it: char| it.is_alphabetic() || it == '#')
+        && matches!(column.holds, Holds::Numbers { least: 0.., .. } | Holds::Mixed { .. })
 }

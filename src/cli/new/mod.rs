@@ -57,7 +57,10 @@ impl Args {
             writeln!(out, "{}", deck.account())?;
             deck.remarks().iter().for_each(report);
         }
-        writeln!(out, "Made {shown}, with {}. Next:", prose::all_of(names))?;
+        let copy = deck.as_ref().map(|deck| {
+            format!("\nFrom now on, edit the copy, {}.", Path::new(&shown).join(&deck.sheet.file).display())
+        });
+        writeln!(out, "Made {shown}, with {}.{} Next:", prose::all_of(names), copy.unwrap_or_default())?;
         // A bare name that is also a built-in's means the built-in.
         let prefix = if matches!(Home::find(&shown, Path::new("")), Ok(Home::BuiltIn(_))) { "./" } else { "" };
         let quote = if shown.contains(' ') { "\"" } else { "" };

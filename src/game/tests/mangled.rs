@@ -5,7 +5,7 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{built_in, play_at_random, start, try_load};
+use super::{built_in, play_at_random, start, try_load_beside};
 use crate::diagnostic::{Diagnostic, Error, Source};
 use crate::game::{Detail, Game, Runner};
 use crate::notation;
@@ -118,7 +118,7 @@ proptest! {
         let files = Files::open(Home::BuiltIn(name)).unwrap();
         let mut texts = [files.top().yaml.text.as_str(), files.top().script.as_ref().map_or("", |script| &script.text)].map(str::to_owned);
         texts[usize::from(!in_yaml)] = mangled(&texts[usize::from(!in_yaml)], &damage);
-        match try_load(&texts[0], &texts[1]) {
+        match try_load_beside(Some(&files.top().home), &texts[0], &texts[1]) {
             Ok(rules) => {
                 let [compiled, interpreted] = [rules.clone(), rules.interpreted()].map(|rules| trial(&rules).map_err(|fault| fault.message));
                 prop_assert!(compiled == interpreted, "{:?} {:?}\n{}", compiled.err(), interpreted.err(), texts.join("\n"));

@@ -16,7 +16,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::{Detail, Game, Rules};
 use crate::diagnostic::{Diagnostic, Error, Source};
 use crate::record::{Record, Replay, RulesCache};
-use crate::spec::Settings;
+use crate::spec::{Home, Settings};
 use crate::state::Rng;
 
 /// `PROPTEST_CASES` and `FUZZ_SEED` turn the property tests into a fuzzer.
@@ -30,7 +30,16 @@ fn built_in(name: &str) -> Rules {
 }
 
 fn try_load(yaml: &str, script: &str) -> Result<Rules, Error> {
+    try_load_beside(None, yaml, script)
+}
+
+/// With the sheets of another ruleset at hand.
+fn try_load_beside(home: Option<&Home>, yaml: &str, script: &str) -> Result<Rules, Error> {
     let folder = tempfile::tempdir().unwrap();
+    for file in home.iter().flat_map(|home| home.list("")).filter(|file| file.ends_with(".csv")) {
+        let sheet = home.and_then(|home| home.read(&file).unwrap()).unwrap();
+        std::fs::write(folder.path().join(file), &sheet.text).unwrap();
+    }
     std::fs::write(folder.path().join("game.yaml"), yaml).unwrap();
     std::fs::write(folder.path().join("rules.rhai"), script).unwrap();
     Rules::open(folder.path().to_str().unwrap(), &Settings::default())

@@ -127,16 +127,22 @@ fn card(face: &Face, design: &Design) -> Markup {
         design.cost.iter().chain(&design.values).any(|it| is_for(status, it))
             || status.value.as_ref().is_some_and(is_type)
     };
+    let notes: Vec<&Status> = statuses().filter(|it| !it.is_pictured && !is_printed(it)).collect();
+    // They tell cards apart at a glance until there is art.
+    let initials = design.label.split_whitespace().filter_map(|word| word.chars().find(|it| it.is_alphanumeric()));
+    let initials = (design.picture.is_none() && design.symbol.is_none()).then(|| initials.take(2).collect::<String>());
     html! {
         span.face-head {
             @if let Some(cost) = &design.cost { span.face-cost.face-long[fitting::width(&cost.value) > 1.2] title=(cost.attribute) { (value(cost)) } " " }
             span.face-label.{ "face-label-" (fit.label) } { (design.label) } " "
         }
-        span.face-art.(design.picture.as_deref().map(picture_class).unwrap_or_default()) {
+        span.face-art.(design.picture.as_deref().map(picture_class).unwrap_or_default()) data-initials=[initials] {
             @if let Some(symbol) = &design.symbol { span.face-symbol.face-long[fitting::width(symbol) > 2.0] { (symbol) } " " }
-            span.face-notes {
-                @for status in statuses().filter(|it| !it.is_pictured && !is_printed(it)) { span { (status.words(" ")) } " " }
-                @for it in &face.attached { span.face-attached title=(it.text) { "+ " (it.design.label) } " " }
+            @if !notes.is_empty() || !face.attached.is_empty() {
+                span.face-notes {
+                    @for status in notes { span { (status.words(" ")) } " " }
+                    @for it in &face.attached { span.face-attached title=(it.text) { "+ " (it.design.label) } " " }
+                }
             }
         }
         @if !design.type_line.is_empty() { span.face-type { (phrase(&design.type_line)) } " " }
@@ -146,7 +152,14 @@ fn card(face: &Face, design: &Design) -> Markup {
             }
         }
         @if !design.values.is_empty() {
-            span.face-values { @for it in &design.values { span { (value(it)) " " small { (phrase(&it.caption)) } } " " } }
+            span.face-values {
+                @for it in &design.values {
+                    span.face-signed[it.has_icon] {
+                        (value(it)) " "
+                        @if it.has_icon { span { (phrase(&it.caption)) } } @else { small { (phrase(&it.caption)) } }
+                    } " "
+                }
+            }
         }
     }
 }

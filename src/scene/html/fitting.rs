@@ -19,8 +19,17 @@ const ICON: char = '\u{fffc}';
 /// The sizes of the label, and the most lines that it may take at each.
 pub const LABELS: [(f64, usize); 4] = [(4.8, 1), (4.0, 1), (3.5, 2), (2.8, usize::MAX)];
 /// The sizes of the text, and the share of the face that each must leave for a picture.
-pub const TEXTS: [(f64, f64); 8] =
-    [(3.7, 0.36), (3.3, 0.32), (3.0, 0.26), (2.7, 0.2), (2.45, 0.16), (2.2, 0.12), (2.0, 0.08), (1.8, 0.0)];
+pub const TEXTS: [(f64, f64); 9] = [
+    (4.2, 0.44),
+    (3.7, 0.36),
+    (3.3, 0.32),
+    (3.0, 0.26),
+    (2.7, 0.2),
+    (2.45, 0.16),
+    (2.2, 0.12),
+    (2.0, 0.08),
+    (1.8, 0.0),
+];
 /// About five points.
 const LEAST_MILLIMETRES: f64 = 1.75;
 
@@ -61,7 +70,7 @@ impl Fit {
             let lines: usize = paragraphs.iter().map(|(words, bulk)| lines(words, (inner - 4.0) / size / bulk)).sum();
             if lines == 0 { 0.0 } else { 3.0 + size * (1.25 * lines as f64 + 0.4 * (paragraphs.len() - 1) as f64) }
         };
-        let share = if design.picture.is_some() { 1.0 } else { 0.3 };
+        let share = if design.picture.is_some() { 1.0 } else { 0.6 };
         let sizes = TEXTS.iter().take_while(|(size, _)| size * unit >= LEAST_MILLIMETRES).count().max(1);
         let fits = |&(size, picture): &(f64, f64)| text_height(size) + share * picture * height <= room;
         let text = TEXTS[..sizes].iter().position(fits).unwrap_or(sizes - 1);
@@ -74,7 +83,8 @@ fn figures(values: &[Figure], inner: f64) -> f64 {
     let (mut height, mut free) = (0.0, 0.0);
     for figure in values {
         let [value, caption] = [5.0 * BOLD * width(&figure.value), 2.3 * width(&spelt(&figure.caption))];
-        let wide = (value.max(caption) + 2.0).min(inner);
+        let wide = if figure.has_icon { value + 1.0 + caption * 5.0 / 2.3 } else { value.max(caption) };
+        let wide = (wide + 2.0).min(inner);
         if wide > free {
             (height, free) = (height + 10.0, inner);
         }

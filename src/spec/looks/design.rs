@@ -53,6 +53,8 @@ pub enum Cut {
 pub struct Figure {
     pub attribute: String,
     pub caption: Phrase,
+    /// The caption is an icon, which stands beside the value.
+    pub has_icon: bool,
     pub value: String,
 }
 

@@ -154,8 +154,14 @@ impl<'a> Unplaced<'a> {
     }
 
     fn figure(&self, attribute: &Attribute, icons: &IndexMap<String, Stretch>) -> Option<Figure> {
-        let caption = icons.get(&attribute.name).cloned().unwrap_or_else(|| Stretch::Words(attribute.heading.clone()));
-        Some(Figure { attribute: attribute.name.clone(), caption: vec![caption], value: self.value(attribute)? })
+        let icon = icons.get(&attribute.name);
+        let caption = vec![icon.cloned().unwrap_or_else(|| Stretch::Words(attribute.heading.clone()))];
+        Some(Figure {
+            attribute: attribute.name.clone(),
+            caption,
+            has_icon: icon.is_some(),
+            value: self.value(attribute)?,
+        })
     }
 
     /// A flag of the YAML is just its name. A cell always reads as it is written.

@@ -43,7 +43,7 @@ pub enum Holds {
     },
     Flags,
     Words,
-    /// Words, though some are numbers. This is the first that is no whole number.
+    /// Words, though many look like numbers. This is the first that is no whole number.
     Mixed {
         row: usize,
         text: String,
@@ -74,14 +74,16 @@ impl Holds {
         let is_blank = |text: &str| is_dash(text) || is_among(text, blanks);
         let filled = || cells.iter().filter(|(_, cell)| !is_blank(&cell.text));
         let numbers = || filled().filter_map(|(_, cell)| whole(&cell.text));
-        let is_numeric =
-            |text: &str| text.contains(|it: char| it.is_ascii_digit()) && text.replace(',', ".").parse::<f64>().is_ok();
+        // `3`, `1.5`, `$2` or `50%`
+        let is_numeric = |text: &str| {
+            let digits = text.matches(|it: char| it.is_numeric()).count();
+            digits > 0 && text.chars().count() <= digits + 3
+        };
+        let numeric = filled().filter(|(_, cell)| is_numeric(&cell.text)).count();
         match (numbers().min().zip(numbers().max()), filled().find(|(_, cell)| whole(&cell.text).is_none())) {
             _ if cells.is_empty() => Self::Nothing,
             (Some((least, most)), None) => Self::Numbers { least, most },
-            (_, Some((row, cell)))
-                if filled().any(|(_, cell)| whole(&cell.text).is_some() || is_numeric(&cell.text)) =>
-            {
+            (_, Some((row, cell))) if 4 * numeric >= filled().count() => {
                 Self::Mixed { row: *row, text: cell.text.clone() }
             }
             (_, Some(_)) if filled().all(|(_, cell)| parse_flag(&cell.text).is_some()) => Self::Flags,
@@ -119,27 +121,18 @@ pub(super) fn read(grid: &Grid, header: &Row, rows: &[&Row], keys: &Node) -> Res
     let (file, listed) = (Source::new(&grid.name, ""), |key| keys.get(key).map_or(&[][..], Node::items));
     let column = |index: usize| {
         let heading = header.cell(index).map(|cell| cell.text.split_whitespace().collect::<Vec<_>>().join(" "));
-        let cells: Vec<_> = rows.iter().filter_map(|row| Some((row.number, row.cell(index)?))).collect();
+
         Column {
             has_heading: heading.is_some(),
             heading: heading.unwrap_or_else(|| letters(index)).into(),
             name: String::new(),
             role: Role::Attribute,
-            holds: Holds::of(&cells, listed("blanks")),
+            holds: Holds::Nothing,
             index,
             file: file.clone(),
         }
     };
     let mut columns: Vec<Column> = used.into_iter().map(column).collect();
-    let find = |columns: &[Column], heading: &str, at: &Origin| {
-        let is_it = |it: &Column| is_same(&it.heading, heading);
-        let by_name = || columns.iter().position(|it| naming::of(&it.heading).as_deref() == Some(heading));
-        columns.iter().position(is_it).or_else(by_name).ok_or_else(|| {
-            let headings = prose::all_of(columns.iter().map(|it| format!("`{}`", it.heading)));
-            let fault = at.error(format!("{} has no column `{heading}`", grid.name)).lacking(heading);
-            fault.help(format!("its headings, in row {}, are {headings}", header.number))
-        })
-    };
     let roles = [
         ("name", Role::Name),
         ("copies", Role::Copies),
@@ -149,7 +142,7 @@ pub(super) fn read(grid: &Grid, header: &Row, rows: &[&Row], keys: &Node) -> Res
     ];
     for (key, role, node) in roles.into_iter().flat_map(|(key, role)| listed(key).iter().map(move |it| (key, role, it)))
     {
-        let at = find(&columns, &node.to_string(), &node.origin)?;
+        let at = find(&columns, &node.to_string(), &node.origin, grid, header)?;
         if ![Role::Attribute, role].contains(&std::mem::replace(&mut columns[at].role, role)) {
             let fault = node.error(format!("the column `{node}` has another use, so it cannot be under `{key}`"));
             return Err(fault.help("give each column one use"));
@@ -163,9 +156,30 @@ pub(super) fn read(grid: &Grid, header: &Row, rows: &[&Row], keys: &Node) -> Res
         columns[at.ok_or_else(lacking)?].role = Role::Name;
     }
 
+    let names = columns.iter().find(|it| it.role == Role::Name).map_or(0, |it| it.index);
+    for column in &mut columns {
+        let named = rows.iter().filter(|row| row.cell(names).is_some());
+        let cells: Vec<_> = named.filter_map(|row| Some((row.number, row.cell(column.index)?))).collect();
+        column.holds = Holds::of(&cells, listed("blanks"));
+    }
+    name_attributes(&mut columns, keys, grid, header)?;
+    Ok(columns)
+}
+
+/// The place among the columns of the one with a heading, which may be spelt as its attribute is.
+fn find(columns: &[Column], heading: &str, at: &Origin, grid: &Grid, header: &Row) -> Result<usize, Diagnostic> {
+    let by_name = || columns.iter().position(|it| naming::of(&it.heading).as_deref() == Some(heading));
+    columns.iter().position(|it| is_same(&it.heading, heading)).or_else(by_name).ok_or_else(|| {
+        let headings = prose::all_of(columns.iter().map(|it| format!("`{}`", it.heading)));
+        let fault = at.error(format!("{} has no column `{heading}`", grid.name)).lacking(heading);
+        fault.help(format!("its headings, in row {}, are {headings}", header.number))
+    })
+}
+
+fn name_attributes(columns: &mut [Column], keys: &Node, grid: &Grid, header: &Row) -> Result<(), Diagnostic> {
     let mut taken = HashSet::new();
     for (heading, entry) in keys.section("rename").filter(|(_, entry)| !entry.node.is_null()) {
-        let (at, name) = (find(&columns, heading, &entry.key)?, entry.node.to_string());
+        let (at, name) = (find(columns, heading, &entry.key, grid, header)?, entry.node.to_string());
         check_name(&name, &entry.node.origin)?;
         if !taken.insert(crate::spec::identifier(&name)) {
             return Err(entry.node.error(format!("two columns are renamed `{name}`")).help("give each its own name"));
@@ -179,5 +193,5 @@ pub(super) fn read(grid: &Grid, header: &Row, rows: &[&Row], keys: &Node) -> Res
         unnamed.iter().map(|it| (if it.has_heading { &*it.heading } else { "" }, by_letters(it))).collect();
     let names = naming::distinct(&texts, &mut taken);
     unnamed.into_iter().zip(names).for_each(|(column, name)| column.name = name);
-    Ok(columns)
+    Ok(())
 }

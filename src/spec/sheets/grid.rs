@@ -113,9 +113,12 @@ impl Grid {
         let full = top.iter().position(|row| row.cells.len() >= usual);
         let asked = top.iter().position(|row| !wanted.is_empty() && wanted.iter().all(|it| has(row, it)));
         // Further down, `Name` may be a card's own word.
-        let reach = top.iter().position(|row| row.cells.len() == widest).map_or(top.len(), |at| at + 1);
+        let is_set_apart = |at: usize| top.get(at + 1).is_some_and(|next| next.number > top[at].number + 1);
+        let reach = (0..top.len())
+            .position(|at| top[at].cells.len() == widest && !is_set_apart(at))
+            .map_or(top.len(), |at| at + 1);
         let reach = if widest == 1 { top.len().min(4) } else { reach };
-        let named = top[..reach].iter().rposition(|row| is_wide(row) && has(row, "name"));
+        let named = top[..reach].iter().position(|row| is_wide(row) && has(row, "name"));
         asked.filter(|&at| is_wide(&top[at])).or(named).or(full).unwrap_or(0)
     }
 }

@@ -143,13 +143,13 @@ impl Sheet {
         }
     }
 
-    /// Explains a column that a line of a script reads, and may take for numbers though it holds words.
-    pub(super) fn odd_cell_behind(&self, line: &str) -> Option<String> {
+    /// Explains a column that a script reads, and may take for numbers though it holds words.
+    pub(super) fn odd_cell_behind(&self, script: &str) -> Option<String> {
         self.columns.iter().filter(|it| it.role == Role::Attribute).find_map(
             |Column { name, heading, holds, .. }| {
                 let Holds::Mixed { row, text } = holds else { return None };
-                let is_read =
-                    line.contains(&format!(".{}", super::identifier(name))) || line.contains(&format!("\"{name}\""));
+                let is_read = script.contains(&format!(".{}", super::identifier(name)))
+                    || script.contains(&format!("\"{name}\""));
                 let cure = format!("write a whole number there, or add `blanks: [{text}]` to the sheet's keys");
                 is_read.then(|| {
                     format!(

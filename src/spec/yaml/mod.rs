@@ -164,6 +164,13 @@ impl Node {
         self.get(key).into_iter().flat_map(Self::entries)
     }
 
+    /// The values of the map under a key, to change.
+    pub(super) fn values_under(&mut self, key: &str) -> impl Iterator<Item = &mut Self> + use<'_> {
+        let section = if let Yaml::Map(map) = &mut self.value { map.get_mut(key) } else { None };
+        let map = section.and_then(|it| if let Yaml::Map(map) = &mut it.node.value { Some(map) } else { None });
+        map.into_iter().flatten().map(|(_, entry)| &mut entry.node)
+    }
+
     /// A list's items. Anything else that is not blank counts as a list of one.
     pub fn items(&self) -> &[Self] {
         match &self.value {

@@ -51,3 +51,6 @@ fn finish_trick(g) {
 }
 
 fn score(g, seat) { seat.taken.count }
+
+// Tells the bots how well a seat stands. Without it they learn that by themselves, which takes a while.
+fn evaluate(g, seat) { seat.taken.count + if g.best == seat { 1 } else { 0 } }

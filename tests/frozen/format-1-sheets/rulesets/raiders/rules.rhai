@@ -1,0 +1,1 @@
+fn score(g, seat) { let cards = seat.hand.count; seat.life + cards }
