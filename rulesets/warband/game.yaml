@@ -56,7 +56,7 @@ values:
 
 zones:
   field:   { per_seat: true, seen_by: all, slots: 5, draw: { hide_empty: true } }
-  hand:    { per_seat: true, seen_by: owner }
+  hand:    { per_seat: true, seen_by: owner, draw: { showing: sort } }
   discard: { per_seat: true, seen_by: all, draw: { as: count } }
   deck:
     per_seat: true

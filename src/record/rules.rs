@@ -65,6 +65,7 @@ impl Record {
             return Ok(rules.clone());
         }
         let files = Files::open(key.0.clone()).map_err(|fault| Error::from(fault).or_at(game))?;
+        let files = files.with_pictures_of(self.tag("Pack").and(self.tag("Game")).and_then(|tag| self.home(tag).ok()));
         let rules = Rules::load(files, &key.1).map_err(|error| self.blame(error, game))?;
         cache.loaded.truncate(15);
         cache.loaded.insert(0, (key, rules.clone()));

@@ -182,7 +182,7 @@ impl Notebook {
 
     /// Keeps the record in a new file from now on.
     pub fn save_as(&mut self, file: PathBuf) -> Result<(), Diagnostic> {
-        disk::create(&file, &self.pages.concat())?;
+        disk::create(&file, self.pages.concat())?;
         (self.file, self.saved) = (file, None);
         Ok(())
     }

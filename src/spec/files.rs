@@ -1,5 +1,7 @@
 //! A ruleset with every ruleset that it extends.
 
+use std::sync::{Arc, OnceLock};
+
 use indexmap::{IndexMap, IndexSet};
 
 use super::bundle::{Bundle, Contents, Part};
@@ -19,6 +21,8 @@ pub struct Files {
     bases: Vec<Layer>,
     top: Layer,
     pub(super) shelf: Shelf,
+    /// Of a pack without its pictures, the ruleset that it was made from. It is opened when a picture is first wanted.
+    original: Option<Arc<(Home, OnceLock<Option<Files>>)>>,
 }
 
 impl Files {
@@ -54,7 +58,7 @@ impl Files {
 
     fn from_layers(mut bases: Vec<Layer>) -> Result<Self, Diagnostic> {
         let top = bases.pop().ok_or_else(|| Diagnostic::error("this pack holds no ruleset").because(Cause::File))?;
-        Self { bases, top, shelf: Shelf::default() }.stocked()
+        Self { bases, top, shelf: Shelf::default(), original: None }.stocked()
     }
 
     /// The same ruleset, as its files now are.
@@ -82,6 +86,11 @@ impl Files {
         self.merged_with(&self.shelf.written)
     }
 
+    /// Has the pictures that a [light pack](Self::light_pack) lacks looked for in the ruleset that it was made from.
+    pub fn with_pictures_of(self, original: Option<Home>) -> Self {
+        Self { original: original.map(|home| Arc::new((home, OnceLock::new()))), ..self }
+    }
+
     pub(super) fn has_picture(&self, name: &str) -> bool {
         is_picture_name(name) && self.layers().any(|layer| layer.bundle.has(name))
     }
@@ -94,7 +103,11 @@ impl Files {
     fn picture_file(&self, name: &str) -> Result<Contents<'_>, Diagnostic> {
         let holder = self.layers().rev().find(|layer| is_picture_name(name) && layer.bundle.has(name));
         let found = holder.map_or(Ok(None), |layer| layer.bundle.bytes(name, limits::PICTURE_BYTES))?;
-        found.ok_or_else(|| Diagnostic::error(format!("there is no picture {name}")).because(Cause::File))
+        let found =
+            found.ok_or_else(|| Diagnostic::error(format!("there is no picture {name}")).because(Cause::File))?;
+        let original = self.original.as_deref().filter(|_| found.1.is_empty());
+        let original = original.and_then(|(home, files)| files.get_or_init(|| Self::open(home.clone()).ok()).as_ref());
+        original.map_or(Ok(found), |files| files.picture_file(name))
     }
 
     /// The text of a pack, which loads like any ruleset and needs no other file. It holds these pictures.

@@ -3,6 +3,7 @@
 mod abilities;
 mod actions;
 mod arithmetic;
+mod attributes;
 mod bundle;
 mod files;
 mod fingerprint;
@@ -41,6 +42,7 @@ use std::ops::RangeInclusive;
 
 pub use abilities::{Abilities, Ability, Effect, PieceOrder};
 pub use actions::{ActionSpec, ArgSpec, LotSpec};
+pub use attributes::Attribute;
 pub use files::Files;
 pub use fingerprint::stable_hash;
 pub use geometry::{Geometry, Hop, Part, Shifts, Stride, Way};
@@ -48,7 +50,7 @@ pub use history::PartSpec;
 pub use home::{Home, built_in_names};
 pub use identity::IdentitySpec;
 pub use ids::{Action, Cell, Direction, Kind, Lot, Seat, Seats, Word, Words, Zone};
-pub use kinds::{Attribute, KindSpec};
+pub use kinds::KindSpec;
 pub use looks::{Back, Cut, Design, Figure, Looks, Rgb, Size, Stretch};
 pub use names::identifier;
 pub use options::{Choice, OptionSpec, Settings};

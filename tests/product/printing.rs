@@ -146,6 +146,9 @@ fn only_what_has_changed_is_printed_again_and_bears_another_mark() {
     let kept = format!("games/g.{}.pack.yaml", json_of(&here, "show g")["fingerprint"].as_str().unwrap());
     assert_eq!(faces(&print(&here, &format!("g --changed-since {kept}")).0), [""; 0]);
 
+    typed(&here, "replay games/shortest-1.record --html replay.html").ok();
+    assert!(fs::read_to_string(here.path().join("replay.html")).unwrap().contains("data:image/png"));
+
     let sheet = "N,Name,Cost,Art\n1,Gnu,5,\n2,Ox,9,\n3,Elk,2,\n2,Yak,3,yak.png\n1,Cow,1,\n";
     fs::write(here.path().join("g/cards.csv"), sheet).unwrap();
     assert_eq!(faces(&print(&here, "g --changed-since old.yaml").0), ["ox", "ox", "elk", "cow"]);
@@ -174,6 +177,7 @@ fn every_built_in_game_prints_a_face_for_each_copy_within_the_paper() {
             |at: &Vec<f64>| at[0] >= 5.0 && at[1] >= 5.0 && at[0] + at[2] <= 211.0 && at[1] + at[3] <= 274.5;
         assert!(places(&page).iter().flatten().all(is_inside), "{game}");
     }
+    assert_eq!(typed(&here, "show hearts --set kinds.card.each.suit.c=null").err.matches("family or type").count(), 0);
     let page = print(&here, "dragon-crossing").0;
     assert!(page.contains("row 1 of 1, column 2 of 2") && page.contains("Castle (blue) on b1 f1"));
 }

@@ -74,6 +74,7 @@ fn the_headings_are_found_under_a_title_and_above_prose() {
     for (sheet, expected) in [
         ("Harbour, draft 3\nCard\tText\nOx\tDraw, discard, draw, and win.\nElk\tGo, go, go.\n", "1 ox, 1 elk"),
         ("Harbour, draft 3\n\nName,Text\nOx,Go\n", "1 ox"),
+        ("\"Card, or tile\",Text\n\"Ox\",\"Go; stay\"\n", "1 ox"),
         ("Card\nBig Ox\nOld Elk\n", "1 big-ox, 1 old-elk"),
         ("Word,Sort\nName,noun\nGo,verb\n", "1 name, 1 go"),
         ("Id;Name\n1;Bob, the Bold\n2;\"Run!\" he said\n", "1 bob-the-bold, 1 run-he-said"),
@@ -119,6 +120,7 @@ fn a_cell_that_does_not_fit_is_named_by_its_row_and_column() {
         ("Name,Text\nOx,\"Go\nElk,Stay\n", "", "row 2, column B: this quote"),
         ("Name,Text\nOx,\"Go\nElk,\"Stay\"\n", "", "row 2, column B: this quote"),
         ("Name,Text\nOx, \"Go, go\"\n", "", "row 2, column B: this quote"),
+        ("Draft\nCard,Text\nOx,\"Go; stay\nElk,Go\n", "", "row 3, column B: this quote"),
         (HARBOUR, "--copies Amount", "are `Name`, `Type`, `Cost`, `Count` and `Text`"),
         ("Name,Count\n", "", "no cards"),
         ("", "", "is empty"),
@@ -131,6 +133,7 @@ fn a_cell_that_does_not_fit_is_named_by_its_row_and_column() {
         ("Name,Cost\nOx,1\n,2\n", "row 3 has no name"),
         ("Name,Cost\nOx,1\nElk,#REF!\n", "row 3, column `Cost` is a formula's error"),
         ("Name,Cost\nOx,1\nTotal,1\n", "row 3 looks like a sum"),
+        ("Ox,1\nElk,2\n", "row 1 looks like a card"),
         ("Name,Coût\nOx,1\nElk,X\n", "`Coût` is not all numbers"),
         ("Name,Price\nOx,$1\nElk,$2\n", "`Price` is not all numbers"),
     ] {

@@ -12,7 +12,7 @@ pub use design::{Back, Cut, Design, Figure, Rgb, Size, Stretch};
 use super::picture::is_picture_name;
 use super::reader;
 use super::yaml::{Node, Origin, Yaml};
-use super::{Files, Form, Kind, Spec, stable_hash};
+use super::{Files, Form, Home, Kind, Spec, stable_hash};
 use crate::diagnostic::{Diagnostic, Severity, limits};
 use slots::Unplaced;
 
@@ -60,8 +60,13 @@ impl Designer<'_> {
         let (spec, section) = (self.spec, self.section);
         self.check_attributes();
         self.read_icons()?;
-        for (_, entry) in section.section("colours").filter(|(_, entry)| !entry.node.is_null()) {
-            Rgb::read(&entry.node)?;
+        for (name, entry) in section.section("colours").filter(|(_, entry)| !entry.node.is_spelt_null()) {
+            if entry.node.is_null() {
+                let help = "a `#` starts a comment: put quotes round the colour";
+                self.warn(&entry.key, || Diagnostic::error(format!("`{name}` is given no colour")).help(help));
+            } else {
+                Rgb::read(&entry.node)?;
+            }
         }
         self.looks.cell = section.get("cell").map(|node| reader::count(node, "`cell`", 10..=190)).transpose()?;
         self.looks.back = self.back(section)?;
@@ -109,9 +114,11 @@ impl Designer<'_> {
         Ok(design)
     }
 
-    /// A variant may take away what its base's looks speak of, so only the ruleset's own lines are held to account.
+    /// A variant or a setting may take away what looks speak of, so only lines that the user can edit are held to account.
     fn warn(&mut self, at: &Origin, warning: impl FnOnce() -> Diagnostic) {
-        let is_inherited = self.files.layers().rev().skip(1).any(|base| at.is_in(&base.yaml));
+        let top = self.files.top();
+        let mut others = self.files.layers().filter(|it| !std::ptr::eq(*it, top) || !matches!(it.home, Home::File(_)));
+        let is_inherited = others.any(|layer| at.is_in(&layer.yaml));
         if !is_inherited && self.warnings.len() < limits::FAULTS {
             self.warnings.push(Diagnostic { severity: Severity::Warning, ..warning().at(at.place()) });
         }

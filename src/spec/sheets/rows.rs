@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use super::columns::{self, Column, Role};
+use super::columns::{self, Column, Holds, Role};
 use super::grid::{Cell, Flaw, Row, is_same};
 use super::{Listed, Sheet, naming};
 use crate::diagnostic::{Cause, Diagnostic, Severity, limits};
@@ -50,19 +50,33 @@ impl Sheet {
             self.rows.insert(name, Listed { label: label.into(), copies });
         }
         self.kinds.value = Yaml::Map(kinds);
-        if let Some(&(row, label, _)) = alike
-            .values()
-            .last()
-            .filter(|it| ["total", "totals", "sum"].iter().any(|word| is_same(it.1.trim_end_matches(':'), word)))
-        {
-            let fault = || {
-                names
-                    .origin(row.number, label)
-                    .error(format!("row {} looks like a sum, and is read as a card", row.number))
-            };
-            self.warn(|| fault().help("clear that row; if it is a card, move it up"));
+        if let Some((_, &(row, label, _))) = alike.last() {
+            self.check_ends(&names, row, label);
         }
         self.check_size(file)
+    }
+
+    /// Warns of a first row that may be a card, and of a last one that may be none.
+    fn check_ends(&mut self, names: &Column, last: &Row, label: &str) {
+        let is_cell = |it: &Column| columns::whole(&it.heading).is_some() && matches!(it.holds, Holds::Numbers { .. });
+        let is_sure = self.keys.get("header").is_some() || is_same(&names.heading, "name");
+        if !is_sure && self.columns.iter().any(is_cell) {
+            let row = self.header;
+            let fault = names
+                .origin(row, &names.heading)
+                .error(format!("row {row} looks like a card, and is read as the headings"));
+            self.warn(|| {
+                fault.help(format!(
+                    "put headings above it; if these are headings, add `header: {row}` to the sheet's keys"
+                ))
+            });
+        }
+        if ["total", "totals", "sum"].iter().any(|word| is_same(label.trim_end_matches(':'), word)) {
+            let fault = names
+                .origin(last.number, label)
+                .error(format!("row {} looks like a sum, and is read as a card", last.number));
+            self.warn(|| fault.help("clear that row; if it is a card, move it up"));
+        }
     }
 
     /// A row's cells, but for those of the columns that are ignored.

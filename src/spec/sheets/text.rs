@@ -25,20 +25,41 @@ pub(super) fn read(name: &str, bytes: &[u8], separator: Option<u8>, wanted: &[St
     let guess = guess(text);
     let others = SEPARATORS.into_iter().filter(|&it| it != guess && text.contains(char::from(it)));
     let mut readings: Vec<_> = std::iter::once(guess).chain(others).map(|it| parted(&source, it)).collect();
-    let headings = |reading: &Result<(Grid, Vec<usize>), Diagnostic>| {
-        let Ok((grid, run_together)) = reading else { return (false, false, 1) };
-        let Some(row) = grid.rows.get(grid.header(wanted)) else { return (false, false, 0) };
-        let is_wanted =
-            |cell: &Cell| wanted.iter().map(String::as_str).chain(["name"]).any(|it| is_same(&cell.text, it));
-        let is_clean = !run_together.contains(&row.number);
-        (row.cells.iter().any(is_wanted), is_clean, if is_clean { row.cells.len() } else { 0 })
-    };
-    let best = (0..readings.len()).rev().max_by_key(|&at| headings(&readings[at])).unwrap_or(0);
+    let best = (0..readings.len()).rev().max_by_key(|&at| Merit::of(&readings[at], wanted)).unwrap_or(0);
     Ok(readings.swap_remove(best)?.0)
 }
 
 /// The cells, and the rows in which one of them holds another separator.
-fn parted(source: &Arc<Source>, separator: u8) -> Result<(Grid, Vec<usize>), Diagnostic> {
+type Reading = Result<(Grid, Vec<usize>), Diagnostic>;
+
+/// How well a separator parts the headings, from worst to best.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Merit {
+    OneColumn,
+    /// A misplaced quote shows only under the right separator.
+    Refused,
+    RunTogether,
+    Columns(usize),
+    /// One of them is looked for.
+    Known(usize),
+}
+
+impl Merit {
+    fn of(reading: &Reading, wanted: &[String]) -> Self {
+        let Ok((grid, run_together)) = reading else { return Self::Refused };
+        let Some(row) = grid.rows.get(grid.header(wanted)) else { return Self::OneColumn };
+        let is_wanted =
+            |cell: &Cell| wanted.iter().map(String::as_str).chain(["name"]).any(|it| is_same(&cell.text, it));
+        match row.cells.len() {
+            count if row.cells.iter().any(is_wanted) => Self::Known(count),
+            1 => Self::OneColumn,
+            _ if run_together.contains(&row.number) => Self::RunTogether,
+            count => Self::Columns(count),
+        }
+    }
+}
+
+fn parted(source: &Arc<Source>, separator: u8) -> Reading {
     let (name, text) = (&source.name, source.text.as_str());
     let (mut grid, mut run_together) =
         (Grid::new(name.clone(), Form::Text { separator: separator.into() }), Vec::new());
