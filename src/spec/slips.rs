@@ -310,10 +310,13 @@ impl Slips {
 
 impl Spec {
     /// Each word that only one kind has for an attribute, and that is a letter off a word that others have,
-    /// with a warning. It is a slip unless a script names it. A sheet's column counts only if a script reads it.
+    /// with a warning. It is a slip unless a script names it. A sheet's column counts only if a script reads it,
+    /// and no declaration checks it.
     pub fn odd_words(&self, is_read: impl Fn(&str) -> bool) -> Vec<(Word, Diagnostic)> {
         let mut odd = Vec::new();
-        let attributes = self.attributes.iter().filter(|it| !it.is_from_sheet() || is_read(&it.name));
+        let is_declared = |name: &str| self.tree.get("attributes").is_some_and(|all| all.get(name).is_some());
+        let attributes =
+            self.attributes.iter().filter(|it| !it.is_from_sheet() || is_read(&it.name) && !is_declared(&it.name));
         for attribute in attributes.filter(|it| it.ty.item() == Some(Atom::Word)) {
             let mut uses: indexmap::IndexMap<String, Vec<&Node>> = indexmap::IndexMap::new();
             for item in attribute.given().flat_map(Node::items) {
