@@ -75,6 +75,7 @@ pub fn panel(table: &Table, hall: &Hall) -> Markup {
         button data-form="" { "New game…" }
         @if hall.is_watching_files { p.quiet { "Saving the ruleset replays this game under the new rules." } }
         @if let Some(file) = update.file() { p.quiet { "Saved in " code { (file.display()) } } }
+        @if update.to_move().is_none() { p.quiet { code { "rulebox review" } " and " code { "rulebox playtest --records" } " read it." } }
     }
 }
 

@@ -130,6 +130,20 @@ test("a tile that is turned up and back stays to be seen, though the game goes o
   await reach(page, 5);
 });
 
+test("a piece glides from where it stood", async (t) => {
+  const table = await lay(t, "chess");
+  const page = await open(t, table.watch, { reducedMotion: "no-preference" });
+  const glide = page.evaluate(async () => {
+    await new Promise((done) => new MutationObserver(done).observe(document.body, { attributeFilter: ["data-ply"] }));
+    const frames = document.getAnimations().map((it) => /** @type {KeyframeEffect} */ (it.effect).getKeyframes());
+    return frames.map(([first]) => String(first.translate).split(" ").map((it) => Math.round(parseFloat(it)) || 0));
+  });
+  await page.evaluate(() => {});
+  await post(table.seats.white, "move g1 f3");
+  // A square is 48 across.
+  assert.deepEqual(await glide, [[48, 96]]);
+});
+
 test("a page finds its way back to a server that was killed", async (t) => {
   const table = await serve("tic-tac-toe", "--record", "killed.record");
   const page = await open(t, table.seats.o);

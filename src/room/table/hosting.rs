@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Guest, Table};
 use crate::bots::BotSpec;
-use crate::diagnostic::{Error, prose};
+use crate::diagnostic::Error;
 use crate::disk;
 use crate::game::Rules;
 use crate::room::request::{Answer, Cut, Notice, Refusal};
@@ -139,22 +139,19 @@ impl Table {
                 self.notices.push(notice);
                 continue;
             };
-            let replayed = prose::counted(moves, "move");
             let (news, why) = match cut {
-                None => (format!("The rules have changed, and {replayed} were replayed under them."), None),
+                None => ("The rules have changed, and the game goes on under the new ones.".into(), None),
                 Some(Cut::Setup { why }) => ("The rules have changed the setup, so this is a new game.".into(), why),
                 Some(Cut::Move { told, why }) => {
-                    let why = told.map(|told| {
-                        format!(
-                            "`{told}` can no longer be played{}",
-                            why.map(|it| format!(": {it}")).unwrap_or_default()
-                        )
-                    });
-                    (format!("The rules have changed, and the game has gone back to move {moves}."), why)
+                    let (told, why) = (told.unwrap_or_else(|| "the next move".into()), why.map(|it| format!(": {it}")));
+                    let why = format!(
+                        "The new rules forbid {told}{}. Mend the edit, and the rest comes back.",
+                        why.unwrap_or_default()
+                    );
+                    (format!("The rules have changed, and the game has gone back to move {moves}."), Some(why))
                 }
             };
-            self.news = vec![(None, if moves == 0 && why.is_none() { "The rules have changed.".into() } else { news })];
-            self.broken_edit = why;
+            (self.news, self.broken_edit) = (vec![(None, news)], why);
         }
         self.forget_played_moves();
         self.after_change(before);

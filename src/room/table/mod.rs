@@ -11,6 +11,7 @@ mod links;
 mod notes;
 mod offer;
 mod outlook;
+mod reasons;
 
 use std::path::{Path, PathBuf};
 

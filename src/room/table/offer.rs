@@ -1,14 +1,11 @@
-//! The moves on offer as things to point at, and why something else is none of them.
+//! The moves on offer, as things to point at.
 
 use std::collections::HashMap;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
 use super::early::imagine;
-use super::{Guest, Table};
-use crate::diagnostic::{Cause, prose};
 use crate::game::{Detail, Game};
-use crate::room::request::Refusal;
 use crate::scene::Thing;
 use crate::spec::{Action, Atom, Cell, Kind, Seat, Spec, Zone};
 use crate::state::{Event, Move, Recall, View, Viewer};
@@ -92,77 +89,4 @@ fn holder(spec: &Spec, view: &View, seat: Seat, kinds: &[Kind]) -> Option<Zone> 
         let zone = spec.zone(zone);
         (zone.seat != Some(seat), zone.seat.is_some(), zone.viewers == spec.everyone())
     })
-}
-
-/// How a thing is spelt as an argument of this type, if it can be one.
-fn spell(spec: &Spec, arg: &crate::spec::ArgSpec, thing: Thing) -> Option<String> {
-    let bits = match (thing, arg.atom) {
-        (Thing::Cell(cell), Atom::Cell | Atom::Target) if cell.index() < spec.geometry.cells.len() => cell.index(),
-        (Thing::Kind(_, kind), Atom::Kind) if kind.index() < spec.kinds.len() => kind.index(),
-        (Thing::Seat(seat), Atom::Seat) if seat.index() < spec.seats.len() => seat.index(),
-        (Thing::Seat(seat), Atom::Target) if seat.index() < spec.seats.len() => {
-            spec.geometry.cells.len() + seat.index()
-        }
-        (Thing::Number(number), Atom::Number) => return Some(number.to_string()),
-        _ => return None,
-    };
-    Some(spec.spell_arg(arg, bits as i64))
-}
-
-/// The rule that keeps any of `things` from following the arguments chosen so far.
-fn reason(game: &mut Game, verb: Option<&str>, chosen: &[String], things: &[Thing]) -> String {
-    let rules = game.rules().clone();
-    let (spec, ruled_out) = (rules.spec(), game.explanations().ruled_out);
-    let starts = |made: &Move, args: &[String]| made.words(spec)[1..].starts_with(args);
-    let is_meant = |made: &&Move| verb.is_none_or(|verb| spec.action(made.action).name == verb) && starts(made, chosen);
-    let open: IndexSet<Action> = game.legal().iter().filter(is_meant).map(|made| made.action).collect();
-    let struck = || ruled_out.iter().flat_map(|(_, moves)| moves);
-    let actions: IndexSet<Action> =
-        open.iter().copied().chain(struck().filter(is_meant).map(|made| made.action)).collect();
-    let mut refusal = |words: &[String]| game.interpret(&words.iter().map(String::as_str).collect::<Vec<_>>()).err();
-    let mut fallback = None;
-    for id in actions {
-        let action = spec.action(id);
-        let word = action.args.get(chosen.len()).and_then(|arg| things.iter().find_map(|&it| spell(spec, arg, it)));
-        let Some(word) = word else { continue };
-        let args = [chosen, std::slice::from_ref(&word)].concat();
-        let words = match struck().find(|made| made.action == id && starts(made, &args)) {
-            _ if args.len() >= action.required => Some([std::slice::from_ref(&action.name), &args].concat()),
-            made => made.map(|made| made.words(spec)),
-        };
-        if let Some(fault) = words.and_then(|words| refusal(&words)) {
-            return fault.message;
-        }
-        fallback.get_or_insert(match args.len() >= action.required {
-            true => format!("choose {word} where it is lit"),
-            false => format!("no legal move starts with `{} {}`", action.name, args.join(" ")),
-        });
-    }
-    let wanted: IndexSet<&str> =
-        open.iter().filter_map(|&it| spec.action(it).args.get(chosen.len())).map(|arg| arg.name.as_str()).collect();
-    fallback.unwrap_or_else(|| match wanted.is_empty() {
-        true => "no move takes that now".into(),
-        false => format!("first choose one of the things that are lit: the {}", prose::either(wanted)),
-    })
-}
-
-impl Table {
-    /// Why a guest cannot choose what they have pointed at, which may be several things at once.
-    pub fn why_not(
-        &mut self,
-        guest: &Guest,
-        verb: Option<&str>,
-        chosen: &[String],
-        things: &[Thing],
-    ) -> Result<String, Refusal> {
-        let (seats, mover) = (self.player(guest)?.seats, crate::room::moves::mover(self.game())?);
-        if seats.contains(mover) {
-            return Ok(reason(&mut self.room.game, verb, chosen, things));
-        }
-        let waiting = format!("{} is to move", self.spec().seat_name(mover));
-        match self.seat_of(guest).and_then(|seat| self.ahead[seat.index()].as_mut()).filter(|it| !it.moves.is_empty()) {
-            Some(ahead) => Ok(reason(&mut ahead.game, verb, chosen, things)),
-            None => Err(Refusal::new(Cause::OutOfTurn, waiting)),
-        }
-    }
 }

@@ -67,8 +67,13 @@ function connect() {
 
 /** Where a proxy lets no socket through, this alone keeps the page going. */
 async function fetchFrame() {
-  const text = await request("frame").then((response) => response.text()).catch(() => "");
+  let why = "Reconnecting…";
+  const text = await request("frame").then((response) => response.text()).catch((refusal) => {
+    if (refusal.cause === "unknown_name") why = "This link is of an earlier table. Ask the host for a new one.";
+    return "";
+  });
   if (socket?.readyState === WebSocket.OPEN) return;
+  part("offline").textContent = why;
   part("offline").hidden = Boolean(text);
   if (text) receive(text);
 }

@@ -141,6 +141,7 @@ async function showPast(index) {
   const parts = await (await request(`past/${wanted}`)).json();
   if (past !== wanted) return;
   body.classList.add("past");
+  say("");
   [part("past").hidden, part("present").hidden] = [false, true];
   draw(parts);
   choosing.present(null);

@@ -142,6 +142,15 @@ fn what_is_not_lit_gives_the_rule_against_it() {
     let why = |seat, thing: &str| table.link(seat).ask(json!({ "ask": "why", "chosen": [], "things": [thing] })).json();
     assert_eq!([&why("o", "c0")["text"], &why("x", "c1")["error"]], ["a1 is taken", "o is to move"]);
     assert!(["c9999", "k0.999", "s99", "n-1", "é", ""].iter().all(|thing| why("o", thing)["text"].is_string()));
+
+    let table = serve(&here, "warband --seed 5");
+    let drawn = table.link("sun").part("table");
+    let cards = drawn.split("data-thing=\"").filter(|it| it.starts_with('k')).map(|it| it.split('"').next().unwrap());
+    let why = |card: &str| {
+        table.link("sun").ask(json!({ "ask": "why", "chosen": [], "things": [card] })).json()["text"].take()
+    };
+    let reasons: Vec<Value> = cards.map(why).collect();
+    assert!(reasons.contains(&json!("tin-squire costs 2, and sun has 1 mana")), "{reasons:?}");
 }
 
 #[test]
