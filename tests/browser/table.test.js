@@ -9,7 +9,15 @@ const FEW = "tic-tac-toe connect-four dragon-crossing strandline warband waterwa
 const built = () => execFileSync(RULEBOX, ["list"], { encoding: "utf8" }).trim().split("\n").slice(1).map((line) => line.split(" ")[0]);
 const games = process.env.GAMES === "all" ? built() : (process.env.GAMES ?? FEW).split(" ");
 /** Options that keep a game short. @type {Record<string, string>} */
-const SHORT = { caravan: "days=4", "dragon-crossing": "size=5", crownwright: "days=10", go: "size=5", hex: "size=5", pig: "goal=20", strandline: "tides=1" };
+const SHORT = {
+  caravan: "days=4", crownwright: "days=10", "dragon-crossing": "size=5", "four-elements": "size=5", go: "size=5",
+  "haunted-crossing": "size=5", hex: "size=5", pig: "goal=20", strandline: "tides=1", "sudden-crossing": "size=5",
+};
+/** Seeds whose random moves end a game early. @type {Record<string, number>} */
+const LUCKY = {
+  "amazon-chess": 56, backgammon: 7, chess: 9, "dragon-crossing": 12, dragonic: 8, draughts: 12, fences: 8,
+  "four-elements": 4, "nine-mens-morris": 3, "sudden-crossing": 14, warband: 13,
+};
 const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 
 const browser = await launch();
@@ -50,7 +58,7 @@ for (const [at, game] of games.entries()) {
     const table = await lay(t, game, "--seed", "7", ...(SHORT[game] ? ["--set", SHORT[game]] : []));
     // One page plays every seat, so that no move waits for another page to have shown the last.
     await fetch(`${table.host}/ask`, { method: "POST", body: JSON.stringify({ ask: "sight", value: "in_turn" }) });
-    const [page, roll] = [await open(t, table.host, at % 2 ? PHONE : {}), dice(2024)];
+    const [page, roll] = [await open(t, table.host, at % 2 ? PHONE : {}), dice(LUCKY[game] ?? 1)];
     if (await page.isVisible("dialog")) await page.getByText("stop covering").click();
     for (let now = await position(table.host); now.to_move; now = await position(table.host)) {
       await click(page, now.legal[roll(now.legal.length)], now.ply);

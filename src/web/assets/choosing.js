@@ -123,6 +123,8 @@ function light() {
       Object.assign(element, { tabIndex: 0, role: "button", ariaLabel: element.dataset.label ?? words[word].word });
     }
   }
+  // A screen reader would not look into a picture.
+  for (const board of all(part("table"), "svg.board")) board.role = "group";
   part("table").classList.toggle("crowded", controls.size > CROWD);
   // A die or a seat's name is easily overlooked, so those have a button too.
   const isInPlainSight = (/** @type {number} */ word) => byKey.get(words[word].thing)?.[0].matches(".spot, .berth, [data-piece]");
