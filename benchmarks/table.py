@@ -11,6 +11,7 @@ import socket
 import subprocess
 import tempfile
 import time
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -44,7 +45,7 @@ class Page:
             self.socket.sendall(PONG)
 
 
-def watch(link: str, count: int, pipe: Any) -> None:
+def watch(link: str, count: int, pipe: Connection) -> None:
     """For each move, answers with the time at which the last watcher had it."""
     pages = [Page(link) for _ in range(count)]
     pipe.send(0)
@@ -70,9 +71,9 @@ def measure(links: dict[str, Any], pid: int, watchers: int, moves: int) -> str:
     def send(link: str, body: object = None) -> None:
         connection.request("POST" if body else "GET", urlsplit(link).path, json.dumps(body) if body else None)
 
-    def ask(link: str, body: object = None) -> Any:
-        send(link, body)
-        return json.load(connection.getresponse())
+    def ask(link: str) -> dict[str, Any]:
+        send(link)
+        return dict(json.load(connection.getresponse()))
 
     seats = [Page(link) for link in links["seats"].values()]
     pipe, far_end = multiprocessing.Pipe()
@@ -114,7 +115,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             command = [args.binary, "serve", game, "--seed", "1", "--port", "0", "--json"]
             environment = os.environ | {"XDG_STATE_HOME": folder}
-            with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment) as server:
+            with subprocess.Popen(
+                command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
+            ) as server:
                 assert server.stdout
                 try:
                     links = json.loads(server.stdout.readline())

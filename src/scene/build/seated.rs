@@ -44,10 +44,11 @@ impl Scene {
         }
     }
 
-    /// Whether it shows a piece that has already gone out of sight.
+    /// Whether it shows a piece that the last move has already put out of sight.
     pub fn has_glimpse(&self) -> bool {
-        let on_boards = self.boards.iter().flat_map(|board| &board.spaces).flat_map(|space| &space.stack.runs);
-        self.gatherings.iter().any(|it| it.is_swept) || on_boards.into_iter().any(|(face, _)| face.is_remembered)
+        let touched = self.boards.iter().flat_map(|board| &board.spaces).filter(|space| space.touch.is_some());
+        let mut on_boards = touched.flat_map(|space| &space.stack.runs);
+        self.gatherings.iter().any(|it| it.is_swept) || on_boards.any(|(face, _)| face.is_remembered)
     }
 }
 

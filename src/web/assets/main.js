@@ -27,9 +27,9 @@ import * as zoom from "./zoom.js";
  */
 
 /** Milliseconds for which a move is shown before the next: any move, and one that turns something up and back. */
-const [DWELL, LINGER] = [380, 1400];
-/** A page that has more frames than this to show skips to the last. */
-const BACKLOG = 12;
+const [DWELL, LINGER] = [380, 1300];
+/** A page that has more frames than this to show skips the plain ones, and then all but the last. */
+const BACKLOG = 9;
 /** Moves that the typed line suggests. */
 const SUGGESTED = 200;
 
@@ -38,7 +38,7 @@ const { body } = document;
 let frame = JSON.parse(part("frame").textContent ?? "");
 let received = JSON.stringify(frame);
 /** @type {Frame[]} */
-const waiting = [];
+let waiting = [];
 /** @type {Record<string, string>} What each part holds. */
 const drawn = {};
 /** @type {number | null} The earlier position that is on show. */
@@ -94,7 +94,8 @@ function show(next) {
 
 function showWaiting() {
   clearTimeout(timer);
-  if (waiting.length > BACKLOG) waiting.splice(0, waiting.length - 1);
+  if (waiting.length > BACKLOG) waiting = waiting.filter((it) => it.lingers || it === waiting.at(-1));
+  if (waiting.length > BACKLOG) waiting = waiting.slice(-1);
   for (let next = waiting[0]; next; next = waiting[0]) {
     const wait = document.hidden ? 0 : heldUntil - performance.now();
     if (wait > 0) return void (timer = setTimeout(showWaiting, wait));
