@@ -70,10 +70,11 @@ impl Runner {
     #[inline(always)]
     fn handle(&mut self, mover: Seat, made: Move, question: Option<&Step>, path: Path) -> Result<(), Failure> {
         self.begin(mover);
-        match self.shortcuts.handlers[made.action.index()].run(&mut self.context, &made, path) {
-            Some(done) => done?,
-            None => self.call_handler(made, question, path)?,
-        };
+        match self.shortcuts.handlers[made.action.index()].compiled(&mut self.context, &made, path) {
+            Some(code) if code.completes(&mut self.context) => {}
+            Some(_) => return Err(Failure::Bailed),
+            None => _ = self.call_handler(made, question, path)?,
+        }
         self.settle(mover, Some(&made), path)
     }
 
@@ -94,7 +95,11 @@ impl Runner {
         }
         if let Some(outcome) = self.shortcuts.outcome.as_ref().filter(|_| self.position().ending.is_none()) {
             self.context.set_me(mover);
-            outcome.run(&mut self.context, path).unwrap_or_else(|| self.interpret(Hook::Outcome))?;
+            match outcome.compiled(path) {
+                Some(code) if code.completes(&mut self.context) => {}
+                Some(_) => return Err(Failure::Bailed),
+                None => _ = self.interpret(Hook::Outcome)?,
+            }
         }
         if self.position().ending.is_some() {
             return self.conclude(path);
@@ -174,12 +179,18 @@ impl Runner {
     #[inline(always)]
     pub(super) fn gather(&mut self, path: Path) -> Result<(), Failure> {
         self.context.offering.offers.clear();
-        let Some(seat) = self.position().to_move() else { return Ok(()) };
-        self.resume(seat);
+        if self.position().ending.is_some() {
+            return Ok(());
+        }
         if !self.position().agenda.is_empty() {
             self.ask(path)?;
-        } else if let Some(moves) = &self.shortcuts.moves {
-            moves.run(&mut self.context, path).unwrap_or_else(|| self.interpret(Hook::Moves))?;
+        } else {
+            self.resume(self.position().turn);
+            match self.shortcuts.moves.as_ref().map(|moves| moves.compiled(path)) {
+                Some(Some(code)) if !code.completes(&mut self.context) => return Err(Failure::Bailed),
+                Some(None) => _ = self.interpret(Hook::Moves)?,
+                _ => {}
+            }
         }
         if self.context.offering.offers.tally(&self.context.scratch) {
             Ok(())
@@ -204,6 +215,7 @@ impl Runner {
     #[inline(never)]
     fn ask(&mut self, path: Path) -> Result<i64, Failure> {
         let Some(question) = self.position().agenda.last().cloned() else { return Ok(0) };
+        self.resume(question.seat);
         let args = self.context.arguments(&question);
         self.call(Hook::Question(question.name), &args[..question.arity.into()], path)
     }

@@ -55,9 +55,18 @@ impl Runner {
     fn rush(&mut self, limit: usize, first: fn(&mut Self, Path) -> Result<(), Failure>) -> Result<usize, PlayError> {
         let path = self.rules.path;
         self.context.offering.puts_off_trials = true;
-        let made = first(self, path).and_then(|()| self.run_on(limit, path));
+        // With the path known, the compiled loop asks nothing about it.
+        let made = first(self, path).and_then(|()| match path {
+            Path::Compiled => self.run_on(limit, Path::Compiled),
+            Path::Rhai => self.run_on_rhai(limit),
+        });
         self.context.offering.puts_off_trials = false;
         made.map_err(unexplained)
+    }
+
+    #[cold]
+    fn run_on_rhai(&mut self, limit: usize) -> Result<usize, Failure> {
+        self.run_on(limit, Path::Rhai)
     }
 
     #[inline(always)]

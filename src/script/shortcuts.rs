@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::lower::Compiled;
-use super::{Failure, Hook, Path, Script};
+use super::{Hook, Path, Script};
 use crate::spec::{Action, Spec};
 use crate::state::Move;
 use crate::vocabulary::Context;
@@ -43,26 +43,21 @@ impl Script {
 impl Shortcut {
     /// None if the hook must be called through the script.
     #[inline(always)]
-    pub fn run(&self, context: &mut Context, path: Path) -> Option<Result<i64, Failure>> {
-        self.run_with(context, std::iter::empty(), path)
-    }
-
-    #[inline(always)]
-    fn run_with(
-        &self,
-        context: &mut Context,
-        args: impl Iterator<Item = i64>,
-        path: Path,
-    ) -> Option<Result<i64, Failure>> {
-        let code = self.0.as_ref().filter(|_| path == Path::Compiled)?;
-        Some(code.run(context, args).map_err(|_| Failure::Bailed))
+    pub fn compiled(&self, path: Path) -> Option<&Compiled> {
+        self.0.as_deref().filter(|_| path == Path::Compiled)
     }
 }
 
 impl Handler {
-    /// Likewise.
+    /// Likewise. Its arguments are put in place.
     #[inline(always)]
-    pub fn run(&self, context: &mut Context, made: &Move, path: Path) -> Option<Result<i64, Failure>> {
-        self.code.run_with(context, (0..self.arity).map(|at| made.bits(at)), path)
+    pub fn compiled(&self, context: &mut Context, made: &Move, path: Path) -> Option<&Compiled> {
+        let code = self.code.compiled(path)?;
+        match self.arity {
+            0 => {}
+            1 => code.pass(context, std::iter::once(made.bits(0))),
+            arity => code.pass(context, (0..arity).map(|at| made.bits(at))),
+        }
+        Some(code)
     }
 }

@@ -134,8 +134,10 @@ fn offer_converted(c: &mut C, id: Action, name: Word, args: &[Value]) -> Result<
 /// A list of numbers as one word of bits, if they fit.
 #[inline(always)]
 pub fn small_numbers(c: &C, list: u64, domain: &Domain) -> Option<u64> {
-    let (set, all) =
-        c.scratch.items(list).fold((0u64, 0), |(set, all), number| (set | 1 << (number & 63), all | number));
+    let (mut set, mut all) = (0u64, 0);
+    for number in c.scratch.items(list) {
+        (set, all) = (set | 1 << (number & 63), all | number);
+    }
     let is_allowed = || matches!(domain, Domain::Open) || bits::ones(set).all(|number| domain.allows(number as i64));
     ((0..64).contains(&all) && is_allowed()).then_some(set)
 }

@@ -22,12 +22,23 @@ pub struct Compiled {
 impl Compiled {
     #[inline(always)]
     pub fn run(&self, context: &mut Context, args: impl Iterator<Item = i64>) -> Result<i64, Stop> {
+        self.pass(context, args);
+        let value = self.enter(context)?;
+        if has_room(context) { Ok(value) } else { Err(context.bail(())) }
+    }
+
+    #[inline(always)]
+    pub fn pass(&self, context: &mut Context, args: impl Iterator<Item = i64>) {
         for (at, arg) in args.enumerate() {
             context.machine.registers[(self.passed + at) % REGISTERS] = arg;
         }
-        let value = self.enter(context)?;
-        // rhai makes a few more sets than this did, so near the limit it must decide.
-        if context.scratch.len() > limits::SCRATCH_WORDS / 2 { Err(context.bail(())) } else { Ok(value) }
+    }
+
+    /// Runs it on the arguments that were passed, for what it does. False if it gave up.
+    #[inline(always)]
+    pub fn completes(&self, context: &mut Context) -> bool {
+        context.fuel -= self.steps;
+        context.fuel >= 0 && (self.body.run(context).is_ok() || returned(context).is_ok()) && has_room(context)
     }
 
     /// Runs it while other compiled code waits.
@@ -62,6 +73,12 @@ impl Compiled {
             Err(Stop) => returned(context),
         }
     }
+}
+
+/// rhai makes a few more sets than compiled code does, so near the limit it must decide.
+#[inline(always)]
+fn has_room(context: &Context) -> bool {
+    context.scratch.len() <= limits::SCRATCH_WORDS / 2
 }
 
 #[inline(never)]

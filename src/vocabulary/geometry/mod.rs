@@ -116,9 +116,10 @@ fn file_of(c: &mut C, id: Zone, file: i64) -> Result<Cells, Fault> {
 #[inline]
 fn files(c: &mut C, cells: Cells) -> Result<List<i64>, Fault> {
     let (places, mut near, mut farthest) = (&c.table.spec.geometry.cells, 0u64, 0);
-    for cell in bits::members(c.scratch.words(&cells.0, c.width)) {
-        near |= 1 << (places[cell].file % 64);
-        farthest |= places[cell].file;
+    for index in 0..c.width {
+        for file in bits::ones(c.scratch.word(cells.0, c.width, index)).map(|bit| places[64 * index + bit].file) {
+            (near, farthest) = (near | 1 << (file % 64), farthest | file);
+        }
     }
     if farthest >= 64 {
         return far_files(c, cells);
