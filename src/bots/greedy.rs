@@ -3,7 +3,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::lookahead::{Judge, Lookahead};
+use super::lookahead::Lookahead;
 use super::round::{Round, is_secret};
 use super::value::{worth, worth_of_a_draw};
 use crate::game::PlayError;
@@ -29,8 +29,8 @@ pub struct Merit {
 }
 
 #[derive(Clone, Copy)]
-struct Candidate {
-    made: Move,
+struct Candidate<'a> {
+    plan: &'a [Move],
     total: Merit,
     samples: f64,
     wins: f64,
@@ -43,25 +43,25 @@ struct Greedy<'a> {
     me: Seat,
     sample: Position,
     luck: Rng,
-    candidates: Vec<Candidate>,
+    candidates: Vec<Candidate<'a>>,
     /// Whether the move being tried has drawn on luck.
     is_lucky: bool,
 }
 
-/// The moves with their merits, the best first.
-pub fn rank(
-    look: &mut Lookahead,
-    view: &View,
-    moves: &[Move],
+/// Of each plan its index and its merit, the best first. A plan is one move, or several of the same seat.
+pub fn rank<'a>(
+    look: &'a mut Lookahead,
+    view: &'a View,
+    plans: impl Iterator<Item = &'a [Move]>,
     stop: &AtomicBool,
-) -> Result<Vec<(Move, Merit)>, PlayError> {
-    let candidate = |&made| Candidate { made, total: Merit::default(), samples: 0.0, wins: 0.0, is_lucky: false };
+) -> Result<Vec<(usize, Merit)>, PlayError> {
+    let candidate = |plan| Candidate { plan, total: Merit::default(), samples: 0.0, wins: 0.0, is_lucky: false };
     let mut greedy = Greedy {
         view,
         me: view.position.to_move().unwrap_or(view.position.turn),
         sample: look.position().clone(),
         luck: look.rng.clone(),
-        candidates: moves.iter().map(candidate).collect(),
+        candidates: plans.map(candidate).collect(),
         is_lucky: false,
         look,
     };
@@ -75,17 +75,16 @@ pub fn rank(
     if let Some(fault) = fault.filter(|_| greedy.candidates.iter().any(|candidate| candidate.samples == 0.0)) {
         return Err(fault);
     }
-    let mut ranked: Vec<_> = greedy.candidates.iter().map(|it| (it.made, greedy.merit(it))).collect();
+    let mut ranked: Vec<_> = greedy.candidates.iter().map(|it| greedy.merit(it)).enumerate().collect();
     ranked.sort_by(|(_, a), (_, b)| b.result.total_cmp(&a.result).then(b.standing.total_cmp(&a.standing)));
     Ok(ranked)
 }
 
-impl Greedy<'_> {
+impl<'a> Greedy<'a> {
     fn merit(&self, candidate: &Candidate) -> Merit {
         let (Merit { result, standing }, samples) = (candidate.total, candidate.samples.max(1.0));
         // A learned standing has the chances of winning and losing in it, so only a sure win comes before it.
-        let is_weighed =
-            matches!(self.look.judge, Judge::Learned(_)) && (candidate.wins < samples || self.look.plays_for_points);
+        let is_weighed = self.look.has_learned() && (candidate.wins < samples || self.look.plays_for_points);
         Merit { result: if is_weighed { 0.0 } else { result / samples }, standing: standing / samples }
     }
 
@@ -97,14 +96,24 @@ impl Greedy<'_> {
         Ok(())
     }
 
-    fn try_move(&mut self, made: Move) -> Result<Merit, PlayError> {
+    fn try_plan(&mut self, plan: &[Move]) -> Result<Merit, PlayError> {
         let reach = Reach {
             round: Round::of(self.view),
             questions: QUESTIONS,
             answers: (ANSWERS / self.candidates.len()).max(FEWEST_ANSWERS),
         };
         self.is_lucky = false;
-        reach.follow(self.look, &self.sample, made, &self.luck, self.me, &mut self.is_lucky)
+        let mut reached = None;
+        for pair in plan.windows(2) {
+            self.look.runner.load(reached.as_ref().unwrap_or(&self.sample));
+            self.is_lucky |= self.look.play(pair[0], &self.luck)?;
+            if !self.look.offers(self.me, pair[1]) {
+                return merit(self.look, self.me);
+            }
+            reached.get_or_insert_with(|| self.sample.clone()).copy_untracked(self.look.position());
+        }
+        let from = reached.as_ref().unwrap_or(&self.sample);
+        reach.follow(self.look, from, plan[plan.len() - 1], &self.luck, self.me, &mut self.is_lucky)
     }
 
     /// Tries every move on one more imagined position. Gives the last fault, which may be the sample's own.
@@ -112,7 +121,7 @@ impl Greedy<'_> {
         self.imagine()?;
         let mut fault = None;
         for at in (0..self.candidates.len()).take_while(|_| !stop.load(Ordering::Relaxed)) {
-            match self.try_move(self.candidates[at].made) {
+            match self.try_plan(self.candidates[at].plan) {
                 Ok(Merit { result, standing }) => {
                     let Candidate { total, samples, wins, is_lucky, .. } = &mut self.candidates[at];
                     *total = Merit { result: total.result + result, standing: total.standing + standing };
@@ -129,7 +138,7 @@ impl Greedy<'_> {
 
     /// Whether the leader, or one of a few other moves, turns out differently in another position.
     fn is_uncertain(&mut self) -> Result<bool, PlayError> {
-        let better = |best: Candidate, next: &Candidate| if next.total > best.total { *next } else { best };
+        let better = |best: Candidate<'a>, next: &Candidate<'a>| if next.total > best.total { *next } else { best };
         let leader = self.candidates.iter().fold(self.candidates[0], better);
         // A few tries can agree by luck, and a win by luck would pass for a sure one.
         if leader.is_lucky && leader.wins > 0.0 {
@@ -139,12 +148,19 @@ impl Greedy<'_> {
         probes.extend(self.candidates.iter().skip(PROBES).find(|it| it.is_lucky));
         for _ in 0..PROBE_SAMPLES {
             self.imagine()?;
-            if probes.iter().any(|probe| self.try_move(probe.made).ok() != Some(probe.total)) {
+            if probes.iter().any(|probe| self.try_plan(probe.plan).ok() != Some(probe.total)) {
                 return Ok(true);
             }
         }
         Ok(false)
     }
+}
+
+/// That of the present position.
+fn merit(look: &mut Lookahead, me: Seat) -> Result<Merit, PlayError> {
+    let seats = look.spec().seats.len();
+    let result = look.position().ending.map_or(0.0, |ending| worth(ending, me, seats) - worth_of_a_draw(seats));
+    Ok(Merit { result: result.into(), standing: look.standing(me)? })
 }
 
 /// How far a move may still be followed.
@@ -172,11 +188,10 @@ impl Reach {
             *is_lucky |= look.finish_round(&mut self.round, me)?;
             goes_on &= self.round.next(look.position()).is_some();
         }
-        let (position, seats) = (look.position(), look.spec().seats.len());
+        let position = look.position();
         let is_asked = !position.agenda.is_empty() && position.to_move() == Some(me);
         if !(is_asked && goes_on && self.questions > 0 && self.answers > 0) {
-            let result = position.ending.map_or(0.0, |ending| worth(ending, me, seats) - worth_of_a_draw(seats));
-            return Ok(Merit { result: result.into(), standing: look.standing(me)? });
+            return merit(look, me);
         }
         let (asked, seed, mut answers) = (position.clone(), luck.clone().next_u64(), Vec::new());
         look.runner.offer()?;

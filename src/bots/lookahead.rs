@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::round::{Round, is_secret};
-use super::value::{Appraiser, Model, Values, worth, worth_of_a_draw};
+use super::value::{Appraiser, Mean, Model, Values, worth, worth_of_a_draw};
 use crate::diagnostic::limits::SEATS;
 use crate::game::{PlayError, Rules, Runner};
 use crate::script::Hook;
@@ -16,9 +18,12 @@ const IMAGINING: u64 = 12;
 /// A playout is given up after this many moves. That shrinks while playouts fail to end, since they teach nothing.
 const LONGEST_PLAYOUT: usize = 1024;
 const SHORTEST_PLAYOUT: usize = 16;
-/// Moves that luck decides are weighed up to so many more times, and so many times in all.
+/// Of the moves that luck decides, so many of the best are weighed up to so many more times.
+const LEADERS: usize = 3;
 const RETRIES: u64 = 5;
-const ALL_RETRIES: usize = 12;
+/// That goes on while they are within so many errors of the best move. Luck's swing is taken to be wide until it is known.
+const DOUBT: f32 = 1.5;
+const FIRST_SWING: f32 = 0.2;
 /// The unit of `evaluate` is found on so many random walks, of so many moves.
 const WALKS: u64 = 4;
 const WALK: usize = 6;
@@ -96,6 +101,8 @@ pub struct Lookahead {
     /// One seat plays for a score, so that a win is not the best there is.
     pub plays_for_points: bool,
     scale: Scale,
+    /// How far luck moves the value of a move.
+    swing: Mean,
     patience: usize,
     spare: Position,
 }
@@ -105,7 +112,17 @@ impl Lookahead {
         let runner = Runner::new(rules, rng.clone());
         let plays_for_points = rules.spec().seats.len() == 1 && rules.script().has(Hook::Score);
         let (spare, scale) = (runner.position().clone(), Scale::default());
-        Self { runner, judge, rng, work: 0, plays_for_points, scale, patience: LONGEST_PLAYOUT, spare }
+        Self {
+            runner,
+            judge,
+            rng,
+            work: 0,
+            plays_for_points,
+            scale,
+            swing: Mean::default(),
+            patience: LONGEST_PLAYOUT,
+            spare,
+        }
     }
 
     pub fn spec(&self) -> &Spec {
@@ -118,6 +135,10 @@ impl Lookahead {
 
     pub fn has_judge(&self) -> bool {
         !matches!(self.judge, Judge::Playouts)
+    }
+
+    pub fn has_learned(&self) -> bool {
+        matches!(self.judge, Judge::Learned(_))
     }
 
     /// Takes a position that fits the view, and lists its moves. The same `world` gives the same one.
@@ -166,6 +187,11 @@ impl Lookahead {
         }
     }
 
+    /// Whether a seat may make a move now.
+    pub fn offers(&self, seat: Seat, made: Move) -> bool {
+        self.position().to_move() == Some(seat) && self.runner.moves().any(|it| it == made)
+    }
+
     /// Lets the other seats make, at random, the secret picks that are still to come. True if there were any.
     pub fn finish_round(&mut self, round: &mut Round, me: Seat) -> Result<bool, PlayError> {
         let before = self.work;
@@ -194,17 +220,29 @@ impl Lookahead {
         for &made in moves {
             weighed.push(self.weigh_one(from, made, round, &luck)?);
         }
-        let lucky = weighed.iter().filter(|it| it.is_lucky).count();
-        for retry in 1..=RETRIES.min(ALL_RETRIES.checked_div(lucky).unwrap_or(0) as u64) {
-            let (luck, mut varies) = (Rng::new(seed, retry), false);
-            for (&made, old) in moves.iter().zip(weighed.iter_mut()).filter(|(_, it)| it.is_lucky) {
-                let change = self.weigh_one(from, made, round, &luck)?.value - old.value;
-                old.value += change / (retry + 1) as f32;
-                varies |= change != 0.0;
-            }
-            if !varies && retry > 1 {
+        let mut leaders: SmallVec<[usize; 32]> = (0..moves.len()).filter(|&at| weighed[at].is_lucky).collect();
+        leaders.sort_by(|&a, &b| weighed[b].value.total_cmp(&weighed[a].value));
+        leaders.truncate(LEADERS);
+        for retry in 1..=RETRIES {
+            let tries = retry as f32;
+            let best = weighed.iter().map(|it| it.value).fold(0.0, f32::max);
+            let least = best - DOUBT * self.swing.with(FIRST_SWING, 0.5) / tries.sqrt();
+            leaders.retain(|at| weighed[*at].value >= least);
+            // A move that has just won by luck is far ahead of the rest, and in doubt all the same.
+            let is_close = weighed.iter().filter(|it| it.value >= least || it.ending.is_some()).nth(1).is_some();
+            if leaders.is_empty() || !is_close && weighed[leaders[0]].ending.is_none() {
                 break;
             }
+            let (luck, mut shift) = (Rng::new(seed, retry), 0.0);
+            for &at in &leaders {
+                let change = self.weigh_one(from, moves[at], round, &luck)?.value - weighed[at].value;
+                self.swing.add(change.abs(), 1.0);
+                weighed[at].value += change / (tries + 1.0);
+                shift += change / (tries + 1.0) / leaders.len() as f32;
+            }
+            // The others had the same luck, so they rise and fall with the leaders.
+            let others = weighed.iter_mut().enumerate().filter(|(at, it)| it.is_lucky && !leaders.contains(at));
+            others.for_each(|(_, it)| it.value += shift);
         }
         Ok(())
     }

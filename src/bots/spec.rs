@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::learn::{Course, Halt, Learner, MOST_EFFORT, Rival, USUAL_EFFORT};
+use super::learn::{Course, Halt, Learner, Rival, USUAL_EFFORT};
 use super::lookahead::{Budget, Judge};
 use super::thinker::{Bot, Random, Thinker};
 use super::value::Model;
@@ -141,8 +141,9 @@ impl BotSpec {
             "learned" if setting == name => self.is_learned = true,
             "learned" => return Err("`learned` takes no value; to learn more or less, add `:effort=200`".into()),
             _ => {
-                let effort = value.parse().ok().filter(|effort| (1..=MOST_EFFORT).contains(effort));
-                let refusal = || format!("`effort` takes a percentage from 1 to {MOST_EFFORT}, as in `effort=200`");
+                let effort = value.parse().ok().filter(|effort| (1..=limits::EFFORT).contains(effort));
+                let refusal =
+                    || format!("`effort` takes a percentage from 1 to {}, as in `effort=200`", limits::EFFORT);
                 self.effort = Some(effort.ok_or_else(refusal)?);
             }
         }

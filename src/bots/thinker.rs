@@ -85,7 +85,7 @@ impl Thinker {
         moves.truncate(BREADTH);
         match self.search.as_mut().zip(tactics) {
             Some((search, tactics)) => search.best(&mut self.look, tactics, view, moves, stop),
-            None => greedy::rank(&mut self.look, view, moves, stop).map(|ranked| ranked[0].0),
+            None => greedy::rank(&mut self.look, view, moves.chunks(1), stop).map(|ranked| moves[ranked[0].0]),
         }
         .map_err(imagined)
     }

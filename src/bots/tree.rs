@@ -9,12 +9,12 @@ use rustc_hash::FxHashMap;
 
 use super::lookahead::{Lookahead, Weighed};
 use super::round::is_secret;
-use super::sight::{extended, situation};
-use super::value::{Values, worth};
-use crate::diagnostic::limits::SEATS;
+use super::sight::situation;
+use super::value::{Mean, Values, worth};
+use super::walk::Walk;
 use crate::game::PlayError;
 use crate::spec::Seat;
-use crate::state::{Ending, Move, Rng};
+use crate::state::{Ending, Move};
 
 /// The most moves weighed in one position.
 const BREADTH: usize = 400;
@@ -23,38 +23,17 @@ const DEEPEST: usize = 200;
 const HORIZON: usize = 24;
 /// Past this many edges the tree stops growing, which bounds memory at about 100 MB.
 const EDGES: usize = 1_500_000;
-/// The weight of exploration in UCB1. Judged positions differ by less than wins and losses do.
+/// The weight of exploration in UCB1. Judged positions differ by less than wins and losses do. With luck,
+/// few situations come up often enough for trying out other moves to pay.
 const EXPLORATION: f32 = 0.6;
 const EXPLORATION_JUDGED: f32 = 0.12;
+const EXPLORATION_NOISY: f32 = 0.03;
 /// How many simulations a move's first impression counts for, where there is no judge to give one. A judge's is one.
 const BLIND_PRIOR: f32 = 0.25;
 /// What a judged simulation counts for above a move that was only being tried out.
 const DETOUR: f32 = 0.2;
 /// What a judged simulation counts for where there is luck, which would drown the judge's fine differences.
 const NOISY: f32 = 0.25;
-
-/// A weighted mean.
-#[derive(Clone, Copy, Default)]
-pub struct Mean {
-    pub weight: f32,
-    total: f32,
-}
-
-impl Mean {
-    pub fn add(&mut self, value: f32, weight: f32) {
-        self.weight += weight;
-        self.total += value * weight;
-    }
-
-    /// The mean, with one more value of this weight.
-    pub fn with(self, value: f32, weight: f32) -> f32 {
-        (self.total + value * weight) / (self.weight + weight)
-    }
-
-    pub fn value(self) -> f32 {
-        self.with(0.5, 1e-3)
-    }
-}
 
 struct Edge {
     made: Move,
@@ -80,7 +59,7 @@ struct Node {
 pub struct Finding {
     pub values: Values,
     pub weight: f32,
-    /// How the game is proved to end after the first move.
+    /// How the game is proved to end after the plan.
     pub proof: Option<Ending>,
     /// How it ended, or was proved to end from where it stopped.
     pub reached: Option<Ending>,
@@ -91,6 +70,9 @@ struct Visit {
     edge: usize,
     /// The move was open and drew on no luck, in a position that was the only one possible.
     is_exact: bool,
+    /// What the judge made of the position before it, where the situation stands for many. A move is credited with
+    /// what it gains on that, and not with the luck of the deal.
+    before: f32,
 }
 
 #[derive(Default)]
@@ -103,39 +85,12 @@ pub struct Tree {
     added: Vec<u64>,
     moves: Vec<Move>,
     weighed: Vec<Weighed>,
+    /// A simulation that has met luck also plays the turn that comes round. With none, the tree itself grows deeper.
+    pub is_far_sighted: bool,
     is_judged: bool,
-    is_noisy: bool,
+    /// Luck or hidden pieces have had a say in a simulation.
+    pub is_noisy: bool,
     seats: usize,
-}
-
-/// Where a simulation has got to.
-struct Walk {
-    histories: [u64; SEATS],
-    is_exact: bool,
-    world: u64,
-    /// How often the turn has passed, and how many moves have drawn on luck since. Luck is dealt by these, so that
-    /// simulations of one world have the same luck whatever their first move.
-    turns: u64,
-    draws: u64,
-    /// The last move began a turn of the searching seat's.
-    has_come_round: bool,
-    me: Seat,
-}
-
-impl Walk {
-    fn play(&mut self, look: &mut Lookahead, mover: Seat, made: Move) -> Result<bool, PlayError> {
-        let before = (look.position().turn, look.position().turns);
-        let is_lucky = look.play(made, &Rng::new(self.world, 1 + (self.turns << 16) + self.draws))?;
-        let has_passed = (look.position().turn, look.position().turns) != before;
-        (self.turns, self.draws) =
-            if has_passed { (self.turns + 1, 0) } else { (self.turns, self.draws + u64::from(is_lucky)) };
-        self.has_come_round = has_passed && look.position().turn == self.me;
-        self.is_exact &= !is_lucky && !is_secret(look.spec(), made);
-        for seat in look.spec().everyone().iter() {
-            self.histories[seat.index()] = extended(look.spec(), self.histories[seat.index()], seat, mover, made);
-        }
-        Ok(self.is_exact)
-    }
 }
 
 impl Tree {
@@ -146,22 +101,22 @@ impl Tree {
         (self.is_judged, self.is_noisy, self.seats) = (look.has_judge(), false, look.spec().seats.len());
     }
 
-    /// Plays on from the imagined position, beginning with any `first`. With a judge it goes on by the best-looking
+    /// Plays on from the imagined position, beginning with the moves of `plan`. With a judge it goes on by the best-looking
     /// moves until the turn comes round, since standings at different points of a turn cannot be compared.
     pub fn simulate(
         &mut self,
         look: &mut Lookahead,
-        first: impl Into<Option<Move>>,
+        plan: &[Move],
         world: u64,
         is_exact: bool,
         depth: Option<usize>,
     ) -> Result<Finding, PlayError> {
-        let me = look.position().to_move().unwrap_or(look.position().turn);
-        let mut walk = Walk { histories: [0; SEATS], is_exact, world, turns: 0, draws: 0, has_come_round: false, me };
+        let mut walk = Walk::new(look, world, is_exact);
         let (nodes, edges) = (self.nodes.len(), self.edges.len());
         self.path.clear();
         self.added.clear();
-        let is_exact = first.into().map_or(Ok(is_exact), |first| walk.play(look, me, first))?;
+        walk.follow(look, plan)?;
+        let is_exact = walk.is_exact;
         let proof = self.descend(look, &mut walk, depth.is_none())?;
         let values = match proof {
             Some(ending) => std::array::from_fn(|seat| worth(ending, Seat::at(seat), self.seats)),
@@ -179,9 +134,14 @@ impl Tree {
 
     /// Gives the ending, if that is proved where it stops.
     fn descend(&mut self, look: &mut Lookahead, walk: &mut Walk, rolls_on: bool) -> Result<Option<Ending>, PlayError> {
-        let mut beyond = 0;
+        let (mut beyond, mut rounds) = (0, 0);
         while let Some(mover) = look.position().to_move() {
-            let is_far_enough = beyond > 0 && (!rolls_on || walk.has_come_round || beyond >= HORIZON);
+            rounds += usize::from(beyond > 0 && walk.has_come_round);
+            let is_beyond_sight = match self.is_far_sighted && !walk.is_exact {
+                true => rounds > usize::from(look.position().turn == walk.me) || beyond >= 2 * HORIZON,
+                false => rounds > 0 || beyond >= HORIZON,
+            };
+            let is_far_enough = beyond > 0 && (!rolls_on || is_beyond_sight);
             if is_far_enough || self.path.len() >= DEEPEST {
                 return Ok(None);
             }
@@ -211,11 +171,12 @@ impl Tree {
             }
             let edge = self.select(look, node);
             if let Some(ending) = self.edges[edge].proof {
-                self.path.push(Visit { node, edge, is_exact: true });
+                self.path.push(Visit { node, edge, is_exact: true, before: 0.0 });
                 return Ok(Some(ending));
             }
-            let is_exact = walk.play(look, mover, self.edges[edge].made)?;
-            self.path.push(Visit { node, edge, is_exact });
+            let before = if self.is_judged && !walk.is_exact { look.value(mover)? } else { 0.0 };
+            walk.play(look, mover, self.edges[edge].made)?;
+            self.path.push(Visit { node, edge, is_exact: walk.is_exact, before });
         }
         Ok(look.position().ending.filter(|_| walk.is_exact))
     }
@@ -281,22 +242,27 @@ impl Tree {
         if is_secret(look.spec(), self.edges[edges.start].made) && look.rng.below(3) == 0 {
             return edges.start + look.rng.below(edges.len());
         }
-        self.best(node, if self.is_judged { EXPLORATION_JUDGED } else { EXPLORATION })
+        let exploration = match (self.is_judged, self.is_noisy) {
+            (false, _) => EXPLORATION,
+            (true, false) => EXPLORATION_JUDGED,
+            (true, true) => EXPLORATION_NOISY,
+        };
+        self.best(node, exploration)
     }
 
     fn learn(&mut self, values: Values, mut proof: Option<Ending>, ending: Option<Ending>) -> Finding {
         let reached = proof.or(ending);
         let mut weight = if self.is_judged && self.is_noisy { NOISY } else { 1.0 };
         for at in (0..self.path.len()).rev() {
-            let Visit { node, edge, is_exact } = self.path[at];
+            let Visit { node, edge, is_exact, before } = self.path[at];
             let mover = self.nodes[node].mover;
             let has_won = at + 1 == self.path.len() && ending.is_some_and(|it| worth(it, mover, self.seats) == 1.0);
             let made = &mut self.edges[edge];
-            made.mean.add(values[mover.index()], weight);
+            made.mean.add(values[mover.index()] - before, weight);
             made.always_wins &= has_won;
             made.proof = proof.filter(|_| is_exact);
             proof = made.proof.and_then(|_| self.proof(node));
-            self.nodes[node].mean.add(values[mover.index()], weight);
+            self.nodes[node].mean.add(values[mover.index()] - before, weight);
             if self.is_judged && weight == 1.0 && self.best(node, 0.0) != edge {
                 weight = DETOUR;
             }

@@ -8,8 +8,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::interrupt;
 use super::shared::{Failure, GameArgs};
-use crate::bots::learn::{self, Course, Learner, MOST_EFFORT, Surroundings, USUAL_EFFORT};
-use crate::diagnostic::{Diagnostic, printable};
+use crate::bots::learn::{self, Course, Learner, Surroundings, USUAL_EFFORT};
+use crate::diagnostic::{Diagnostic, limits, printable};
 use crate::report::LessonReport;
 
 const EXAMPLES: &str = "Examples:
@@ -24,7 +24,7 @@ pub struct Args {
     #[command(flatten)]
     game: GameArgs,
     /// How much to learn, as a percentage of the usual
-    #[arg(long, value_name = "N", default_value_t = USUAL_EFFORT, value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_EFFORT)))]
+    #[arg(long, value_name = "N", default_value_t = USUAL_EFFORT, value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::EFFORT)))]
     effort: u32,
     /// Threads to use [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]

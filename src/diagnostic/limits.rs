@@ -129,5 +129,9 @@ pub const DIALS: usize = 16;
 pub const DIAL_VALUES: usize = 10_000;
 /// Simulations for one move of a bot.
 pub const SIMULATIONS: u32 = 100_000_000;
+/// The effort of learning, as a percentage of the usual.
+pub const EFFORT: u32 = 10_000;
+/// Files in the cache of what was learned. The oldest go first.
+pub const LEARNED_FILES: usize = 400;
 /// The stack of a thread that runs scripts: they nest as deep as these limits allow, and rhai recurses.
 pub const STACK_BYTES: usize = 64 << 20;

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::json::{interval, rounded};
 use super::text::columns;
 use crate::bots::is_built_in;
-use crate::bots::learn::{MOST_EFFORT, Review, Trial, USUAL_EFFORT};
-use crate::diagnostic::prose;
+use crate::bots::learn::{Review, Trial, USUAL_EFFORT};
+use crate::diagnostic::{limits, prose};
 use crate::game::Rules;
 use crate::lab::{RulesetInfo, Topic, rate};
 use crate::scene::text::{self, BOLD, PLAIN, WIDTH, paint};
@@ -64,7 +64,7 @@ impl LessonReport<'_> {
         } else {
             findings.push(format!("Bots use it when they are named with `{setting}`."));
         }
-        let more = (4 * self.effort).min(MOST_EFFORT);
+        let more = (4 * self.effort).min(limits::EFFORT);
         findings.push(match against_less_effort.is_stronger() {
             Some(true) => format!(
                 "More effort is likely to help, since it beats what a quarter of this taught: try `--effort {more}`."

@@ -40,8 +40,11 @@ fn no_bot_finds_the_car_behind_three_doors_more_than_a_third_of_the_time() {
 /// A search that solved each sampled position apart would count on opening the right door.
 #[test]
 fn search_prefers_a_coin_to_doors_that_it_cannot_see_through() {
-    let result = playtest(DOORS, &DOORS_SCRIPT.replace("OTHER", r#"g.offer("toss");"#), "--games 100 --bots mcts:2000");
-    assert!(rate(&result["endings"]["tossed"]) > 0.9, "{result}");
+    for judgement in ["", "fn evaluate(g, seat) { 0 }"] {
+        let script = DOORS_SCRIPT.replace("OTHER", r#"g.offer("toss");"#) + judgement;
+        let result = playtest(DOORS, &script, "--games 100 --bots mcts:2000");
+        assert!(rate(&result["endings"]["tossed"]) > 0.9, "{result}");
+    }
 }
 
 /// Hiding wins two times in three, unless the seeker is imagined to know where.

@@ -133,3 +133,12 @@ fn the_luck_of_learning_is_no_effect_of_an_edit() {
     }
     assert_eq!(json_of(&here, "merge 1 2"), result);
 }
+
+/// Two seats that buy only points would never find out what a better deck is worth.
+#[test]
+#[ignore = "slow: .ci/run runs it"]
+fn it_learns_to_build_a_deck_before_it_buys_points() {
+    let run = "playtest caravan --players 2 --games 100 --rotate --bots greedy:learned:effort=25,greedy";
+    let result = json_of(contest(), run);
+    assert!(result["bots"]["greedy:learned:effort=25"]["rate"].as_f64() > Some(0.85), "{result}");
+}

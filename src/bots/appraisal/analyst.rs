@@ -8,8 +8,8 @@ use crate::bots::ReadyBot;
 use crate::bots::lookahead::{Budget, Failures, Lookahead, unless_flawed};
 use crate::bots::round::is_secret;
 use crate::bots::sight::situation;
-use crate::bots::tree::{Mean, Tree};
-use crate::bots::value::Values;
+use crate::bots::tree::Tree;
+use crate::bots::value::{Mean, Values};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::limits::SEATS;
 use crate::game::{PlayError, Rules};
@@ -242,7 +242,7 @@ impl<'a> Analyst<'a> {
     /// The tree steers by the bot's own values, and the place where it stops is read as chances.
     fn simulate(&mut self, first: Option<Move>, world: u64, is_open: bool) -> Result<(Values, f32), PlayError> {
         let is_exact = is_open && !self.look.plays_for_points;
-        let finding = self.tree.simulate(&mut self.look, first, world, is_exact, self.budget.depth)?;
+        let finding = self.tree.simulate(&mut self.look, first.as_slice(), world, is_exact, self.budget.depth)?;
         let values = match finding.reached {
             Some(ending) => self.forecast.ended(ending),
             None => {

@@ -20,11 +20,10 @@ pub use trial::{Rival, Trial};
 use crate::diagnostic::{Diagnostic, limits};
 use crate::game::{PlayError, Rules};
 
-/// The usual effort, and the most. An effort is a percentage of the usual one.
+/// An effort is a percentage of the usual one.
 pub const USUAL_EFFORT: u32 = 100;
-pub const MOST_EFFORT: u32 = 10_000;
 /// The work of the usual effort. A unit is roughly a nanosecond of one core.
-const WORK: u64 = 45_000_000_000;
+const WORK: u64 = 64_000_000_000;
 
 /// One way to learn a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -50,7 +50,7 @@ struct Input {
 }
 
 pub struct Network {
-    traits: Traits,
+    pub traits: Traits,
     seats: usize,
     /// For each seat, a fact's terms.
     facts: IndexMap<Fact, Vec<Vec<(usize, f32)>>, FxBuildHasher>,
@@ -228,8 +228,8 @@ impl Network {
     fn forward(&self, sample: &Sample, bias: &Row, heads: &[Row; HEADS], layers: &mut [Row]) -> Values {
         layers.fill(*bias);
         for &(fact, amount) in &sample.facts {
-            for (layer, (row, _)) in layers.iter_mut().zip(&self.folded[fact as usize * self.seats..]) {
-                add(layer, row, amount);
+            for (seat, layer) in layers.iter_mut().enumerate() {
+                add(layer, &self.folded[fact as usize * self.seats + seat].0, amount);
             }
         }
         sample.moment.values(heads, layers)

@@ -1,4 +1,8 @@
 //! One game of a model against itself, as positions with the values that they should have had.
+//!
+//! A position's target is its outlook, which is the value after the best move with average luck, plus a share of
+//! what later outlooks gain on their own positions' values. So neither the luck of the game nor a move that was
+//! only being tried out passes for something that the position held.
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -18,6 +22,8 @@ use crate::state::{Move, Position, Rng};
 const BREADTH: usize = 64;
 /// A result counts for a little less with each move that it takes, so that a winner gets on with it.
 const DISCOUNT: f32 = 0.998;
+/// A move that luck decides is tried so many more times for its outlook.
+const LUCKS: usize = 3;
 /// How much more a move seems worth if it names a kind that the seat fancies.
 const FANCY: f32 = 0.05;
 /// The work of trying a move, of judging it for one seat, of reading a fact, and of a step of the script.
@@ -25,6 +31,8 @@ const MOVE_WORK: u64 = 200;
 const SEAT_WORK: u64 = 150;
 const FACT_WORK: u64 = 15;
 const STEP_WORK: u64 = 1;
+/// Setting a game up counts for so many moves.
+const SETUP_MOVES: u64 = 100;
 
 pub struct Example {
     pub facts: Vec<(Fact, i32)>,
@@ -62,8 +70,12 @@ pub struct Episode {
 
 struct Player {
     look: Lookahead,
+    /// What the runner had counted by the first move, which is no work of this game.
+    idle_effort: u64,
     manner: Manner,
     examples: Vec<Example>,
+    /// One for each example.
+    outlooks: Vec<Values>,
     made: Vec<(Seat, Move)>,
     choices: usize,
     /// Moves with the positions that they were made in. None is made twice, or games would go round in circles.
@@ -82,8 +94,10 @@ pub fn play(learner: &Learner, model: &Arc<Model>, manner: Manner, mut rng: Rng)
     let fancy = Some(fancy).filter(|_| (rng.below(1000) as f32) < 1000.0 * manner.fancy);
     let mut player = Player {
         look: Lookahead::new(&learner.rules, Judge::learned(model, learner.rules.spec()), rng),
+        idle_effort: 0,
         manner,
         examples: Vec::new(),
+        outlooks: Vec::new(),
         made: Vec::new(),
         choices: 0,
         tried: FxHashSet::default(),
@@ -110,45 +124,73 @@ impl Player {
     fn work(&self) -> u64 {
         let facts = if let Judge::Learned(appraiser) = &self.look.judge { appraiser.work } else { 0 };
         let each = MOVE_WORK + SEAT_WORK * self.look.spec().seats.len() as u64;
-        (self.look.work + 20) * each + facts * FACT_WORK + self.look.runner.effort() * STEP_WORK
+        (self.look.work + SETUP_MOVES) * each
+            + facts * FACT_WORK
+            + (self.look.runner.effort() - self.idle_effort) * STEP_WORK
     }
 
     fn play_out(&mut self, learner: &Learner, model: &Model) -> Result<(), PlayError> {
         *self.look.runner.rng() = Rng::new(self.look.rng.next_u64(), 0);
         self.look.runner.start()?;
+        self.idle_effort = self.look.runner.effort();
         let (seats, mut here) = (self.look.spec().seats.len(), self.look.position().clone());
         let draw =
             model.traits.scoring.map_or(worth_of_a_draw(seats), |it| it.blend(worth_of_a_draw(seats), it.par as f32));
-        let mut later = loop {
-            let values = self.look.values()?;
-            let is_cut = self.work() > self.manner.most_work || learner.stop.load(Ordering::Relaxed);
-            let (Some(mover), Judge::Learned(appraiser), false) =
-                (self.look.position().to_move(), &self.look.judge, is_cut)
-            else {
-                break values;
+        let mut values = self.look.values()?;
+        let mut gain = Values::default();
+        while self.work() <= self.manner.most_work && !learner.stop.load(Ordering::Relaxed) {
+            let (Some(mover), Judge::Learned(appraiser)) = (self.look.position().to_move(), &self.look.judge) else {
+                break;
             };
             if self.made.len() >= self.manner.longest {
-                break values.map(|_| draw);
+                gain = values.map(|value| draw - value);
+                break;
             }
             here.copy_untracked(self.look.position());
             let (facts, moment) = (appraiser.facts().to_vec(), Moment::of(&here, &model.traits));
             self.examples.push(Example { facts, moment, targets: values });
-            let made = self.choose(&here, mover)?;
+            let (best, made) = self.choose(&here, mover)?;
+            let (sum, tries) = self.try_again(&here, best, made)?;
             self.make(&here, mover, made)?;
-        };
-        for example in self.examples.iter_mut().rev() {
-            for (later, target) in later.iter_mut().zip(&mut example.targets).take(seats) {
-                let value = std::mem::replace(target, draw + DISCOUNT * (*later - draw));
-                *later = value + self.manner.lambda * (*target - value);
+            values = self.look.values()?;
+            let own = f32::from(best == made || tries == 0.0);
+            self.outlooks.push(std::array::from_fn(|seat| (sum[seat] + own * values[seat]) / (tries + own)));
+        }
+        for (example, outlook) in self.examples.iter_mut().zip(&self.outlooks).rev() {
+            for seat in 0..seats {
+                let target = draw + DISCOUNT * (outlook[seat] + gain[seat] - draw);
+                gain[seat] = self.manner.lambda * (target - example.targets[seat]);
+                example.targets[seat] = target.clamp(0.0, 1.0);
             }
         }
         Ok(())
     }
 
-    fn choose(&mut self, here: &Position, mover: Seat) -> Result<Move, PlayError> {
+    /// The sum of the values that the best move leads to in further tries, and how many those are. The tries that
+    /// chose it would flatter it.
+    fn try_again(&mut self, here: &Position, best: Move, made: Move) -> Result<(Values, f32), PlayError> {
+        let is_sure = self.moves.iter().zip(&self.weighed).any(|(&it, weighed)| it == best && !weighed.is_lucky);
+        let is_needless = best == made && is_sure || self.manner.whim >= 1.0;
+        let (mut sum, mut tries) = (Values::default(), 0.0);
+        for _ in (0..LUCKS).filter(|_| !is_needless) {
+            let luck = Rng::new(self.look.rng.next_u64(), 0);
+            let tried = self.look.try_move(here, best, &luck).and_then(|is_lucky| Ok((is_lucky, self.look.values()?)));
+            let Some((is_lucky, values)) = unless_flawed(tried)? else { break };
+            sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
+            tries += 1.0;
+            if !is_lucky {
+                break;
+            }
+        }
+        Ok((sum, tries))
+    }
+
+    /// The move that seems best, and the one to make.
+    fn choose(&mut self, here: &Position, mover: Seat) -> Result<(Move, Move), PlayError> {
         self.look.list(BREADTH, &mut self.moves);
+        self.weighed.clear();
         if let [only] = self.moves[..] {
-            return Ok(only);
+            return Ok((only, only));
         }
         self.choices += 1;
         let place = FxBuildHasher.hash_one(here);
@@ -157,19 +199,24 @@ impl Player {
             self.moves.retain(is_fresh);
         }
         self.look.rng.shuffle(&mut self.moves);
-        let mut best = 0;
-        if self.look.rng.below(1000) as f32 >= 1000.0 * self.manner.whim {
+        let (mut best, mut made) = (0, 0);
+        if self.manner.whim < 1.0 {
             let guessed = unless_flawed(self.guess_picks(mover))?.flatten();
             let weighed =
                 self.look.weigh(guessed.as_ref().unwrap_or(here), &self.moves, Some(self.round), &mut self.weighed);
             if unless_flawed(weighed)?.is_some() {
-                let value =
-                    |at: usize| self.weighed[at].value + FANCY * f32::from(self.is_fancied(mover, self.moves[at]));
-                best = (0..self.moves.len()).fold(0, |best, at| if value(at) > value(best) { at } else { best });
+                let first = |value: &dyn Fn(usize) -> f32| {
+                    (0..self.moves.len()).fold(0, |best, at| if value(at) > value(best) { at } else { best })
+                };
+                best = first(&|at| self.weighed[at].value);
+                made = first(&|at| self.weighed[at].value + FANCY * f32::from(self.is_fancied(mover, self.moves[at])));
+            }
+            if (self.look.rng.below(1000) as f32) < 1000.0 * self.manner.whim {
+                made = 0;
             }
         }
-        self.tried.insert((place, self.moves[best]));
-        Ok(self.moves[best])
+        self.tried.insert((place, self.moves[made]));
+        Ok((self.moves[best], self.moves[made]))
     }
 
     fn is_fancied(&self, mover: Seat, made: Move) -> bool {

@@ -8,15 +8,15 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Course, Halt};
+use crate::diagnostic::limits;
 use crate::disk;
 use crate::game::Rules;
 use crate::spec::{Word, stable_hash};
 
 /// Raise it with every change to what is learned, or to how that is stored.
-const RECIPE: u32 = 2;
-/// How many results are kept in memory, and how many files in the folder. The oldest go first.
+const RECIPE: u32 = 3;
+/// How many results are kept in memory. The oldest go first.
 const IN_MEMORY: usize = 32;
-const FILES: usize = 400;
 const LARGEST_FILE: u64 = 64 << 20;
 const ENDING: &str = "learned";
 
@@ -101,5 +101,5 @@ fn write(file: &Path, key: &str, json: &str) -> Option<()> {
     let entries = folder.read_dir().ok()?.flatten().filter(|it| it.path().extension().is_some_and(|it| it == ENDING));
     let mut files: Vec<_> = entries.filter_map(|it| Some((it.metadata().ok()?.modified().ok()?, it.path()))).collect();
     files.sort();
-    files.iter().rev().skip(FILES).try_for_each(|(_, old)| std::fs::remove_file(old).ok())
+    files.iter().rev().skip(limits::LEARNED_FILES).try_for_each(|(_, old)| std::fs::remove_file(old).ok())
 }

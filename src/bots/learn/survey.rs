@@ -1,17 +1,20 @@
-//! What random games show of a ruleset, before anything is learned.
+//! What games show of a ruleset: random ones before anything is learned, and then the latest.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use super::self_play::Episode;
 use crate::bots::round::is_secret;
-use crate::bots::value::{Scoring, Traits, margin, worth};
+use crate::bots::value::{Length, Scoring, Traits, margin, worth};
 use crate::spec::{Seat, Spec};
 use crate::state::Position;
 
 /// Points are taken to bear on the result if they go with it at least so closely.
 const CORRELATION: f32 = 0.3;
-/// A clear margin, in spreads of those of random games. Good play has far wider ones.
+/// A clear margin is so many spreads of those of random games, or so many times the mean of the latest, if that is more.
 const SPREADS: f32 = 6.0;
+const RECENT_MARGINS: f32 = 2.0;
+/// How many games are the latest.
+const RECENT: usize = 400;
 
 pub fn traits(spec: &Spec, games: &[Episode]) -> Traits {
     let ends: Vec<&Position> = games.iter().map(|game| &game.last).filter(|last| last.ending.is_some()).collect();
@@ -24,7 +27,34 @@ pub fn traits(spec: &Spec, games: &[Episode]) -> Traits {
     let is_simultaneous = 2 * moves().filter(|it| is_secret(spec, it.1)).count() > moves().count()
         && spec.everyone().iter().all(|seat| actions(seat) == actions(Seat(0)));
     let usual_sign = if games.iter().any(|game| game.ranks_lowest_first) { -1 } else { 1 };
-    Traits { is_simultaneous, is_one_team, scoring: scoring(spec, &ends, is_one_team, usual_sign) }
+    let scoring = scoring(spec, &ends, is_one_team, usual_sign);
+    Traits { is_simultaneous, is_one_team, scoring, length: Length::default() }
+}
+
+/// Of the latest games, the turns and the first seat's margin. Good play is unlike random play in both.
+#[derive(Default)]
+pub struct Recent(VecDeque<(u64, f32)>);
+
+impl Recent {
+    pub fn add(&mut self, games: &[Episode], traits: &Traits) {
+        let margin =
+            |last| traits.scoring.map_or(0.0, |it| margin(last, Seat(0), it.sign, traits.is_one_team) - it.par as f32);
+        let ended = games.iter().map(|game| &game.last).filter(|last| last.ending.is_some());
+        self.0.extend(ended.map(|last| (last.turns.into(), margin(last))));
+        self.0.drain(..self.0.len().saturating_sub(RECENT));
+    }
+
+    pub fn adjusted(&self, traits: Traits) -> Traits {
+        let games = self.0.len().max(1) as u64;
+        let usual = self.0.iter().map(|&(turns, _)| turns).sum::<u64>() / games;
+        let spread = self.0.iter().map(|&(turns, _)| usual.abs_diff(turns)).sum::<u64>() / games;
+        let clear = RECENT_MARGINS * self.0.iter().map(|(_, margin)| margin.abs()).sum::<f32>() / games as f32;
+        Traits {
+            length: Length { usual: usual as u32, spread: spread as u32 },
+            scoring: traits.scoring.map(|it| Scoring { spread: it.spread.max(clear as i64), ..it }),
+            ..traits
+        }
+    }
 }
 
 /// None if there are no points, or they say little about who wins.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::network::{Network, Sample};
 use super::self_play::{self, Episode, Manner};
+use super::survey::Recent;
 use super::{Course, Halt, Learner, USUAL_EFFORT, survey};
 use crate::bots::value::{Model, Term, Traits};
 use crate::state::Rng;
@@ -26,13 +27,15 @@ const BATCH: usize = 1024;
 const KEPT: usize = 30_000;
 const USES: usize = 2;
 const AT_ONCE: usize = 128;
-const RATE: f32 = 0.004;
+const RATE: f32 = 0.008;
 /// The share of the budget in which all moves are random.
 const OPENING: f64 = 0.03;
-/// How soon games in which a seat fancies a kind grow rarer. There are none in the last three tenths.
-const FANCIES: f32 = 1.0;
+/// The parts of a [`Manner`], at the start and at the end. No seat has a fancy in the last three tenths.
+const WHIM: [f32; 2] = [0.075, 0.025];
+const FANCY: [f32; 2] = [0.7, -0.3];
+const LAMBDA: [f32; 2] = [0.95, 0.4];
 /// The work of learning from one fact for one seat.
-const FACT_WORK: u64 = 25;
+const FACT_WORK: u64 = 35;
 
 #[derive(Serialize, Deserialize)]
 pub struct Lesson {
@@ -130,6 +133,10 @@ impl Pupil<'_> {
     }
 }
 
+fn along([start, end]: [f32; 2], progress: f64) -> f32 {
+    start + (end - start) * progress as f32
+}
+
 pub fn train(learner: &Learner, course: Course) -> Result<Lesson, Halt> {
     let (spec, budget, mut rng) = (learner.rules.spec(), course.work(), Rng::new(course.seed, 0));
     let blank = Arc::new(Network::new(spec, Traits::default(), Vec::new(), &mut rng).model());
@@ -143,6 +150,8 @@ pub fn train(learner: &Learner, course: Course) -> Result<Lesson, Halt> {
     let ended = || surveyed.iter().filter(|game| game.last.ending.is_some());
     let length = ended().map(|game| game.moves.len()).sum::<usize>() / ended().count().max(1);
     manner.longest = (2 * length).clamp(*LONGEST.start(), *LONGEST.end());
+    let mut recent = Recent::default();
+    recent.add(&surveyed, &traits);
     let examples = surveyed.into_iter().flat_map(|game| game.examples).step_by((tally.positions as usize / SCALED) | 1);
     let network = Network::new(spec, traits, examples.collect(), &mut rng);
     let enough = (POSITIONS * network.terms() as f64 * choices).max(FEWEST_POSITIONS * choices.min(1.0));
@@ -158,12 +167,14 @@ pub fn train(learner: &Learner, course: Course) -> Result<Lesson, Halt> {
             break;
         }
         learner.show("learning", progress);
-        manner.whim = if progress < OPENING { 1.0 } else { 0.15 - 0.1 * progress as f32 };
-        manner.fancy = (FANCIES * (0.7 - progress) as f32).max(0.0);
-        manner.lambda = 0.9 - 0.4 * progress as f32;
+        manner.whim = if progress < OPENING { 1.0 } else { along(WHIM, progress) };
+        manner.fancy = along(FANCY, progress).max(0.0);
+        manner.lambda = along(LAMBDA, progress);
         let length = (played.iter().map(|game| game.moves.len()).sum::<usize>() / played.len().max(1)).max(1);
         let batch = BATCH.min(enough as usize / 40);
         let games = if played.is_empty() { 4 } else { (batch / length).clamp(4, 256) as u64 };
+        recent.add(&played, &traits);
+        pupil.network.traits = recent.adjusted(traits);
         let (model, earlier) = (Arc::new(pupil.network.model()), played);
         let play = || tally.play(learner, course.seed, &model, manner, games);
         played = rayon::join(|| pupil.study(earlier, progress), play).1?;

@@ -12,6 +12,8 @@ const LARGEST: i64 = 100_000;
 const SMALL: i64 = 12;
 /// Rivals are noticed up to so many steps away.
 const FARTHEST: usize = 4;
+/// Finding them, for one seat and one word of cells, is as much work as reading so many facts.
+const NEARNESS_WORK: usize = 20;
 /// Lines are read in games of so few kinds, where all that matters is how pieces stand to each other.
 const PLAIN_KINDS: usize = 2;
 const NOBODY: u8 = u8::MAX;
@@ -37,7 +39,7 @@ pub enum Sort {
     Holds,
     /// Kind, owner, steps to the nearest rival.
     Near,
-    /// A cell that would complete a line, and for whom.
+    /// A cell that would complete a line, for whom, and the empty cells below it.
     Gap,
     /// Zone, owner, how many of a line it has, with no rival in it.
     Line,
@@ -124,6 +126,12 @@ fn note(facts: &mut Vec<(Fact, i32)>, fact: Fact, amount: i64) {
     }
 }
 
+#[inline(always)]
+fn occupied(spec: &Spec, position: &Position) -> impl Iterator<Item = Cell> {
+    (0..spec.geometry.width)
+        .flat_map(|word| bits::ones(position.occupied(word)).map(move |bit| Cell::at(64 * word + bit)))
+}
+
 impl Reader {
     pub fn new(spec: &Spec, is_simultaneous: bool) -> Self {
         let boards = || spec.zone_ids().filter(|&id| spec.zone(id).seat.is_none() && spec.zone(id).is_grid());
@@ -165,10 +173,17 @@ impl Reader {
         Ok(())
     }
 
+    /// The work of the last reading, in facts.
+    pub fn work(&self, spec: &Spec) -> usize {
+        let board =
+            if self.has_shared_board { NEARNESS_WORK * spec.geometry.width + self.windows.len() / 2 } else { 0 };
+        self.facts.len() + board * spec.seats.len()
+    }
+
     fn pieces(&mut self, spec: &Spec, position: &Position) {
         let (facts, everyone) = (&mut self.facts, spec.everyone());
-        for at in 0..spec.geometry.cells.len() {
-            let cell = Cell::at(at);
+        for cell in occupied(spec, position) {
+            let at = cell.index();
             let Some(top) = position.top(cell) else { continue };
             let is_stack = spec.geometry.cells[at].stack.is_some();
             if is_stack {
@@ -261,13 +276,15 @@ impl Reader {
             }));
         }
         for kind in spec.kind_ids().filter(|&kind| (0..width).any(|at| position.of_kind(kind, at) != 0)) {
-            for (seat, reaches) in spec.everyone().iter().zip(&reaches) {
-                for (steps, &reach) in reaches.iter().enumerate() {
-                    let mut count = 0;
-                    for at in 0..width {
-                        let own = position.of_kind(kind, at) & position.of_seat(seat, at);
-                        count += (own & scratch.word(reach, width, at)).count_ones();
+            for seat in spec.everyone().iter() {
+                let mut counts = [0; FARTHEST];
+                for at in 0..width {
+                    let own = position.of_kind(kind, at) & position.of_seat(seat, at);
+                    for (steps, count) in counts.iter_mut().enumerate().filter(|_| own != 0) {
+                        *count += (own & scratch.word(reaches[seat.index()][steps], width, at)).count_ones();
                     }
+                }
+                for (steps, &count) in counts.iter().enumerate() {
                     note(&mut self.facts, Fact::new(Sort::Near, kind.index(), Some(seat), steps + 1, 0), count.into());
                 }
             }
@@ -283,15 +300,18 @@ impl Reader {
                     let (mut own, mut others) = (0, 0);
                     for &(at, mask) in window.words.as_slice() {
                         let mine = position.of_seat(seat, at) & mask;
-                        (own, others) = (own + mine.count_ones(), others | (position.occupied(at) & mask ^ mine));
+                        others |= position.occupied(at) & mask ^ mine;
+                        own += if others == 0 && mine != 0 { mine.count_ones() } else { 0 };
                     }
-                    if others != 0 {
+                    if others != 0 || own == 0 {
                         continue;
                     }
                     counts[own as usize] += 1;
                     for &(at, mask) in window.words.iter().filter(|_| own + 1 == window.length) {
                         let gaps = bits::ones(mask & !position.occupied(at));
-                        self.facts.extend(gaps.map(|bit| (Fact::new(Sort::Gap, 64 * at + bit, Some(seat), 0, 0), 1)));
+                        let gap =
+                            |cell| Fact::new(Sort::Gap, cell, Some(seat), fall(spec, position, Cell::at(cell)), 0);
+                        self.facts.extend(gaps.map(|bit| (gap(64 * at + bit), 1)));
                     }
                 }
                 for (own, &count) in counts.iter().enumerate().skip(1) {
@@ -300,6 +320,7 @@ impl Reader {
             }
         }
         self.facts[start..].sort_unstable();
+        self.facts.dedup();
     }
 
     fn flow(&mut self, spec: &Spec, position: &Position) {
@@ -320,6 +341,13 @@ impl Reader {
         self.facts.extend((spec.everyone() - position.playing).iter().map(|seat| (flow(Flow::Out, Some(seat)), 1)));
         note(&mut self.facts, flow(Flow::Turns, None), position.turns.min(200).into());
     }
+}
+
+/// How many empty cells lie straight below one, up to two. Where pieces fall, that is how soon it can be filled.
+fn fall(spec: &Spec, position: &Position, cell: Cell) -> usize {
+    let (zone, place) = (spec.zone(spec.zone_of(cell)), &spec.geometry.cells[cell.index()]);
+    let below = (1..place.rank).rev().take(2).map_while(|rank| zone.cell_at(place.file.into(), rank.into()));
+    below.take_while(|&cell| position.top(cell).is_none()).count()
 }
 
 /// Every straight run on a grid, of a length that suits its size.

@@ -19,8 +19,6 @@ pub const LINEAR: usize = 4;
 pub const HEADS: usize = 6;
 /// What 1 is in whole numbers.
 pub const ONE: f32 = (1 << 20) as f32;
-/// After so many turns a game counts as half over.
-const MIDGAME: f32 = 16.0;
 
 pub type Row = [f32; HIDDEN];
 
@@ -33,6 +31,14 @@ pub struct Traits {
     /// The seats always win or lose together.
     pub is_one_team: bool,
     pub scoring: Option<Scoring>,
+    pub length: Length,
+}
+
+/// How many turns a game lasts: on average, and by how much more or less.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Length {
+    pub usual: u32,
+    pub spread: u32,
 }
 
 impl Traits {
@@ -52,15 +58,17 @@ impl Traits {
 #[derive(Clone, Copy, Debug)]
 pub struct Moment {
     mover: Option<Seat>,
+    /// From -1 at the start of a game to 1 at its end.
     lateness: f32,
 }
 
 impl Moment {
     pub fn of(position: &Position, traits: &Traits) -> Self {
-        let turns = position.turns as f32;
+        let (turns, Length { usual, spread }) = (position.turns, traits.length);
+        let left = usual.saturating_sub(turns).max(spread).max(1) as f32;
         Self {
             mover: position.to_move().filter(|_| !traits.is_simultaneous),
-            lateness: 2.0 * turns / (turns + MIDGAME) - 1.0,
+            lateness: 2.0 * turns as f32 / (turns as f32 + left) - 1.0,
         }
     }
 
@@ -78,11 +86,15 @@ impl Moment {
             let [_, moving, late] = self.blend(seat);
             // Sums in lanes, whose order is fixed and so the same on every machine.
             let (mut own, mut others) = ([0.0; 4], [0.0; 4]);
-            for at in 0..HIDDEN {
-                let unit = if at >= LINEAR && layer[at] < 0.0 { 0.0 } else { layer[at] };
-                layer[at] = unit;
-                own[at % 4] += unit * (heads[0][at] + moving * heads[1][at] + late * heads[2][at]);
-                others[at % 4] += unit * (heads[3][at] + moving * heads[4][at] + late * heads[5][at]);
+            for unit in &mut layer[LINEAR..] {
+                *unit = if *unit < 0.0 { 0.0 } else { *unit };
+            }
+            for first in 0..HIDDEN / 4 {
+                for lane in 0..4 {
+                    let at = 4 * first + lane;
+                    own[lane] += layer[at] * (heads[0][at] + moving * heads[1][at] + late * heads[2][at]);
+                    others[lane] += layer[at] * (heads[3][at] + moving * heads[4][at] + late * heads[5][at]);
+                }
             }
             let others = share * (others[0] + others[1] + others[2] + others[3]);
             values[seat] = own[0] + own[1] + own[2] + own[3] - others;
@@ -103,6 +115,13 @@ pub struct Model {
     pub heads: [[i32; HIDDEN]; HEADS],
 }
 
+#[inline(always)]
+fn add(sums: &mut [i32; HIDDEN], row: &[i32; HIDDEN], times: i32) {
+    for at in 0..HIDDEN {
+        sums[at] = sums[at].wrapping_add(row[at].wrapping_mul(times));
+    }
+}
+
 /// A model at work. It is quickest on positions that are like the one before.
 pub struct Appraiser {
     model: Arc<Model>,
@@ -112,7 +131,7 @@ pub struct Appraiser {
     summed: Vec<(Fact, i32)>,
     sums: Vec<[i32; HIDDEN]>,
     layers: Vec<Row>,
-    /// How many facts it has read.
+    /// How many facts it has read, or their worth in other reading.
     pub work: u64,
 }
 
@@ -139,9 +158,10 @@ impl Appraiser {
             return Ok(values);
         }
         self.reader.read(runner)?;
-        self.work += self.reader.facts.len() as u64;
+        self.work += self.reader.work(runner.spec()) as u64;
         self.catch_up();
-        for (layer, sums) in self.layers.iter_mut().zip(&self.sums) {
+        for (seat, layer) in self.layers.iter_mut().enumerate() {
+            let sums = &self.sums[seat];
             for at in 0..HIDDEN {
                 layer[at] = sums[at] as f32 * (1.0 / ONE);
             }
@@ -167,9 +187,13 @@ impl Appraiser {
             if change != 0
                 && let Some(rows) = model.facts.get(&fact).and_then(|&start| model.rows.get(start as usize..))
             {
-                for (sums, row) in sums.iter_mut().zip(rows) {
-                    for at in 0..HIDDEN {
-                        sums[at] = sums[at].wrapping_add(row[at].wrapping_mul(change));
+                for seat in 0..sums.len().min(rows.len()) {
+                    let (sums, row) = (&mut sums[seat], &rows[seat]);
+                    // Most changes are by one, and not every processor multiplies whole rows quickly.
+                    match change {
+                        1 => add(sums, row, 1),
+                        -1 => add(sums, row, -1),
+                        _ => add(sums, row, change),
                     }
                 }
             }

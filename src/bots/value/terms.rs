@@ -69,6 +69,7 @@ enum Topic {
     },
     Gap {
         rank: Option<u16>,
+        fall: Option<u16>,
     },
     Line {
         own: u16,
@@ -122,7 +123,9 @@ impl Term {
             }
             Sort::Near => [None, Some(place)].map(|kind| Topic::Near { kind, steps: what }).into(),
             Sort::Gap => {
-                [None, Some(spec.geometry.cells[usize::from(place)].rank)].map(|rank| Topic::Gap { rank }).into()
+                let rank = spec.geometry.cells[usize::from(place)].rank;
+                let ways = [(None, None), (Some(rank), None), (None, Some(what))];
+                ways.map(|(rank, fall)| Topic::Gap { rank, fall }).into()
             }
             Sort::Line => vec![Topic::Line { own: what }],
             Sort::Step => vec![Topic::Step { name: place, argument: (what, detail) }],
@@ -172,7 +175,7 @@ impl Term {
             }
             Topic::Near { kind: which, steps: 1 } => format!("{} next to a rival's piece", kind(which)),
             Topic::Near { kind: which, steps } => format!("{} within {steps} steps of a rival's piece", kind(which)),
-            Topic::Gap { rank: None } => "lines that lack one piece".into(),
+            Topic::Gap { rank: None, fall: None } => "lines that lack one piece".into(),
             Topic::Line { own } => format!("unblocked lines with {own} of your pieces"),
             Topic::Step { name, argument: (0, 0) } => format!("question `{}`", spec.words.text(Word(name.into()))),
             Topic::Flow { flow } if flow == Flow::Turn as u16 => "turn".into(),

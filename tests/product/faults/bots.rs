@@ -90,6 +90,21 @@ fn on_enter(g, code) { g.win(if code == g.code { north } else { south }, "entere
     assert_eq!(choices(&here, "", "mcts:1000"), ["listen"; 5]);
 }
 
+/// Only the last of three moves shows what the first two were for, and each of those costs a little.
+#[test]
+fn a_turn_of_several_moves_is_planned_as_a_whole() {
+    let here = game(
+        "seats: [north, south]\nvars: { code: 0, gold: { start: 0, per_seat: true } }\ndice: { luck: 20 }
+actions: { dial: { args: [number] }, end: {} }",
+        r#"fn moves(g) { if g.code < 100 { g.offer("dial", 1..=6); } g.offer("end"); }
+fn on_dial(g, number) { g.code = 10 * g.code + number; g.me.gold += if g.code == 425 { 9 } else { -1 }; }
+fn on_end(g) { g.me.gold += g.luck.roll(); g.code = 0; g.end_turn(); }
+fn evaluate(g, seat) { seat.gold - seat.next.gold }"#,
+    );
+    assert_eq!(choices(&here, "", "greedy"), ["end"; 5]);
+    assert_eq!(choices(&here, "", "mcts:1000"), ["dial 4"; 5]);
+}
+
 const PICKS: &str = "seats: [north, south]\ndice: { die: 4 }\nactions: { pick: { args: [number], secret: true } }
 vars:\n  round: 0\n  total: { start: 0, per_seat: true }
   choice: { start: 1, min: 1, max: 3, per_seat: true, seen_by: owner }";
