@@ -3,8 +3,9 @@
 
 import argparse
 import importlib
+import itertools
 import json
-import os
+import random
 import resource
 import subprocess
 import tempfile
@@ -14,6 +15,8 @@ from pathlib import Path
 from typing import Any
 
 DRAGONS = ["dragon-crossing", "dragonic"]
+JUDGED = [*DRAGONS, "caravan", "warband", "strandline", "crownwright"]
+RULESETS = Path(__file__).parent.parent / "rulesets"
 
 
 def playtest(binary: str, game: str, bots: str, games: int, *flags: str) -> dict[str, Any]:
@@ -23,9 +26,13 @@ def playtest(binary: str, game: str, bots: str, games: int, *flags: str) -> dict
 
 
 def match(binary: str, game: str, bot: str, rival: str, games: int) -> None:
-    won = playtest(binary, game, f"{bot},{rival}", games, "--players", "2", "--rotate")["bots"][bot]
-    low, high = won["interval"]
-    print(f"{game}: {bot} wins {won['wins']} of {games} against {rival} ({low:.1%} to {high:.1%})")
+    bots = playtest(binary, game, f"{bot},{rival}", games, "--players", "2", "--rotate")["bots"]
+    (low, high), won, lost = bots[bot]["interval"], bots[bot]["wins"], bots[rival]["wins"]
+    print(f"{game}: {bot} wins {won} of {games} ({low:.1%} to {high:.1%}), and {rival} wins {lost}", flush=True)
+
+
+def processor_time() -> float:
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
 
 
 def strength(binary: str, games: int) -> None:
@@ -36,41 +43,41 @@ def strength(binary: str, games: int) -> None:
     match(binary, "dragon-crossing", "mcts:1000", "greedy", games)
 
 
-def judged_games() -> list[str]:
-    """The built-in games that have an `evaluate` to learn against."""
-    scripts = sorted((Path(__file__).parent.parent / "rulesets").glob("*/rules.rhai"))
-    return [script.parent.name for script in scripts if "fn evaluate(" in script.read_text(encoding="utf-8")]
-
-
 def learning(binary: str, games: int) -> None:
-    for game in judged_games():
-        with tempfile.TemporaryDirectory() as cache:
-            start = time.perf_counter()
-            command = [binary, "learn", game, "--players", "2"]
-            subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=os.environ | {"XDG_CACHE_HOME": cache})
-            print(f"{game}: `learn` takes {time.perf_counter() - start:.0f} s")
+    """The time is that of learning only if the cache is empty."""
+    for game in JUDGED:
+        used = processor_time()
+        playtest(binary, game, "greedy:learned", 1, "--players", "2")
+        print(f"{game}: learning takes {processor_time() - used:.0f} s of CPU")
         match(binary, game, "greedy", "random", games)
         match(binary, game, "greedy:learned", "greedy", games)
+
+
+def searching(binary: str, games: int) -> None:
     for game in ["dragon-crossing", "caravan", "warband"]:
         match(binary, game, "mcts:1000:learned", "greedy:learned", games)
 
 
 def alarms(binary: str, games: int) -> None:
-    """Caravan with its kinds in another order is the same game, and is learned differently."""
-    source, runs, different = Path(__file__).parent.parent / "rulesets" / "caravan", 0, 0
-    lines = (source / "game.yaml").read_text(encoding="utf-8").splitlines()
+    """Strandline with its kinds in another order is the same game, and is learned differently: most of all with
+    little effort."""
+    lines = (RULESETS / "strandline" / "game.yaml").read_text(encoding="utf-8").splitlines()
     first = lines.index("kinds:") + 1
-    for other in range(first + 1, first + 10):
-        swapped = lines.copy()
-        swapped[first], swapped[other] = lines[other], lines[first]
-        with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "game.yaml").write_text("\n".join(swapped), encoding="utf-8")
-            Path(folder, "rules.rhai").write_bytes((source / "rules.rhai").read_bytes())
-            for seed in range(1, 4):
-                flags = ["--bots", "greedy:learned", "--games", str(games), "--seed", str(seed), "--json"]
-                run = subprocess.run([binary, "compare", "caravan", folder, *flags], check=True, stdout=subprocess.PIPE)
-                runs, different = runs + 1, different + json.loads(run.stdout)["comparisons"][0]["different"]
-    print(f"caravan: learned bots call equivalent rules different in {different} of {runs} comparisons")
+    kinds = slice(first, lines.index("", first))
+    with tempfile.TemporaryDirectory() as top:
+        folders = [Path(top, str(number)) for number in range(9)]
+        for number, folder in enumerate(folders):
+            random.Random(number).shuffle(order := lines[kinds])
+            lines[kinds] = order
+            folder.mkdir()
+            (folder / "game.yaml").write_text("\n".join(lines), encoding="utf-8")
+            (folder / "rules.rhai").write_bytes((RULESETS / "strandline" / "rules.rhai").read_bytes())
+        pairs, different = list(itertools.combinations(folders, 2)), 0
+        for seed, (one, other) in enumerate(pairs):
+            flags = ["--bots", "greedy:learned:effort=6", "--players", "2", "--games", str(games), "--seed", str(seed)]
+            run = subprocess.run([binary, "compare", one, other, *flags, "--json"], check=True, stdout=subprocess.PIPE)
+            different += json.loads(run.stdout)["comparisons"][0]["different"]
+    print(f"strandline: learned bots call equivalent rules different in {different} of {len(pairs)} comparisons")
 
 
 def finishing(binary: str, games: int) -> None:
@@ -81,9 +88,9 @@ def finishing(binary: str, games: int) -> None:
 
 def speed(binary: str, _games: int) -> None:
     def seconds(bot: str, games: int, jobs: int) -> float:
-        start, used = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+        start, used = time.perf_counter(), processor_time()
         playtest(binary, "dragon-crossing", bot, games, "--jobs", str(jobs))
-        wall, cpu = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - used
+        wall, cpu = time.perf_counter() - start, processor_time() - used
         print(f"dragon-crossing: {games} {bot} games with --jobs {jobs} take {wall:.1f} s ({cpu:.1f} s of CPU)")
         return wall
 
@@ -124,7 +131,7 @@ def against_openspiel(binary: str, bot: str, games: int) -> None:
 
 
 def main() -> None:
-    parts: list[Callable[[str, int], None]] = [speed, strength, learning, alarms, finishing, openspiel]
+    parts: list[Callable[[str, int], None]] = [speed, strength, learning, searching, alarms, finishing, openspiel]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", help="the path of an optimised rulebox")
     parser.add_argument("--only", choices=[part.__name__ for part in parts], help="openspiel needs pip's open_spiel")
