@@ -34,7 +34,7 @@ looks:
   text: text
   colours: { creature: green, equipment: brown, spell: blue, reaction: purple }
   groups:
-    burrling: { spares: 3, text: A token. It vanishes when it leaves play. }
+    burrling: { spares: 6, text: A token. It vanishes when it leaves play. }
 
 piece_state:
   damage:       { start: 0, min: 0 }

@@ -140,6 +140,7 @@ fn a_cell_that_does_not_fit_is_named_by_its_row_and_column() {
         let run = new(sheet, "").1;
         assert!(run.status == 0 && run.err.contains(expected), "{}", run.err);
     }
+    assert_eq!(new("Name,Color,Text\nOx,#a33,=1+1\nElk,#333,2 coins\n", "").1.err, "");
 }
 
 #[test]

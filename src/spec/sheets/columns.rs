@@ -76,8 +76,9 @@ impl Holds {
         let numbers = || filled().filter_map(|(_, cell)| whole(&cell.text));
         // `3`, `1.5`, `$2` or `50%`
         let is_numeric = |text: &str| {
-            let digits = text.matches(|it: char| it.is_numeric()).count();
-            digits > 0 && text.chars().count() <= digits + 3
+            let amount = text.trim_start_matches(['$', '€', '£', '+', '-', '−', ' ']);
+            let signs = amount.chars().filter(|it| !it.is_numeric()).count();
+            amount.starts_with(char::is_numeric) && signs <= 3
         };
         let numeric = filled().filter(|(_, cell)| is_numeric(&cell.text)).count();
         match (numbers().min().zip(numbers().max()), filled().find(|(_, cell)| whole(&cell.text).is_none())) {
