@@ -44,3 +44,12 @@ pub fn table(rows: &[Vec<String>]) -> Markup {
         } }
     }
 }
+
+pub fn findings(sentences: &[String]) -> Markup {
+    html! { ul.findings { @for it in sentences { li { (sentence(it)) } } } }
+}
+
+/// What stands between backticks is set as code.
+pub fn sentence(text: &str) -> Markup {
+    html! { @for (at, part) in text.split('`').enumerate() { @if at % 2 == 1 { code { (part) } } @else { (part) } } }
+}

@@ -91,7 +91,7 @@ impl Plot<'_> {
                     svg width=(WIDTH) height=(HEIGHT) { path.trend d={ "M0 " (end(across.low)) "L" (WIDTH) " " (end(across.high)) } {} }
                 }
                 @for (at, dot) in self.dots.iter().enumerate() {
-                    g.dot.far[dot.label.is_some()] {
+                    g.point.far[dot.label.is_some()] {
                         title { (dot.title) }
                         path d={ "M" (x(at)) " " (y(dot.y.low)) "V" (y(dot.y.high)) } {}
                         circle cx=(x(at)) cy=(y(dot.y.value)) r="4" {}
@@ -100,7 +100,7 @@ impl Plot<'_> {
                 @for (at, dot) in self.dots.iter().enumerate() {
                     @if let Some(label) = &dot.label {
                         @let is_right = x(at) > 0.8 * WIDTH;
-                        text.label.start[!is_right].end[is_right] x=(x(at) + if is_right { -8.0 } else { 8.0 }) y=(y(dot.y.value)) { (label) }
+                        text.name.start[!is_right].end[is_right] x=(x(at) + if is_right { -8.0 } else { 8.0 }) y=(y(dot.y.value)) { (label) }
                     }
                 }
             }

@@ -16,8 +16,6 @@ use crate::state::Viewer;
 /// The size of the graph's own units. It is stretched to the page.
 const WIDTH: f64 = 1000.0;
 const HEIGHT: f64 = 100.0;
-/// The colours that the style sheet has for seats.
-const COLOURS: usize = 6;
 /// Less luck than this in another seat's move gets no line of its own.
 const NOTABLE: f32 = 0.02;
 
@@ -114,7 +112,7 @@ impl Review {
 
     pub fn commentary(&self) -> Commentary {
         let above = html! {
-            ul.findings { @for finding in self.findings() { li { (finding) } } }
+            (page::findings(&self.findings()))
             (self.graph())
         };
         let mark = |step: &Step| {
@@ -163,7 +161,7 @@ impl Review {
         let y = |chance: f32| ((1.0 - f64::from(chance.clamp(0.0, 1.0))) * HEIGHT * 10.0).round() / 10.0;
         let point = |at: usize, chance: f32| format!("{} {}", x(at as f64 + 0.5), y(chance));
         let known = || self.steps.iter().enumerate().filter_map(|(at, step)| Some((at, step, step.chances?)));
-        let colour = |seat: Seat| format!("seat{}", seat.index() % COLOURS);
+        let colour = |seat: Seat| scene::html::tone_of(self.rules.spec(), seat);
         let has_luck = self.steps.iter().any(|step| step.luck.is_some());
         html! {
             figure.chances {

@@ -11,7 +11,7 @@ pub fn study_page(study: &Study) -> String {
     let body = html! {
         ul.findings {
             @for warning in comparisons.iter().filter_map(Comparison::warning) { li.warning { "Warning: " (warning) "." } }
-            @for finding in study.findings(&comparisons) { li { (finding) } }
+            @for finding in study.findings(&comparisons) { li { (page::sentence(&finding)) } }
         }
         @for it in &comparisons { (comparison(it)) }
         @for summary in study.summaries() {

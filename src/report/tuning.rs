@@ -167,7 +167,7 @@ impl Report for Tuning {
         let plots =
             (0..self.aims.len()).flat_map(|aim| (0..self.dials.len()).filter_map(move |dial| self.plot(dial, aim)));
         let body = html! {
-            ul.findings { @for finding in self.findings() { li { (finding) } } }
+            (page::findings(&self.findings()))
             h2 { "The best setting" }
             (page::table(&self.value_rows()))
             (page::table(&self.outcome_rows(usize::MAX - 1)))

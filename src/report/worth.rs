@@ -145,7 +145,7 @@ impl Report for WorthReport<'_> {
         let (columns, Ranking { kinds, line, cost, .. }) = (self.columns(), &self.ranking);
         let axis = Axis::spanning(kinds.iter().filter_map(KindWorth::worth)).centred();
         let body = html! {
-            ul.findings { @for finding in self.study.worth_findings(&self.ranking) { li { (finding) } } }
+            (page::findings(&self.study.worth_findings(&self.ranking)))
             @if let Some((line, cost)) = line.as_ref().zip(*cost) { (self.plot(line, cost)) }
             h3 { "Each kind" }
             p.quiet { (self.legend()) " Whiskers and ranges are 95% intervals." }

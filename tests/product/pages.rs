@@ -4,11 +4,11 @@ use std::fs;
 
 use tempfile::TempDir;
 
-use crate::support::{dom, folder, typed};
+use crate::support::{dom, folder, rulebox_in, typed};
 
 const MARKUP: &str = "</title></script><img src=x onerror=alert(1)>";
 
-/// `replay.html` and `study.html`, of a ruleset and a record that are full of markup.
+/// A page of each sort, of a ruleset and a record that are full of markup.
 fn pages() -> TempDir {
     let yaml = format!("extends: tic-tac-toe\ntitle: '{MARKUP}'\nkinds: {{ mark: {{ symbol: '<' }} }}");
     let script = format!(r#"fn outcome(g) {{ if g.board.occupied.count == 3 {{ g.win(g.me, "{MARKUP}"); }} }}"#);
@@ -16,6 +16,11 @@ fn pages() -> TempDir {
     let here = folder(&[("game.yaml", &yaml), ("rules.rhai", &script), ("a.record", &record)]);
     typed(&here, "replay a.record --html replay.html").ok();
     typed(&here, "playtest ./ --games 20 --html study.html").ok();
+    typed(&here, "review a.record --html review.html").ok();
+    typed(&here, "worth ./ --bots random --html worth.html").ok();
+    let (aim, vary) = (format!("ending:{MARKUP}=50%"), format!("about=a,'{MARKUP}'"));
+    let flags = ["--bots", "random", "--games", "8", "--html", "tune.html", "--aim", &aim, "--vary", &vary];
+    rulebox_in(here.path(), &[&["tune", "./"], &flags[..]].concat(), "").ok();
     here
 }
 
@@ -26,7 +31,7 @@ fn read(here: &TempDir, name: &str) -> String {
 #[test]
 fn text_from_rulesets_and_records_stays_text() {
     let here = pages();
-    for page in ["replay.html", "study.html"].map(|name| read(&here, name)) {
+    for page in ["replay.html", "study.html", "review.html", "worth.html", "tune.html"].map(|name| read(&here, name)) {
         assert!(page.contains("&lt;img src=x") && !page.contains("<img") && !page.contains("http:"));
     }
 }
@@ -69,6 +74,10 @@ fn a_browser_steps_through_a_game_and_draws_the_charts() {
     let shown = "[...document.querySelectorAll('article')].filter(it => it.checkVisibility())
         .map(it => it.querySelector('h2').textContent + '|' + it.querySelectorAll('.piece').length)";
     let dom = probe("replay.html", &format!("{keys} document.getElementById('next').click(); {}", tell(shown)));
+    assert!(dom.contains("<body>2. o: place b2|2|0"), "{dom}");
+    let click = "const box = document.getElementById('graph').getBoundingClientRect();
+        document.elementFromPoint(box.x + 0.6 * box.width, box.y + 9).dispatchEvent(new MouseEvent('click'));";
+    let dom = probe("review.html", &format!("{click} {}", tell(shown)));
     assert!(dom.contains("<body>2. o: place b2|2|0"), "{dom}");
     let drawn = "[...document.querySelectorAll('.heat')].filter(it => it.getBoundingClientRect().width > 20).length";
     let dom = probe("study.html", &tell(drawn));

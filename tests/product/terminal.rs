@@ -224,6 +224,28 @@ fn ctrl_c_ends_a_playtest_with_the_figures_so_far() {
 }
 
 #[test]
+fn ctrl_c_ends_each_sort_of_advice_with_the_result_so_far() {
+    let home = folder(&[("long.record", &format!("[Game pig]\n{}", "hold\n".repeat(5000)))]);
+    let runs = [
+        ("worth leduc-poker --bots random --games 1000000000", "[0-9]{3}/1,000,000,000 games", "95% interval"),
+        (
+            "tune pig --vary goal=2,3 --aim moves=1 --bots random --games 1000000000 --out best",
+            "[0-9]{3}/500,000,000 fresh",
+            "goal=2",
+        ),
+        ("review long.record --bot mcts:20", "[2-9]/5,001 positions", "p2  hold"),
+    ];
+    for (line, progress, result) in runs {
+        let mut terminal = Terminal::start(home.path(), line);
+        terminal.0.exp_regex(progress).unwrap();
+        terminal.press("\x03");
+        let rest = terminal.0.exp_eof().unwrap();
+        assert!(rest.contains(result) && rest.contains("stopped after"), "{rest}");
+    }
+    assert!(!home.path().join("best").exists());
+}
+
+#[test]
 fn save_asks_before_it_replaces_another_game() {
     let home = folder(&[]);
     rulebox_in(home.path(), &["play", "pig", "--record", "a.record"], "hold\n").ok();

@@ -18,10 +18,10 @@ use crate::state::{Ending, Move, Position, Rng, View, Viewer};
 
 /// Two moves are compared by so many searches that share nothing. How those differ is the search's own noise.
 const SEARCHES: usize = 8;
-/// For a bot that does not search.
-const MODEST: Budget = Budget { simulations: 400, moves: None, depth: None };
+/// Whatever the bot, there are so many simulations. With fewer, noise would pass for luck.
+const MODEST: Budget = Budget { simulations: 1000, moves: None, depth: None };
 /// What a simulation may cost, where the bot sets no bound on that.
-const MOVES_A_SIMULATION: u64 = 100;
+const MOVES_A_SIMULATION: u64 = 40;
 /// Random moves cost little and say little, so a search with no judge gets so many times the bot's budget.
 const UNJUDGED: f64 = 4.0;
 /// The share of that which goes into a position's chances, for all seats together.
@@ -77,6 +77,7 @@ impl<'a> Analyst<'a> {
     ) -> Self {
         let (look, solver) = (Lookahead::new(rules, bot.judge(rules), rng), Solver::new(rules, forecast, stop));
         let budget = bot.spec.means(rules).0.unwrap_or(MODEST);
+        let budget = Budget { simulations: budget.simulations.max(MODEST.simulations), ..budget };
         Self { rules, bot, forecast, stop, budget, look, tree: Tree::default(), solver }
     }
 

@@ -75,7 +75,7 @@ impl Ranking<'_> {
             )];
         }
         let [most, least] = if self.is_by_score { ["Adding most", "Adding least"] } else { ["Strongest", "Weakest"] };
-        let sentence = |(which, kinds)| Some(format!("{which}: {}.", listed(kinds)?));
+        let sentence = |(which, kinds)| Some(format!("{which}, in {}: {}.", self.unit(), listed(kinds)?));
         [(most, above), (least, below)].into_iter().filter_map(sentence).collect()
     }
 
@@ -121,8 +121,9 @@ impl Ranking<'_> {
             let untold = self.kinds.iter().filter(|kind| kind.ways.is_empty() && kind.was_tried == was_tried);
             Some(prose::either(untold.map(|kind| kind.name))).filter(|names| !names.is_empty())
         };
-        let never = names(false)
-            .map(|it| format!("No seat is dealt {it}, or has a choice of it, so the games cannot tell its worth."));
+        let never = names(false).map(|it| {
+            format!("The games cannot tell the worth of {it}: no seat is dealt one, or has the choice of one.")
+        });
         let seldom = names(true)
             .filter(|_| !self.is_foregone)
             .map(|it| format!("There are too few games to tell the worth of {it}."));

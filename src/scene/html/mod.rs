@@ -136,6 +136,11 @@ fn tone(badge: &Badge) -> &'static str {
     seat_tone(&badge.name, badge.colour)
 }
 
+/// The same, for a page that draws things of its own.
+pub fn tone_of(spec: &crate::spec::Spec, seat: crate::spec::Seat) -> &'static str {
+    tone(&super::build::badge(spec, seat))
+}
+
 fn seat_tone(name: &str, colour: Colour) -> &'static str {
     if name == "black" { "black" } else { colour.name() }
 }

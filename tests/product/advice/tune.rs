@@ -43,7 +43,7 @@ fn the_fair_value_is_found_confirmed_and_written_as_a_variant() {
     let here = wager(SLOPE);
     let run = typed(&here, "tune ./ --bots random --vary bonus=0..19 --set other=9 --out fair --html page.html");
     snapshot("advice", "tune", &run.ok());
-    assert_eq!(fs::read_to_string(here.path().join("page.html")).unwrap().matches("class=\"dot").count(), 20);
+    assert_eq!(fs::read_to_string(here.path().join("page.html")).unwrap().matches("class=\"point").count(), 20);
     let rate = number(&json_of(&here, "playtest fair --bots random --games 3000")["seats"]["a"]["rate"]);
     assert!((rate - 0.5).abs() < 0.025, "{rate}");
     let variant = fs::read_to_string(here.path().join("fair/game.yaml")).unwrap();

@@ -167,7 +167,7 @@ fn kinds_far_off_the_line_of_cost_and_those_left_unplayed_are_named() {
     let text = typed(&here, "worth ./ --games 4000 --bots random --html page.html").ok();
     snapshot("advice", "worth", &text);
     let page = fs::read_to_string(here.path().join("page.html")).unwrap();
-    assert_eq!([page.matches("class=\"dot").count(), page.matches("class=\"dot far").count()], [8, 2]);
+    assert_eq!([page.matches("class=\"point").count(), page.matches("class=\"point far").count()], [8, 2]);
     assert!(typed(&here, "worth ./ --cost costs").refused().contains("did you mean `cost`?"));
 }
 
