@@ -5,8 +5,8 @@ use crate::diagnostic::prose;
 use crate::spec::Seat;
 use crate::state::Viewer;
 
-/// Less luck than this share of a win is not worth a sentence.
-const LUCKY: f64 = 0.1;
+/// Less than this share of a win, of luck or in one mistake, does not explain a game.
+const TELLING: f64 = 0.1;
 
 /// One seat's game. Losses and luck are in shares of a win.
 pub struct Account {
@@ -46,8 +46,11 @@ impl Review {
         let mut accounts = self.accounts();
         accounts.sort_by_key(|it| !self.has_lost(it.seat));
         let play = accounts.iter().map(|account| self.play_of(account));
-        // Where nothing is hidden, one seat's luck is the mirror of its one rival's.
-        let is_mirror = matches!(accounts[..], [Account { luck: Some(a), .. }, Account { luck: Some(b), .. }] if (a + b).abs() < 0.01);
+        let is_mirror = match accounts[..] {
+            // Where nothing is hidden, one seat's luck is just the reverse of its one rival's.
+            [Account { luck: Some(a), .. }, Account { luck: Some(b), .. }] => (a + b).abs() < 0.01,
+            _ => false,
+        };
         let luck = accounts.iter().take(if is_mirror { 1 } else { usize::MAX });
         play.chain(luck.filter_map(|account| self.fortune_of(account))).chain([self.caveat()]).collect()
     }
@@ -64,74 +67,57 @@ impl Review {
     fn play_of(&self, account: &Account) -> String {
         let (spec, seat) = (self.rules.spec(), account.seat);
         let name = spec.seat_name(seat);
-        let mistakes = || self.judged().filter(|(_, mover, it)| *mover == seat && it.is_mistake);
-        let Some((step, _, worst)) = mistakes().max_by(|a, b| a.2.loss.total_cmp(&b.2.loss)) else {
-            let clear = if self.judged().all(|(_, mover, it)| mover != seat || it.is_exact) { "" } else { "clear " };
-            let end = if self.has_lost(seat) { ", and still lost" } else { "" };
-            return format!("{name} made no {clear}mistake in {}{end}.", prose::counted(account.choices, "choice"));
+        let own = || self.judged().filter(|(_, mover, _)| *mover == seat).map(|(step, _, it)| (step, it));
+        let worst = |counts: &dyn Fn(&Step, &Judgement) -> bool| {
+            let mistakes = own().filter(|(step, it)| it.is_mistake && counts(step, it));
+            let (step, it) = mistakes.max_by(|a, b| a.1.loss.total_cmp(&b.1.loss))?;
+            let (made, best, loss) = (self.spell(step), it.best.spelt(spec), 100.0 * it.loss);
+            Some(format!("move {}: `{made}` gave away {loss:.0}% of a win, and `{best}` was best", step.number))
         };
-        let told = |step: &Step, it: &Judgement| {
-            let (made, best) = (self.spell(step), it.best.spelt(spec));
-            format!("move {}: `{made}` gave away {:.0}% of a win, and `{best}` was best", step.number, 100.0 * it.loss)
-        };
-        // A game is lost by the mistake that was never made good.
-        let is_final = |(step, ..): &(&Step, Seat, &Judgement)| {
-            let later = self.steps.iter().filter(|later| later.number >= step.number).filter_map(|later| later.chances);
-            later
-                .map(|chances| f64::from(chances[seat.index()]))
-                .all(|chance| chance < 0.5 * self.chance_before(step, seat))
-        };
-        match mistakes().filter(|_| self.has_lost(seat)).filter(|it| it.2.loss >= LUCKY).find(is_final) {
-            Some((step, _, it)) => format!("{name} lost the game at {}.", told(step, it)),
-            None if account.mistakes == 1 => format!("{name}'s one mistake was {}.", told(step, worst)),
-            None => format!("The worst of {name}'s {} mistakes was {}.", account.mistakes, told(step, worst)),
+        let fatal = worst(&|step, it| self.has_lost(seat) && it.loss >= TELLING && self.is_final(step, seat));
+        match (fatal, worst(&|_, _| true)) {
+            (Some(fatal), _) => format!("{name} lost the game at {fatal}."),
+            (None, Some(only)) if account.mistakes == 1 => format!("{name}'s one mistake was {only}."),
+            (None, Some(worst)) => format!("The worst of {name}'s {} mistakes was {worst}.", account.mistakes),
+            (None, None) => {
+                let clear = if own().all(|(_, it)| it.is_exact) { "" } else { "clear " };
+                let end = if self.has_lost(seat) { ", and still lost" } else { "" };
+                format!("{name} made no {clear}mistake in {}{end}.", prose::counted(account.choices, "choice"))
+            }
         }
     }
 
-    fn chance_before(&self, step: &Step, seat: Seat) -> f64 {
-        let before = self.steps.iter().rfind(|earlier| earlier.number < step.number).and_then(|it| it.chances);
-        before.map_or(0.0, |chances| chances[seat.index()].into())
+    /// Whether a seat never again had half the chance that it had before this move.
+    fn is_final(&self, step: &Step, seat: Seat) -> bool {
+        let (earlier, later) = self.steps.split_at(self.steps.partition_point(|it| it.number < step.number));
+        let chance = |step: &Step| step.chances.map(|chances| chances[seat.index()]);
+        earlier.last().and_then(chance).is_some_and(|was| later.iter().filter_map(chance).all(|now| now < 0.5 * was))
     }
 
     fn fortune_of(&self, account: &Account) -> Option<String> {
         let (name, luck) = (self.rules.spec().seat_name(account.seat), account.luck?);
-        let Some((step, most)) = self
-            .luck_of(account.seat)
-            .max_by(|a, b| (luck * a.1).total_cmp(&(luck * b.1)))
-            .filter(|_| luck.abs() >= LUCKY)
-        else {
+        if luck.abs() < TELLING {
             return Some(format!("{name}'s luck about evened out."));
-        };
-        let (verb, when) = (
-            if luck > 0.0 { "brought" } else { "cost" },
-            match step.number {
-                0 => "in the setup".into(),
-                number => format!("at move {number}"),
-            },
-        );
-        Some(format!(
-            "Luck {verb} {name} {:.0}% of a win in all, with the most {when}: {:.0}%.",
-            100.0 * luck.abs(),
-            100.0 * most.abs()
-        ))
+        }
+        let (step, most) = self.luck_of(account.seat).max_by(|a, b| (luck * a.1).total_cmp(&(luck * b.1)))?;
+        let verb = if luck > 0.0 { "brought" } else { "cost" };
+        let when = if step.number == 0 { "in the setup".into() } else { format!("at move {}", step.number) };
+        let [all, most] = [luck, most].map(|share| 100.0 * share.abs());
+        Some(format!("Luck {verb} {name} {all:.0}% of a win in all, with the most {when}: {most:.0}%."))
     }
 
     fn caveat(&self) -> String {
-        let (exact, all) = (
-            self.judged().filter(|(.., it)| it.is_exact && !it.is_forced).count(),
-            self.judged().filter(|(.., it)| !it.is_forced).count(),
-        );
-        let how = "from what its seat knew";
-        match exact {
-            _ if exact == all => "Every choice was solved, so the losses are exact.".into(),
-            0 => format!(
-                "Each move was judged by the bot {}, {how}. Other bots, and people, may judge differently.",
-                self.bot
-            ),
-            _ => format!(
-                "{exact} of {all} choices were solved exactly. Each other move was judged by the bot {}, {how}; other bots, and people, may judge differently.",
-                self.bot
-            ),
-        }
+        let choices = || self.judged().filter(|(.., it)| !it.is_forced);
+        let (exact, all) = (choices().filter(|(.., it)| it.is_exact).count(), choices().count());
+        let which = match exact {
+            _ if all == 0 => return "There was no choice to judge.".into(),
+            _ if exact == all => return "Every choice was solved, so the losses are exact.".into(),
+            0 => "Each move".into(),
+            _ => format!("Of {all} choices, {exact} could be solved exactly. Each other one"),
+        };
+        let bot = &self.bot;
+        format!(
+            "{which} was judged by the bot {bot}, from what its seat knew. Other bots, and people, may judge differently."
+        )
     }
 }
