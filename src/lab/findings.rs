@@ -95,14 +95,15 @@ impl super::Study {
             let edges = [side.seat_edge(), side.starter_edge()].into_iter().flatten();
             Vec::from_iter(edges.map(|edge| format!("With {}: {edge}", side.label)))
         };
-        let favoured: Vec<_> = sides().map(|side| side.favourite()).collect();
-        let verdict = match favoured.iter().flatten().next() {
-            Some(seat) if favoured.iter().all(|it| *it == Some(seat)) => {
-                Some(format!("The edge of {seat} holds for all of these bots."))
+        let favoured: Vec<_> = sides().filter_map(|side| Some((side.favourite()?, side.label))).collect();
+        let verdict = favoured.first().map(|&(seat, _)| match favoured.iter().all(|(other, _)| *other == seat) {
+            false => "These bots do not agree on a seat's edge, so it comes from how they play.".into(),
+            true if favoured.len() == sides().count() => format!("The edge of {seat} holds for all of these bots."),
+            true => {
+                let bots = prose::all_of(favoured.iter().map(|(_, bot)| bot));
+                format!("The edge of {seat} is clear only with {bots}.")
             }
-            Some(_) => Some("These bots do not agree on a seat's edge, so it may come from how they play.".into()),
-            None => None,
-        };
+        });
         verdict.into_iter().chain(sides().flat_map(edges)).collect()
     }
 

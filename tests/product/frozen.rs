@@ -1,6 +1,6 @@
 //! Rulesets and records as released in format 1. They are never edited: every version must load and replay them.
 
-use crate::support::{files, json_lines, root, rulebox};
+use crate::support::{files, json_lines, json_of, root, rulebox};
 
 #[test]
 fn format_1_rulesets_load_and_their_records_replay_unchanged() {
@@ -62,4 +62,15 @@ fn format_1_shards_merge() {
     let report: serde_json::Value =
         serde_json::from_str(&rulebox(&["merge", shards[0], shards[1], "--json"]).ok()).unwrap();
     assert_eq!((&report["games"], &report["seats"]["x"]["wins"]), (&100.into(), &54.into()));
+}
+
+#[test]
+fn so_do_those_of_worth_of_a_ladder_and_of_bots_compared() {
+    let merged = |sort: &str| {
+        json_of(root().join("tests/frozen/format-1-advice"), &format!("merge {sort}-1.json {sort}-2.json"))
+    };
+    assert_eq!(merged("worth")["kinds"]["king"]["points"], 15.218056);
+    let ladder = merged("ladder");
+    assert_eq!([&ladder["ladder"][0]["gain"], &ladder["lead"]["lead changes"]["mean"]], [0.083333, 0.269231]);
+    assert_eq!(merged("bots")["sides"][1]["seats"]["x"]["wins"], 28);
 }

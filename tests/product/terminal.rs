@@ -230,7 +230,7 @@ fn ctrl_c_ends_each_sort_of_advice_with_the_result_so_far() {
         ("worth leduc-poker --bots random --games 1000000000", "[0-9]{3}/1,000,000,000 games", "95% interval"),
         (
             "tune pig --vary goal=2,3 --aim moves=1 --bots random --games 1000000000 --out best",
-            "[0-9]{3}/500,000,000 fresh",
+            "[0-9]{3}/20,000 fresh",
             "goal=2",
         ),
         ("review long.record --bot mcts:20", "[2-9]/5,001 positions", "p2  hold"),
