@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::knowledge::Knowledge;
 use super::piece::one_by_one;
-use super::view::sees_var;
+use super::view::{Pool, sees_var};
 use super::{Piece, Position, Rng, View, Viewer, bits};
 use crate::spec::{Atom, Cell, Domain, Form, Kind, NONE, Seats, Spec, Ty, Zone};
 
@@ -14,31 +14,8 @@ impl View {
     /// Deals the unknown pieces and draws the secret values anew. `position` is left untracked.
     pub fn fill(&self, spec: &Spec, position: &mut Position, rng: &mut Rng) {
         position.copy_untracked(&self.position);
-        let mut dealt = Kinds::new();
         for pool in &self.pools {
-            let mut free = Kinds::from_slice(&pool.free);
-            // The largest share takes what is left, which needs no chance.
-            let largest = pool.shares.iter().max_by_key(|share| share.free).map(|share| share.zone);
-            let (rest, last) = (|zone| Some(zone) != largest, |zone| Some(zone) == largest);
-            let shares = || pool.shares.iter();
-            for share in shares().filter(|share| rest(share.zone)).chain(shares().filter(|share| last(share.zone))) {
-                dealt.clear();
-                if last(share.zone) {
-                    std::mem::swap(&mut dealt, &mut free);
-                }
-                for _ in 0..share.free.min(free.len()) {
-                    dealt.push(free.swap_remove(rng.below(free.len())));
-                }
-                for &(kind, count) in &share.bounds {
-                    position.adjust_loose(share.zone, kind, count as i32);
-                }
-                for &kind in &dealt {
-                    position.adjust_loose(share.zone, kind, 1);
-                }
-                if spec.zone(share.zone).form != Form::Heap {
-                    place(spec, position, share.zone, rng);
-                }
-            }
+            pool.deal(spec, position, rng);
         }
         self.fill_vars_and_steps(spec, position, rng);
     }
@@ -83,6 +60,37 @@ impl View {
         }
         knowledge.lapses.clone_from(&self.lapses);
         position.knowledge = Some(Box::new(knowledge));
+    }
+}
+
+impl Pool {
+    fn deal(&self, spec: &Spec, position: &mut Position, rng: &mut Rng) {
+        for share in &self.shares {
+            share.bounds.iter().for_each(|&(kind, count)| position.adjust_loose(share.zone, kind, count as i32));
+        }
+        let (mut free, mut spare) = (Kinds::from_slice(&self.free), SmallVec::<[_; 16]>::from_slice(&self.spare));
+        let mut spares: usize = spare.iter().map(|(_, count)| count).sum();
+        for share in self.shares.iter().filter(|share| share.zone != self.last) {
+            for _ in 0..share.free.min(free.len()) {
+                let mut index = rng.below(free.len() + spares);
+                let kind = if index < free.len() {
+                    free.swap_remove(index)
+                } else {
+                    index -= free.len();
+                    let reaches =
+                        |(_, count): &&mut (Kind, usize)| index.checked_sub(*count).map(|rest| index = rest).is_none();
+                    let Some((kind, count)) = spare.iter_mut().find(reaches) else { continue };
+                    (*count, spares) = (*count - 1, spares - 1);
+                    position.adjust_loose(self.last, *kind, -1);
+                    *kind
+                };
+                position.adjust_loose(share.zone, kind, 1);
+            }
+        }
+        free.iter().for_each(|&kind| position.adjust_loose(self.last, kind, 1));
+        for share in self.shares.iter().filter(|share| spec.zone(share.zone).form != Form::Heap) {
+            place(spec, position, share.zone, rng);
+        }
     }
 }
 

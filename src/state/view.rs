@@ -36,11 +36,30 @@ pub enum Recall {
 }
 
 /// Zones whose unknown pieces are known together.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Pool {
     /// What is left when each zone has its lower bounds.
     pub free: Vec<Kind>,
     pub shares: Vec<Share>,
+    /// The zone that is dealt last, and takes what is left.
+    pub last: Zone,
+    /// Those of its bounds that any deal would keep. Such pieces are dealt from like the free ones, or they would be too
+    /// rare elsewhere: of three red and a blue, the one that was drawn would be as likely blue as red.
+    pub spare: Vec<(Kind, usize)>,
+}
+
+impl Pool {
+    /// `free` has a count for each kind.
+    fn new(spec: &Spec, free: &[usize], shares: Vec<Share>) -> Self {
+        let size = |share: &&Share| share.free + share.bounds.iter().map(|(_, count)| count).sum::<usize>();
+        let is_deck = |share: &&Share| spec.zone(share.zone).viewers.is_empty();
+        let last = shares.iter().max_by_key(|share| (is_deck(share), size(share))).unwrap_or(&shares[0]);
+        let elsewhere = free.iter().sum::<usize>().saturating_sub(last.free);
+        let is_spare = |(kind, _): &(Kind, usize)| is_deck(&last) && elsewhere > 0 && free[kind.index()] >= elsewhere;
+        let copies = |(kind, &count)| std::iter::repeat_n(Kind::at(kind), count);
+        let (last, spare) = (last.zone, last.bounds.iter().copied().filter(is_spare).collect());
+        Self { free: free.iter().enumerate().flat_map(copies).collect(), shares, last, spare }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -119,12 +138,7 @@ impl View {
             let total = |kinds: &[(Kind, usize)]| kinds.iter().map(|(_, count)| count).sum::<usize>();
             shares.push(Share { zone, free: total(&unknown).saturating_sub(total(&bounds)), bounds });
         }
-        let copies = |(kind, count)| std::iter::repeat_n(Kind::at(kind), count);
-        let pool = |(content, shares): (Vec<usize>, _)| Pool {
-            free: content.into_iter().enumerate().flat_map(copies).collect(),
-            shares,
-        };
-        view.pools = pools.into_values().map(pool).collect();
+        view.pools = pools.into_values().map(|(free, shares)| Pool::new(spec, &free, shares)).collect();
         view.pools.sort_by_key(|pool| pool.shares[0].zone);
         view.mask_vars_and_steps(spec);
         view.secret_moves = secret_moves(spec, position, viewer, recall);
@@ -201,22 +215,6 @@ impl View {
     pub fn known_in(&self, zone: Zone) -> &[(Kind, usize)] {
         let share = self.pools.iter().flat_map(|pool| &pool.shares).find(|share| share.zone == zone);
         share.map_or(&[], |share| &share.bounds)
-    }
-
-    /// The same view, without the bounds on a deck that any deal of its pool would keep. Setting those pieces aside
-    /// makes them too rare elsewhere: of three red and a blue, the one that was drawn would be as likely blue as red.
-    pub fn with_fair_odds(mut self, spec: &Spec) -> Self {
-        // Secret moves are made again until they lead to this very view.
-        for Pool { free, shares } in self.pools.iter_mut().filter(|_| self.secret_moves.is_none()) {
-            for deck in shares.iter_mut().filter(|share| spec.zone(share.zone).viewers.is_empty()) {
-                let elsewhere = free.len().saturating_sub(deck.free);
-                let is_kept = |bound: &mut (Kind, usize)| free.iter().filter(|&&it| it == bound.0).count() >= elsewhere;
-                let released = Vec::from_iter(deck.bounds.extract_if(.., is_kept));
-                deck.free += released.iter().map(|(_, count)| count).sum::<usize>();
-                free.extend(released.into_iter().flat_map(|(kind, count)| std::iter::repeat_n(kind, count)));
-            }
-        }
-        self
     }
 
     /// The cells whose pieces the latest move turned back. They are shown with that move only.

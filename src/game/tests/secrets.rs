@@ -344,3 +344,21 @@ fn every_resampled_fleet_is_legal_and_fits_the_shots() {
         }
     }
 }
+
+#[test]
+fn a_card_that_was_drawn_unseen_is_imagined_at_the_odds_of_its_deck() {
+    let yaml = "
+seats: [a, b]
+kinds: [red, blue]
+zones: { deck: { seen_by: nobody, start: { red: 3, blue: 1 } }, hand: { per_seat: true, seen_by: owner } }
+actions: { go: {} }";
+    let script = r#"fn setup(g) { g.deck.draw(b.hand); } fn moves(g) { g.offer("go"); } fn on_go(g) {}
+        fn evaluate(g, seat) { 10 * b.hand.count(red) + g.deck.count(red) }"#;
+    let (game, seat) = (super::start(&super::load(yaml, script), 1), crate::spec::Seat(0));
+    let view = game.view(Viewer::Seat(seat), Recall::All);
+    let mut runner = Runner::new(game.rules(), Rng::new(0, 0));
+    let deals: Vec<_> =
+        (0..1000).map(|_| runner.resample(&view).and_then(|()| runner.evaluate(seat)).unwrap()).collect();
+    let reds = deals.iter().filter(|&&deal| deal == Some(12)).count();
+    assert!((710..=790).contains(&reds) && deals.iter().all(|deal| matches!(deal, Some(3 | 12))), "{reds}");
+}

@@ -129,7 +129,7 @@ impl Reviewer {
     /// Takes the game after each of its plies. `is_known` unless what the viewer sees there rests on a guess.
     pub fn add(&mut self, game: &Game, is_known: bool) {
         let Some(ply) = game.plies().last() else { return };
-        let view = |seat| (seat, game.bare_view(Viewer::Seat(seat), Recall::All).with_fair_odds(game.spec()));
+        let view = |seat| (seat, game.bare_view(Viewer::Seat(seat), Recall::All));
         self.moments.push(Moment {
             number: ply.number,
             act: if let Act::Move(seat, made) = ply.act { Some((seat, made)) } else { None },
