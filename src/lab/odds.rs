@@ -140,10 +140,10 @@ mod tests {
             shares[usize::from(rng.below(1000) as f64 >= 1000.0 * logistic(f64::from(-lead) / 100.0))] = 1.0;
             Example { standings: vec![standing(lead)], shares }
         };
-        let odds = Odds::fit(&(0..1000).map(|_| example()).collect::<Vec<_>>(), 2, Yardstick::Score);
+        let odds = Odds::fit(&(0..10_000).map(|_| example()).collect::<Vec<_>>(), 2, Yardstick::Score);
         for (lead, truth) in [(-200.0, 0.88), (0.0, 0.5), (100.0, 0.27)] {
             let chances = odds.chances(&standing(lead));
-            assert!((chances[0] - truth).abs() < 0.05 && (chances[0] + chances[1] - 1.0).abs() < 1e-5, "{chances:?}");
+            assert!((chances[0] - truth).abs() < 0.025 && (chances[0] + chances[1] - 1.0).abs() < 1e-5, "{chances:?}");
         }
     }
 }

@@ -81,7 +81,7 @@ fn bench_plays_whole_games() {
 
 #[test]
 fn the_profile_names_the_loop_that_takes_the_time_and_what_to_write_instead() {
-    let profile = &json_of(root(), "bench benchmarks/plain/five --seconds 0.2 --profile --json")["profile"];
+    let profile = &json_of(root(), "bench benchmarks/plain/five --seconds 0.2 --profile")["profile"];
     assert_eq!(profile["functions"].as_object().unwrap().keys().next().unwrap(), "moves", "{profile}");
     assert!(
         profile["advice"][0]["line"] == 4 && profile["advice"][0]["advice"].as_str().unwrap().contains("whole set")
