@@ -112,7 +112,11 @@ impl Game {
     /// Takes a random position that fits `view`, to ask what a seat would be told there. It has no history.
     pub fn resample(&mut self, view: &View) -> Result<(), PlayError> {
         self.forget();
-        self.runner.resample_tracked(view).map(|()| self.list())
+        // Nobody reads the story of a deal, and telling it would keep `imagine` on rhai.
+        let log = self.runner.context.table.log.take();
+        let dealt = self.runner.resample_tracked(view);
+        self.runner.context.table.log = log;
+        dealt.map(|()| self.list())
     }
 
     /// Takes the position of another game of the same rules, likewise.
