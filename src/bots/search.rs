@@ -18,8 +18,8 @@ use crate::state::{Move, View};
 /// on, and it takes more to tell its best moves apart.
 const MOVES_A_SIMULATION: u64 = 32;
 const MOVES_A_LEARNED_SIMULATION: u64 = 48;
-/// A search of so many simulations is far-sighted, and may try twice as many moves. A smaller one would have too few
-/// simulations to average out the added luck.
+/// A learned search of so many simulations is far-sighted, and may try twice as many moves. A smaller one would have too
+/// few simulations to average out the added luck; and with a written judge it played some games worse than `greedy`.
 const FAR_SIGHTED: u64 = 300;
 /// This part of the budget goes to finding plans. One is kept for each so many moves of the budget, up to the most.
 const PLANNING: u64 = 6;
@@ -77,7 +77,7 @@ impl Search {
         let (me, most) = (tactics.me, self.budget.moves.unwrap_or(u64::MAX));
         let each = if look.has_learned() { MOVES_A_LEARNED_SIMULATION } else { MOVES_A_SIMULATION };
         let usual = most.min(u64::from(self.budget.simulations) * each);
-        let is_far_sighted = usual >= FAR_SIGHTED * each;
+        let is_far_sighted = look.has_learned() && usual >= FAR_SIGHTED * each;
         let usual = most.min(if is_far_sighted { 2 * usual } else { usual });
         look.gauge(view, me)?;
         if let Some(mixed) = mixing::choose(look, view, moves, Budget { moves: Some(usual), ..self.budget }, stop)? {
