@@ -57,8 +57,9 @@ impl Runner {
             if let Some(step) = position.agenda.pop_if(|step| !step.waits) {
                 self.run_step(&step, path)?;
             } else if let Some(check) = spec.abilities.check.filter(|_| std::mem::take(&mut is_check_due)) {
-                let step = Step::bare(check, position.turn, false);
-                self.run_step(&step, path)?;
+                let turn = position.turn;
+                self.begin_step(turn);
+                self.call(Hook::Step(check), &[], path)?;
             } else if let Some(ability) = self.begin_ability() {
                 is_check_due = true;
                 chain.push(ability);
@@ -83,7 +84,9 @@ impl Runner {
             position.agenda.push(seal(step));
         }
         if let Some(triggered) = position.triggered_mut() {
-            triggered.extend(acting.triggered.drain(..).map(seal));
+            if !acting.triggered.is_empty() {
+                triggered.extend(acting.triggered.drain(..).map(seal));
+            }
             position.renumber(spec);
         }
     }
@@ -102,9 +105,14 @@ impl Runner {
     }
 
     #[inline]
-    fn run_step(&mut self, step: &Step, path: Path) -> Result<(), Failure> {
-        self.context.set_me(step.seat);
+    fn begin_step(&mut self, seat: Seat) {
+        self.context.set_me(seat);
         self.context.fuel -= 100;
+    }
+
+    #[inline]
+    fn run_step(&mut self, step: &Step, path: Path) -> Result<(), Failure> {
+        self.begin_step(step.seat);
         let own = self.context.arguments(step);
         let Some((ability, part)) = step.ability else {
             return self.call(Hook::Step(step.name), &own[..step.arity.into()], path).map(drop);

@@ -45,7 +45,7 @@ impl Runner {
             if !runner.skips_rollback {
                 return runner.start().and_then(|()| runner.playout(limit));
             }
-            runner.context.table.position.copy_untracked(&runner.rules.fresh().table.position);
+            runner.reset();
             runner.rush(limit, |runner, path| runner.open(path).and_then(|()| runner.gather(path)))
         })
     }

@@ -164,8 +164,14 @@ impl Runner {
     /// Sets up a new game in which nobody's knowledge is tracked, and lists its moves.
     #[inline]
     pub fn start(&mut self) -> Result<(), PlayError> {
-        self.context.table.position.copy_untracked(&self.rules.fresh().table.position);
+        self.reset();
         self.set_up()
+    }
+
+    /// Puts the pieces where the YAML has them.
+    #[inline]
+    pub(super) fn reset(&mut self) {
+        self.context.table.position.copy_untracked(&self.rules.fresh().table.position);
     }
 
     pub(super) fn set_up(&mut self) -> Result<(), PlayError> {

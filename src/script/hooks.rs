@@ -81,13 +81,15 @@ impl Hooks {
         self.direct.get(self.index(hook))?.as_ref()
     }
 
-    #[inline]
+    #[inline(always)]
     fn overload(&self, hook: Hook, args: &[Value]) -> Option<&Compiled> {
-        let fits = |types: &[Ty]| {
-            types.len() == args.len()
-                && (0..args.len()).all(|at| types[at] == args[at].ty || types[at].join(args[at].ty) == types[at])
-        };
-        self.get(hook)?.iter().find(|(types, _)| fits(types)).map(|(_, compiled)| &**compiled)
+        let fits = |types: &[Ty], at: usize| types[at] == args[at].ty || types[at].join(args[at].ty) == types[at];
+        for (types, compiled) in self.get(hook)? {
+            if types.len() == args.len() && (0..args.len()).all(|at| fits(types, at)) {
+                return Some(compiled);
+            }
+        }
+        None
     }
 
     /// Also gives warnings.

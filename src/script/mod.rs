@@ -40,9 +40,9 @@ pub use shortcuts::Shortcuts;
 pub use words::placeholders;
 
 use crate::diagnostic::{Cause, Diagnostic, Error, Faults, Severity, Source, limits};
-use crate::spec::{Files, Spec, Value};
+use crate::spec::{Atom, Files, Spec, Value, Word};
 use crate::state::Fault;
-use crate::vocabulary::{Callback, Context, Role, Vocabulary};
+use crate::vocabulary::{Callback, Context, Measure, Role, Vocabulary};
 use hooks::Hooks;
 use infer::{Checker, Typing};
 use names::Constants;
@@ -99,6 +99,10 @@ impl Callback for Handle {
             Some(function) => function.run_within(context, args).map_err(|_| Fault::new("the script failed")),
             None => Ok(self.0.interpret(context, hook, args)?),
         }
+    }
+
+    fn gauge(&self, name: Word, of: Atom) -> Option<&dyn Measure> {
+        self.0.hooks.compiled(Hook::Query(name), &[Value::one(of, 0)])?.as_measure()
     }
 }
 
@@ -173,7 +177,7 @@ impl Script {
     #[inline(never)]
     fn interpret(&self, context: &mut Context, hook: Hook, args: &[Value]) -> Result<Value, Diagnostic> {
         let name = hook.name(context.spec());
-        let game = (hook != Hook::Captures).then_some(Value::one(crate::spec::Atom::Game, 0));
+        let game = (hook != Hook::Captures).then_some(Value::one(Atom::Game, 0));
         let args: Vec<_> = game.iter().chain(args).map(|&value| bridge::to_dynamic(context, value)).collect();
         let place = || self.program.place_of(&name);
         if self.program.find(&name, args.len()).is_none() {
@@ -216,7 +220,7 @@ impl Script {
             });
         }
         (context.role, context.fuel) = (Role::Acting, limits::SCRIPT_STEPS);
-        let game = ("g", rhai::Dynamic::from(Value::one(crate::spec::Atom::Game, 0)));
+        let game = ("g", rhai::Dynamic::from(Value::one(Atom::Game, 0)));
         let value = self.sandbox.run(context, &self.program.ast.merge(&snippet), vec![game]);
         let value = value.map_err(|error| errors::at_run(*error, &lines, &self.constants))?;
         Ok(bridge::show(context, &value))

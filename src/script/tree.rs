@@ -33,6 +33,8 @@ pub enum Expr {
     Equal(bool, Box<[Term; 2]>),
     If(Box<[Term; 3]>),
     Coalesce(Box<[Term; 2]>),
+    /// The first part gives a number, which says which of the others runs, counting from 0.
+    Cases(Vec<Term>),
     Block(Vec<Term>),
     List(Vec<Term>),
     While {
@@ -102,7 +104,8 @@ macro_rules! parts {
             | Expr::Kept(_, one)
             | Expr::Table(_, one)
             | Expr::Unmade(one) => ($one($($reference)+ **one), Default::default()),
-            Expr::Builtin(_, all) | Expr::Call(_, all) | Expr::Recur(_, _, all) | Expr::Block(all) | Expr::List(all) => {
+            Expr::Builtin(_, all) | Expr::Call(_, all) | Expr::Recur(_, _, all) | Expr::Cases(all)
+            | Expr::Block(all) | Expr::List(all) => {
                 ($($reference)+ all[..], Default::default())
             }
             Expr::Equal(_, two) | Expr::Coalesce(two) => ($($reference)+ two[..], Default::default()),
@@ -148,7 +151,11 @@ impl Term {
             Expr::Break | Expr::Continue | Expr::Unmade(_) => Impact::Output,
             Expr::Return(value) => value.impact.max(Impact::Output),
             Expr::Convert(_, value) | Expr::Kept(_, value) | Expr::Table(_, value) => value.impact,
-            Expr::Builtin(_, parts) | Expr::Call(_, parts) | Expr::Block(parts) | Expr::List(parts) => most(parts),
+            Expr::Builtin(_, parts)
+            | Expr::Call(_, parts)
+            | Expr::Cases(parts)
+            | Expr::Block(parts)
+            | Expr::List(parts) => most(parts),
             Expr::Equal(_, parts) | Expr::Coalesce(parts) => most(&parts[..]),
             Expr::If(parts) => most(&parts[..]),
         };
@@ -163,6 +170,11 @@ impl Term {
     pub fn parts_mut(&mut self) -> impl Iterator<Item = &mut Self> {
         let (first, rest): (&mut [Self], &mut [Self]) = parts!(&mut self.expr, std::slice::from_mut, &mut);
         first.iter_mut().chain(rest)
+    }
+
+    /// Whether its first part decides which of the others run.
+    pub fn branches(&self) -> bool {
+        matches!(self.expr, Expr::If(_) | Expr::Coalesce(_) | Expr::Cases(_))
     }
 
     /// Calls `visit` for this and everything in it.

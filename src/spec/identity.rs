@@ -13,6 +13,8 @@ const USUAL: usize = 63;
 pub struct IdentitySpec {
     /// How many pieces may be in play at once.
     pub most: usize,
+    /// Some of them may lie under others.
+    pub is_stacked: bool,
     /// The heap that holds all attached pieces. It comes after the box.
     pub attached: Zone,
     /// The kinds that cease to exist when they leave play.
@@ -60,7 +62,7 @@ impl Reader {
                     let message = format!("this tells pieces apart, and {pieces} start in play: the limit is {limit}");
                     return Err(Diagnostic::past_limit(message).at(cause.origin.place()));
                 }
-                let attached = Zone::at(spec.zones.len());
+                let (is_stacked, attached) = (boards().any(|zone| zone.many), Zone::at(spec.zones.len()));
                 spec.zones.push(ZoneSpec {
                     name: "attached".into(),
                     title: "attached".into(),
@@ -71,7 +73,7 @@ impl Reader {
                     ..ZoneSpec::default()
                 });
                 let most = (2 * cells.max(pieces)).clamp(USUAL, limits::IN_PLAY);
-                IdentitySpec { most, attached, tokens: Vec::new() }
+                IdentitySpec { most, is_stacked, attached, tokens: Vec::new() }
             }
         };
         Ok(spec.identity.insert(identity))

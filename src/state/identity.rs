@@ -47,12 +47,14 @@ pub(super) struct InPlay {
     /// The abilities that have triggered and wait, oldest first.
     pub triggered: Vec<Step>,
     pub is_numbered: bool,
+    /// Memory in which to number them anew.
+    spare: (Vec<Identity>, Vec<i64>),
 }
 
 impl InPlay {
     pub fn new(spec: &Spec) -> Self {
         let states = spec.states.iter().map(|state| state.start).collect();
-        Self { identities: vec![NOBODY], states, triggered: Vec::new(), is_numbered: true }
+        Self { identities: vec![NOBODY], states, triggered: Vec::new(), is_numbered: true, spare: Default::default() }
     }
 
     /// There must be room.
@@ -75,7 +77,7 @@ impl InPlay {
 
 impl Position {
     #[inline]
-    fn identities(&self) -> &[Identity] {
+    pub(super) fn identities(&self) -> &[Identity] {
         self.in_play.as_ref().map_or(&[], |in_play| &in_play.identities)
     }
 
@@ -122,12 +124,18 @@ impl Position {
     #[inline(always)]
     pub fn lying(&self, spec: &Spec, id: PieceId) -> Option<Piece> {
         let cell = Some(self.identity(id)).filter(|it| matches!(it.is, Whereabouts::OnCell))?.cell;
-        self.top(cell).filter(|top| top.state == id.0).or_else(|| Some(self.locate(spec, id)?.2))
+        match self.top(cell) {
+            Some(top) if top.state == id.0 => Some(top),
+            _ => Some(self.locate(spec, id)?.2),
+        }
     }
 
     #[inline(always)]
     pub fn kind_of(&self, spec: &Spec, id: PieceId) -> Option<Kind> {
-        self.identity(id).kind.or_else(|| self.lying(spec, id)?.kind())
+        match self.identity(id).kind {
+            None => self.lying(spec, id)?.kind(),
+            known => known,
+        }
     }
 
     /// The piece on a cell that this one is, or is attached to; or itself, if it is gone.
@@ -151,11 +159,12 @@ impl Position {
     }
 
     /// A number by which pieces sort as the ruleset's `order` says. Its lowest byte is the piece's own.
-    #[inline]
+    #[inline(always)]
     pub fn rank(&self, spec: &Spec, id: PieceId) -> u64 {
         let (bearer, turn) = (self.bearer(id), self.turn.0);
+        let controller = self.lying(spec, bearer).map_or(self.identity(bearer).controller, Piece::owner);
         // Counting on from a seat in a byte puts those before it last, and nobody's pieces come after that.
-        let from = |first: u8| self.controller(spec, id).map_or(256, |it| it.0.wrapping_sub(first).into());
+        let from = |first: u8| controller.map_or(256, |it| it.0.wrapping_sub(first).into());
         let round: u64 = match spec.abilities.order {
             PieceOrder::ActiveFirst => from(turn),
             PieceOrder::ActiveLast => from(turn + 1),
@@ -231,36 +240,42 @@ impl Position {
 
     #[inline(never)]
     fn number_anew(&mut self, spec: &Spec) {
-        let mut numbers = Numbers { old: SmallVec::from_slice(&[0]), new: [0; 256] };
-        let mut cells: SmallVec<[Cell; 32]> =
-            self.ids().filter(|(_, it)| it.is == Whereabouts::OnCell).map(|(_, it)| it.cell).collect();
-        cells.sort_unstable();
-        cells.dedup();
-        cells.iter().for_each(|&cell| self.restate(spec, cell, |id| numbers.of(id)));
+        let mut numbers = Numbers { old: [0; 256], new: [0; 256], count: 1 };
+        if spec.identity.as_ref().is_some_and(|it| !it.is_stacked) {
+            self.restate_tops(|id| numbers.of(id));
+        } else {
+            let mut cells: SmallVec<[Cell; 32]> =
+                self.ids().filter(|(_, it)| it.is == Whereabouts::OnCell).map(|(_, it)| it.cell).collect();
+            cells.sort_unstable();
+            cells.dedup();
+            cells.iter().for_each(|&cell| self.restate(spec, cell, |id| numbers.of(id)));
+        }
         let mut attached: SmallVec<[_; 16]> = SmallVec::new();
-        for (id, it) in self.ids().filter(|(id, _)| self.bearer(*id) != *id) {
-            attached.push((numbers.of(self.bearer(id).0), it.kind, it.owner, id));
+        for (id, it) in self.identities().iter().enumerate() {
+            if let Whereabouts::Attached(host) = it.is {
+                attached.push((numbers.of(host.0), it.kind, it.owner, id as u8));
+            }
         }
         attached.sort_unstable();
-        attached.iter().for_each(|&(.., id)| _ = numbers.of(id.0));
-        let in_play = numbers.old.len();
+        attached.iter().for_each(|&(.., id)| _ = numbers.of(id));
+        let in_play = numbers.count;
         self.renumber_held(spec, &mut numbers);
 
         let Some(table) = &mut self.in_play else { return };
-        let (fields, old) = (spec.states.len(), numbers.old.iter().map(|&id| usize::from(id)));
-        let (identities, states) = (table.identities.len(), table.states.len());
-        for id in old {
-            let mut identity = table.identities[id];
-            if let Whereabouts::Attached(host) = &mut identity.is {
+        let InPlay { identities, states, spare, .. } = &mut **table;
+        let fields = spec.states.len();
+        std::mem::swap(identities, &mut spare.0);
+        std::mem::swap(states, &mut spare.1);
+        identities.clear();
+        states.clear();
+        for id in numbers.old[..numbers.count].iter().map(|&id| usize::from(id)) {
+            if let Whereabouts::Attached(host) = &mut identities.push_mut(spare.0[id]).is {
                 host.0 = numbers.new[usize::from(host.0)];
             }
-            table.identities.push(identity);
-            table.states.extend_from_within(id * fields..(id + 1) * fields);
+            states.extend_from_slice(&spare.1[id * fields..][..fields]);
         }
-        table.identities.drain(..identities);
-        table.states.drain(..states);
         // A memory is forgotten when the last var or step lets go of it, which nothing here would notice.
-        table.is_numbered = numbers.old.len() == in_play;
+        table.is_numbered = numbers.count == in_play;
     }
 
     fn renumber_held(&mut self, spec: &Spec, numbers: &mut Numbers) {
@@ -270,7 +285,7 @@ impl Position {
                 ids.sort_unstable();
             }
         };
-        for var in spec.vars.iter().filter(|var| var.ty.item() == Some(Atom::Piece)) {
+        for var in spec.vars.iter().filter(|var| matches!(var.ty.item(), Some(Atom::Piece))) {
             for seat in var.holders() {
                 let mut ids = self.var(var, seat);
                 renumber(&mut ids, var.ty);
@@ -288,15 +303,17 @@ impl Position {
 
 /// New numbers, handed out in the order in which the old ones are met.
 struct Numbers {
-    old: SmallVec<[u8; 64]>,
+    old: [u8; 256],
     new: [u8; 256],
+    count: usize,
 }
 
 impl Numbers {
+    #[inline]
     fn of(&mut self, id: u8) -> u8 {
         if id != 0 && self.new[usize::from(id)] == 0 {
-            self.new[usize::from(id)] = self.old.len() as u8;
-            self.old.push(id);
+            (self.new[usize::from(id)], self.old[self.count % 256]) = (self.count as u8, id);
+            self.count += 1;
         }
         self.new[usize::from(id)]
     }
@@ -308,6 +325,7 @@ impl Clone for InPlay {
             identities: self.identities.clone(),
             states: self.states.clone(),
             triggered: self.triggered.clone(),
+            spare: Default::default(),
             ..*self
         }
     }

@@ -4,6 +4,7 @@ pub mod bits;
 mod chance;
 mod earlier;
 mod event;
+mod flat;
 mod identity;
 mod in_play;
 mod knowledge;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 
 pub use chance::{Chance, ChanceSource, Deal, Drawn, Given, Guessing, Hold, Mismatch};
 pub use event::{Event, Spot};
+pub use flat::Flat;
 pub use identity::{PieceId, Whereabouts};
 pub use in_play::need_identity;
 pub use knowledge::SecretMoves;

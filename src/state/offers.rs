@@ -38,8 +38,9 @@ impl Offer {
 
     #[inline(always)]
     pub fn with(&self, member: usize, spec: &Spec) -> Move {
-        let mut made = self.base;
-        made.args[usize::from(self.open.unwrap_or(0)) % ACTION_ARGS] += member as i32;
+        // Indexing by `open` would go through memory, and the wait for that comes just before a branch on the move.
+        let arg = |at: usize| self.base.args[at] + if self.open == Some(at as u8) { member as i32 } else { 0 };
+        let mut made = Move { args: [arg(0), arg(1), arg(2), arg(3)], ..self.base };
         if let Some(from) = self.back.and_then(|back| spec.geometry.next(Cell::at(member), back)) {
             made.args[0] = from.0.into();
         }

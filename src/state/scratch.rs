@@ -268,19 +268,19 @@ impl Scratch {
     /// A set's members as a list, in the order of their ranks. A member's own number is the lowest byte of its rank.
     #[inline(always)]
     pub fn ranked(&mut self, set: u64, width: usize, rank: impl Fn(usize) -> u64) -> u64 {
-        let (start, mut highest, mut is_sorted) = (self.top, 0, true);
+        let start = self.top;
         for index in 0..width {
             for bit in ones(self.word(set, width, index)) {
-                let rank = rank(64 * index + bit);
-                (is_sorted, highest) = (is_sorted && rank >= highest, rank);
+                // They are few, and nearly in order.
+                let (rank, mut at) = (rank(64 * index + bit), self.top);
                 self.push(rank);
+                while at > start && self.words[at - 1] > rank {
+                    self.words.swap(at - 1, at);
+                    at -= 1;
+                }
             }
         }
-        let ranks = &mut self.words[start..self.top];
-        if !is_sorted {
-            ranks.sort_unstable();
-        }
-        for rank in ranks {
+        for rank in &mut self.words[start..self.top] {
             *rank %= 256;
         }
         self.since(start)

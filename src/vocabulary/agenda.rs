@@ -140,11 +140,13 @@ fn event_named(c: &C, name: Word) -> Result<usize, Fault> {
 fn raise(c: &mut C, name: Word, listeners: Pieces, args: &[Value]) -> Result<(), Fault> {
     let event = event_named(c, name)?;
     let ability = |table: &Table, id| {
-        let is_face_up =
-            table.position.locate(&table.spec, id).is_none_or(|(.., piece)| piece.seen == table.spec.everyone());
-        table.spec.ability(event, table.position.kind_of(&table.spec, id).filter(|_| is_face_up)?)
+        let ability = table.spec.ability(event, table.position.kind_of(&table.spec, id)?)?;
+        table.position.lying(&table.spec, id).is_none_or(|piece| piece.seen == table.spec.everyone()).then_some(ability)
     };
     let reacting = pieces::keep(c, listeners, |table, id| ability(table, id).is_some())?;
+    if c.scratch.is_empty(reacting.0, c.piece_width) {
+        return Ok(());
+    }
     pieces::each(c, reacting, |c, id| {
         let seat = c.table.position.controller(c.spec(), id).unwrap_or(c.me());
         let mut step = Step { ability: ability(&c.table, id).map(|it| (it, 0)), ..Step::bare(name, seat, false) };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::body::Lean;
 use super::cells::{self, Area};
 use super::values::{Cells, Kinds, Pieces};
-use super::{Context, Mark, Vocabulary, pieces, zones};
+use super::{Context, Mark, Vocabulary, flat, pieces, zones};
 use crate::spec::{Atom, Attribute, Cell, Kind, NONE, Ty, Zone};
 use crate::state::{Fault, PieceId, bits, fault};
 
@@ -34,7 +34,11 @@ fn of_kinds(vocabulary: &mut Vocabulary, c: &mut Context, attribute: &Attribute)
     let own = values.clone();
     let get = move |_: &mut C, kind: Kind| Ok(own[kind.index()]);
     let doc = "An attribute. A kind without it has `false`, 0, `none` or an empty list.";
-    vocabulary.add(Mark::Fixed, "kind.ATTRIBUTE", doc, Lean(get)).typed(&[Ty::KIND], attribute.ty).sure();
+    vocabulary
+        .add(Mark::Fixed, "kind.ATTRIBUTE", doc, Lean(get))
+        .typed(&[Ty::KIND], attribute.ty)
+        .sure()
+        .shortcut(flat::attribute(values.clone()));
     super::costs::gathered(vocabulary, attribute);
     let Some(atom) = attribute.ty.item() else { return };
 
@@ -76,12 +80,14 @@ fn of_kinds(vocabulary: &mut Vocabulary, c: &mut Context, attribute: &Attribute)
             }
             total.filter(|&total| total != NONE).ok_or_else(|| Fault::new("this sum is too large"))
         };
-        vocabulary.add(
-            Mark::Pure,
-            "pieces.ATTRIBUTE",
-            "The sum of a number over these pieces, as their kinds have it.",
-            of_pieces,
-        );
+        vocabulary
+            .add(
+                Mark::Pure,
+                "pieces.ATTRIBUTE",
+                "The sum of a number over these pieces, as their kinds have it.",
+                of_pieces,
+            )
+            .shortcut(flat::sum(c.spec(), values.clone()));
         let total = move |c: &mut C, zone: Zone| {
             c.spend(zones::placed(c, zone))?;
             let mut total = 0;

@@ -65,6 +65,10 @@ pub enum Named {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op {
     Me,
+    /// `seat.ZONE`, which is the seat's number and a constant.
+    OwnZone,
+    /// `zone.cells`.
+    CellsOf,
     Not,
     Less,
     AtMost,
@@ -77,11 +81,13 @@ pub enum Op {
     Meets,
     Count,
     IsEmpty,
-    /// Given a zone, it does what its namesake does for the zone's cells.
+    /// It gives some of an area's cells. Given a zone, it does what its namesake does for the zone's cells.
     Area,
     Offer,
     Only,
     Except,
+    Choosing,
+    Plus,
     /// Only people hear from it. Compiled code runs when nobody listens, so it leaves the call out.
     ForPeople,
 }

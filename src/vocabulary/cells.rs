@@ -51,7 +51,7 @@ impl Area for Cells {
 pub fn add(vocabulary: &mut Vocabulary) {
     vocabulary.topic("Finding pieces on cells");
     builtins! { vocabulary;
-        Fixed "zone.cells", "All its cells.", |c: &mut C, zone: Zone| zone.within(c, |_, _| u64::MAX) => sure_of(Sure::OfCells) => needs(has_cells());
+        Fixed "zone.cells", "All its cells.", |c: &mut C, zone: Zone| zone.within(c, |_, _| u64::MAX) => sure_of(Sure::OfCells) => op(Op::CellsOf) => needs(has_cells());
     }
     vocabulary.on_cells(finding::<Zone>);
     finding::<Cells>(vocabulary);

@@ -83,7 +83,21 @@ pub(crate) use value;
 pub struct Operand {
     code: Option<Box<Code>>,
     leaf: Leaf,
+    /// What the closure does with the leaf, if that is known.
+    form: Option<Form>,
     pub ty: Ty,
+}
+
+/// Small functions of one leaf. Whatever is given their value can do their work itself, and save a call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// The set of just that member.
+    Single,
+    /// The next seat, plus a number.
+    Next(u16),
+    KindOf,
+    Attached,
+    Neighbours,
 }
 
 impl Operand {
@@ -93,11 +107,11 @@ impl Operand {
     pub const FIRST_FREE: usize = ME + 2;
 
     pub fn constant(ty: Ty, value: i64) -> Self {
-        Self { code: None, leaf: Leaf { register: ZERO as u16, plus: value, is_var: false }, ty }
+        Self { code: None, form: None, leaf: Leaf { register: ZERO as u16, plus: value, is_var: false }, ty }
     }
 
     pub fn register(ty: Ty, register: usize) -> Self {
-        Self { code: None, leaf: Leaf { register: register as u16, plus: 0, is_var: false }, ty }
+        Self { code: None, form: None, leaf: Leaf { register: register as u16, plus: 0, is_var: false }, ty }
     }
 
     pub fn me() -> Self {
@@ -108,8 +122,20 @@ impl Operand {
         Self { code: Some(Box::new(code)), ..Self::constant(ty, 0) }
     }
 
-    /// Works on the values of two operands, by a closure that suits whether they are leaves. One that calls nothing
-    /// has no registers to save, and takes half the time.
+    /// Works on the value of an operand, by a closure that suits whether that is a leaf. One that calls nothing has no
+    /// registers to save, and takes half the time.
+    pub fn one(
+        ty: Ty,
+        only: Self,
+        work: impl Fn(&mut Context, i64) -> Result<i64, Stop> + Send + Sync + 'static,
+    ) -> Self {
+        match only.code {
+            None => Self::code(ty, move |c| work(c, only.leaf.get(c))),
+            Some(only) => Self::code(ty, move |c| (*only)(c).and_then(|only| work(c, only))),
+        }
+    }
+
+    /// The same for two.
     pub fn pair(
         ty: Ty,
         [a, b]: [Self; 2],
@@ -126,6 +152,30 @@ impl Operand {
                 })
             }
         }
+    }
+
+    /// [`Self::one`] for work that has a form.
+    pub fn formed(
+        ty: Ty,
+        form: Form,
+        only: Self,
+        work: impl Fn(&mut Context, i64) -> Result<i64, Stop> + Send + Sync + 'static,
+    ) -> Self {
+        Self { leaf: only.leaf, form: only.as_leaf().map(|_| form), ..Self::one(ty, only, work) }
+    }
+
+    /// The same for a leaf that is at hand.
+    pub fn of_leaf(
+        ty: Ty,
+        form: Option<Form>,
+        leaf: Leaf,
+        work: impl Fn(&mut Context, i64) -> Result<i64, Stop> + Send + Sync + 'static,
+    ) -> Self {
+        Self { leaf, form, ..Self::code(ty, move |c| work(c, leaf.get(c))) }
+    }
+
+    pub fn form(&self) -> Option<(Form, Leaf)> {
+        self.form.map(|form| (form, self.leaf))
     }
 
     pub fn typed(self, ty: Ty) -> Self {
@@ -147,7 +197,10 @@ impl Operand {
 
     pub fn plus(self, ty: Ty, number: i64) -> Self {
         match self.as_leaf().filter(|leaf| !leaf.is_var) {
-            Some(leaf) => Self { code: None, leaf: Leaf { plus: leaf.plus + number, ..leaf }, ty },
+            Some(leaf) => Self { code: None, form: None, leaf: Leaf { plus: leaf.plus + number, ..leaf }, ty },
+            None if let (Some((Form::Next(0), seat)), Ok(plus)) = (self.form(), number.try_into()) => {
+                Self::of_leaf(ty, Some(Form::Next(plus)), seat, move |c, seat| Ok(c.next_seat(seat) + number))
+            }
             None => Self::code(ty, move |context| Ok(value!(self, context) + number)),
         }
     }
@@ -155,7 +208,7 @@ impl Operand {
     /// The var in the slot that this gives, if this is a leaf and no var itself.
     pub(super) fn as_slot(&self, ty: Ty, first: usize) -> Option<Self> {
         let leaf = self.as_leaf().filter(|leaf| !leaf.is_var)?;
-        Some(Self { code: None, leaf: Leaf { plus: leaf.plus + first as i64, is_var: true, ..leaf }, ty })
+        Some(Self { code: None, form: None, leaf: Leaf { plus: leaf.plus + first as i64, is_var: true, ..leaf }, ty })
     }
 
     /// The closure itself, since a call through its box would be one more.
@@ -186,6 +239,12 @@ impl Context {
     #[inline]
     pub fn set_me(&mut self, seat: Seat) {
         self.machine.registers[ME] = seat.0.into();
+    }
+
+    /// `seat.next`, as bits.
+    #[inline(always)]
+    pub(super) fn next_seat(&self, seat: i64) -> i64 {
+        self.table.position.playing.after(Seat(seat as u8)).map_or(seat, |next| next.0.into())
     }
 
     #[cold]

@@ -4,7 +4,7 @@ use super::body::Lean;
 use super::builtin::{Op, builtins};
 
 use super::values::{Die, Game, SeatLot, WordLot};
-use super::{Context, Mark, Operand, Vocabulary};
+use super::{Context, Form, Mark, Operand, Vocabulary};
 use crate::spec::{Seat, Seats, Word};
 use crate::state::{Event, Fault, fault};
 
@@ -25,7 +25,9 @@ pub fn add(vocabulary: &mut Vocabulary) {
         Pure "g.others", "`g.seats` without `g.me`.",
             |c: &mut C, _: Game| Ok(c.table.position.playing - Seats::only(c.me())) => sure();
         Pure "seat.next", "The next seat round the table that is still in the game.",
-            Lean(|c: &mut C, seat: Seat| Ok(next(c, seat))) => sure();
+            |c: &mut C, seat: Seat| Ok(next(c, seat)) => sure() => shortcut(|ty, mut args| {
+                args.pop().map(|seat| Operand::formed(ty, Form::Next(0), seat, |c, seat| Ok(c.next_seat(seat)))).ok_or(args)
+            });
         Pure "seat.previous", "The seat before it.", |c: &mut C, seat: Seat| Ok(onward(c, seat, -1)) => sure();
         Pure "seat.onward(number)", "The seat so many places on; back, if negative.",
             |c: &mut C, seat: Seat, places: i64| Ok(onward(c, seat, places));
@@ -56,7 +58,7 @@ pub fn add(vocabulary: &mut Vocabulary) {
 
 #[inline(always)]
 fn next(c: &C, seat: Seat) -> Seat {
-    c.table.position.playing.after(seat).unwrap_or(seat)
+    Seat(c.next_seat(seat.0.into()) as u8)
 }
 
 pub fn onward(c: &C, seat: Seat, places: i64) -> Seat {

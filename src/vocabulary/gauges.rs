@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::builtin::Named;
-use super::{Context, Hook, Mark, Vocabulary, pieces};
+use super::{Callback, Context, Hook, Mark, Measure, Vocabulary, pieces};
 use crate::spec::{Atom, Cell, Kind, NONE, Seat, Spec, Ty, Value, Word, Zone, identifier};
 use crate::state::{Fault, PieceId, bits, fault};
 
@@ -67,7 +67,6 @@ pub fn add(vocabulary: &mut Vocabulary) {
         let doc = "The sum over a set, a list or a zone's pieces. `name` is in quotes: an attribute, a state, a seat's var, or your own `fn name(g, member)`. True counts as 1, and none is passed over.";
         vocabulary.add(Mark::Pure, "things.total(name)", doc, total).typed(&params, Ty::NUMBER).naming(Named::Gauge);
         let doc = "Those for which it is true, or not 0. A zone gives kinds.";
-        let passing = |c: &mut C, things, name| keep(c, things, name, |_| None);
         vocabulary.add(Mark::Pure, "things.where(name)", doc, passing).typed(&params, part).naming(Named::Gauge);
         let highest = |c: &mut C, things, name| keep(c, things, name, |all| numbers(all).max());
         vocabulary
@@ -126,25 +125,76 @@ fn take_readings(c: &mut C, things: Value, name: Word, readings: &mut Readings) 
         _ => c.scratch.items(handle).for_each(|member| add(member, 1)),
     }
     c.spend(readings.len())?;
-    let gauge = c.gauges.0.get(&(name, atom)).copied();
-    for reading in readings.iter_mut() {
-        let member = Value::one(atom, reading.member);
-        reading.number = match gauge {
-            Some(gauge) => declared(c, gauge, member)?,
-            None => match c.call_back(Hook::Query(name), &[member])?.settled() {
-                Value { ty: Ty::NUMBER | Ty::BOOLEAN | Ty::Nothing, bits } => bits,
-                value => fault!(
-                    "`{}` must give a number, or true or false, and it gives {}",
-                    c.text(name),
-                    value.ty.described()
-                ),
-            },
-        };
+    if !readings.is_empty() {
+        with_gauge(c, name, atom, |c, gauge| {
+            readings.iter_mut().try_for_each(|it| gauge.of(c, it.member).map(|number| it.number = number))
+        })?;
     }
     if readings.iter().any(|reading| reading.number == NONE) {
         readings.retain(|reading| reading.number != NONE);
     }
     Ok(())
+}
+
+/// A name, looked up for members of one type.
+enum Found<'a> {
+    Declared(Gauge, Atom),
+    Compiled(&'a dyn Measure),
+    Written(&'a dyn Callback, Word, Atom),
+}
+
+#[inline(always)]
+fn with_gauge<T>(
+    c: &mut C,
+    name: Word,
+    atom: Atom,
+    work: impl FnOnce(&mut C, Found) -> Result<T, Fault>,
+) -> Result<T, Fault> {
+    match c.gauges.0.get(&(name, atom)) {
+        Some(&gauge) => work(c, Found::Declared(gauge, atom)),
+        None => c.calling_back(Hook::Query(name), |c, script| {
+            let compiled = script.gauge(name, atom).filter(|_| !c.machine.is_interpreting);
+            work(c, compiled.map_or(Found::Written(script, name, atom), Found::Compiled))
+        }),
+    }
+}
+
+impl Found<'_> {
+    #[inline(always)]
+    fn of(&self, c: &mut C, member: i64) -> Result<i64, Fault> {
+        match *self {
+            Self::Declared(gauge, atom) => declared(c, gauge, Value::one(atom, member)),
+            Self::Compiled(function) => function.of(c, member).map_err(|_| Fault::new("the script failed")),
+            Self::Written(script, name, atom) => written(c, script, name, Value::one(atom, member)),
+        }
+    }
+}
+
+fn written(c: &mut C, script: &dyn Callback, name: Word, member: Value) -> Result<i64, Fault> {
+    match script.call(c, Hook::Query(name), &[member])?.settled() {
+        Value { ty: Ty::NUMBER | Ty::BOOLEAN | Ty::Nothing, bits } => Ok(bits),
+        value => {
+            fault!("`{}` must give a number, or true or false, and it gives {}", c.text(name), value.ty.described())
+        }
+    }
+}
+
+/// Calls `visit` with each member that has a number, and that number. False, with nothing done, unless it is given a
+/// set of one word: that is the usual case, and needs no list of readings.
+#[inline(always)]
+fn read_narrow(c: &mut C, things: Value, name: Word, mut visit: impl FnMut(usize, i64)) -> Result<bool, Fault> {
+    let Ty::One(set) = things.ty else { return Ok(false) };
+    let Some(atom) = set.member().filter(|_| c.width_of(set) == 1) else { return Ok(false) };
+    if things.bits == 0 {
+        return Ok(true);
+    }
+    with_gauge(c, name, atom, |c, gauge| {
+        for member in bits::ones(things.bits as u64) {
+            c.spend(1)?;
+            Some(gauge.of(c, member as i64)?).filter(|&it| it != NONE).into_iter().for_each(|it| visit(member, it));
+        }
+        Ok(true)
+    })
 }
 
 fn declared(c: &mut C, gauge: Gauge, member: Value) -> Result<i64, Fault> {
@@ -167,10 +217,21 @@ fn declared(c: &mut C, gauge: Gauge, member: Value) -> Result<i64, Fault> {
 }
 
 fn total(c: &mut C, things: Value, name: Word) -> Result<i64, Fault> {
-    let add = |total: i64, it: &Reading| total.checked_add(it.number.checked_mul(it.copies as i64)?);
-    read(c, things, name, |_, all| all.iter().try_fold(0, add))?
-        .filter(|&total| total != NONE)
-        .ok_or_else(|| Fault::new("this sum is too large"))
+    let mut total = Some(0i64);
+    if !read_narrow(c, things, name, |_, number| total = total.and_then(|it| it.checked_add(number)))? {
+        let add = |total: i64, it: &Reading| total.checked_add(it.number.checked_mul(it.copies as i64)?);
+        total = read(c, things, name, |_, all| all.iter().try_fold(0, add))?;
+    }
+    total.filter(|&total| total != NONE).ok_or_else(|| Fault::new("this sum is too large"))
+}
+
+#[inline(always)]
+fn passing(c: &mut C, things: Value, name: Word) -> Result<i64, Fault> {
+    let mut kept = 0;
+    match read_narrow(c, things, name, |member, number| kept |= i64::from(number != 0) << member)? {
+        true => Ok(kept),
+        false => keep(c, things, name, |_| None),
+    }
 }
 
 /// The members whose number is the one that `wanted` finds; if it finds none, those whose number is not 0.

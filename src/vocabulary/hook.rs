@@ -1,8 +1,8 @@
 //! The script's functions that the engine calls, and the way back to them from a builtin.
 
-use super::{Context, Role};
+use super::{Context, Role, Stop};
 use crate::diagnostic::limits::{self, ACTION_ARGS, STEP_ARGS};
-use crate::spec::{Action, Spec, Ty, Value, Word, identifier};
+use crate::spec::{Action, Atom, Spec, Ty, Value, Word, identifier};
 use crate::state::{Fault, Move, Step, past_limit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,6 +59,14 @@ impl Hook {
 /// The script, as its builtins see it.
 pub trait Callback: Send + Sync + std::fmt::Debug {
     fn call(&self, context: &mut Context, hook: Hook, args: &[Value]) -> Result<Value, Fault>;
+
+    /// The same for a function of one argument, to be called again and again. None unless it is compiled and gives a
+    /// number, a boolean or none.
+    fn gauge(&self, name: Word, of: Atom) -> Option<&dyn Measure>;
+}
+
+pub trait Measure {
+    fn of(&self, context: &mut Context, member: i64) -> Result<i64, Stop>;
 }
 
 /// The arguments of one call of a hook.
@@ -67,6 +75,16 @@ pub type Args = smallvec::SmallVec<[Value; ACTION_ARGS + STEP_ARGS]>;
 impl Context {
     /// Calls the script from within a builtin.
     pub fn call_back(&mut self, hook: Hook, args: &[Value]) -> Result<Value, Fault> {
+        self.calling_back(hook, |context, script| script.call(context, hook, args))
+    }
+
+    /// Lets `work` call a hook as often as it likes.
+    #[inline(always)]
+    pub(super) fn calling_back<T>(
+        &mut self,
+        hook: Hook,
+        work: impl FnOnce(&mut Self, &dyn Callback) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
         let script = self.script.clone().ok_or_else(|| Fault::new("no game is running"))?;
         if self.machine.callbacks >= limits::CALLBACK_DEPTH {
             past_limit!(
@@ -76,7 +94,7 @@ impl Context {
             );
         }
         self.machine.callbacks += 1;
-        let value = script.call(self, hook, args);
+        let value = work(self, &*script);
         self.machine.callbacks -= 1;
         value
     }
@@ -84,11 +102,15 @@ impl Context {
     /// A step's own arguments, with its sets and lists made again.
     #[inline]
     pub fn arguments(&mut self, step: &Step) -> [Value; STEP_ARGS] {
-        std::array::from_fn(|at| match step.types[at] {
-            Ty::Nothing => Value::NOTHING,
-            ty if ty.has_items() => Value { ty, bits: self.pack(ty, step.values(at)) },
-            ty => Value { ty, bits: step.args[at] },
-        })
+        let mut args = [Value::NOTHING; STEP_ARGS];
+        for (at, arg) in args.iter_mut().enumerate().take(step.arity.into()) {
+            *arg = match step.types[at] {
+                Ty::Nothing => Value::NOTHING,
+                ty if ty.has_items() => Value { ty, bits: self.pack(ty, step.values(at)) },
+                ty => Value { ty, bits: step.args[at] },
+            };
+        }
+        args
     }
 
     /// The function that carries a move out, and what it gets: the move's arguments, with a choice of several

@@ -26,8 +26,8 @@ pub fn add(vocabulary: &mut Vocabulary) {
         Offer "offer.count", "How many moves are left in it.", count => calling_back();
         Offer "offer.is_empty", "Whether none are.", |c: &mut C, offers| Ok(count(c, offers)? == 0) => calling_back();
         Offer "offer.choosing(number, reason)", "Where an argument is a choice of several: keeps the moves that choose so many. A range will do too.",
-            |c: &mut C, offers, count: i64, reason| choosing(c, offers, count..count.saturating_add(1), reason);
-        Offer "offer.choosing(number, reason)", "", |c: &mut C, offers, counts: Range, reason| choosing(c, offers, counts.numbers(), reason);
+            |c: &mut C, offers, count: i64, reason| choosing(c, offers, count..count.saturating_add(1), reason) => op(Op::Choosing);
+        Offer "offer.choosing(number, reason)", "", |c: &mut C, offers, counts: Range, reason| choosing(c, offers, counts.numbers(), reason) => op(Op::Choosing);
     }
 }
 

@@ -18,7 +18,7 @@ macro_rules! mirrored {
 pub fn add(vocabulary: &mut Vocabulary) {
     vocabulary.topic("");
     mirrored! { vocabulary;
-        "a + b", Lean(|_: &mut C, a: i64, b: i64| fitting(a.checked_add(b)));
+        "a + b", Lean(|_: &mut C, a: i64, b: i64| fitting(a.checked_add(b))) => op(Op::Plus);
         "a - b", Lean(|_: &mut C, a: i64, b: i64| fitting(a.checked_sub(b)));
         "a * b", Lean(|_: &mut C, a: i64, b: i64| fitting(a.checked_mul(b)));
         "a / b", |_: &mut C, a: i64, b: i64| fitting(a.checked_div(b));

@@ -1,13 +1,12 @@
 //! Pieces in play as values: finding, moving and attaching them.
 
-use super::body::Lean;
-use super::builtin::builtins;
+use super::builtin::{Sure, builtins};
 use super::cells::Area;
 use super::preconditions::Precondition;
-use super::values::{Cells, Game, Kinds, Pieces};
+use super::values::{Cells, Game, Kinds, Pieces, Typed};
 use super::zones::Destination;
-use super::{Context, Vocabulary};
-use crate::spec::{Cell, Kind, Seat, Seats, Zone};
+use super::{Context, Stop, Vocabulary, flat};
+use crate::spec::{Cell, Kind, Seat, Seats, Spec, Zone};
 use crate::state::{Fault, PieceId, Position, Scratch, Spot, Table, Whereabouts, bits, fault, need_identity};
 
 type C = Context;
@@ -16,23 +15,27 @@ pub fn has_identity() -> Precondition {
     Box::new(|spec, _| need_identity(spec).map(drop))
 }
 
-pub fn add(vocabulary: &mut Vocabulary) {
+pub fn add(vocabulary: &mut Vocabulary, c: &C) {
+    // In stacks, finding the pieces is a search that is charged for.
+    let if_unstacked = |sure| if is_unstacked(c.spec()) { sure } else { Sure::Never };
     vocabulary.topic("Pieces in play");
     builtins! { vocabulary;
         Pure "cell.piece", "Its top piece, if there is one.", top => needs(has_identity());
-        Pure "area.in_play", "The pieces on a zone's cells, or on a set of cells.", Lean(|c: &mut C, zone: Zone| on(c, zone)) => needs(has_identity());
-        Pure "area.in_play", "", on::<Cells> => needs(has_identity());
+        Pure "area.in_play", "The pieces on a zone's cells, or on a set of cells.", on::<Zone> => needs(has_identity()) => sure_of(if_unstacked(Sure::OfCells))
+            => shortcut(flat::in_zone(c.spec()));
+        Pure "area.in_play", "", on::<Cells> => needs(has_identity()) => sure_of(if_unstacked(Sure::Always));
         Pure "g.in_play", "All pieces in play, attached ones too.", |c: &mut C, _: Game| select(c, |_, _| true) => needs(has_identity());
         Pure "piece.is_in_play", "False once it has gone into a pile, behind a screen or through a shuffle. It never comes back as itself.",
             |c: &mut C, id| Ok(c.table.position.identity(id).is != Whereabouts::Gone);
-        Pure "piece.kind", "Its kind. One that has left play still has its last kind, state and controller.", Lean(|c: &mut C, id| kind(c, id));
+        Pure "piece.kind", "Its kind. One that has left play still has its last kind, state and controller.", |c: &mut C, id| kind(c, id)
+            => shortcut(flat::kind(c.spec()));
         Pure "piece.owner", "The seat from whose zone it came into play, or that it was made for.", |c: &mut C, id| Ok(c.table.position.identity(id).owner) => sure();
         Pure "piece.controller", "The seat that has it now, which `cell.owner` and `area.of(seat)` go by too.",
-            Lean(|c: &mut C, id| Ok(c.table.position.controller(c.spec(), id))) => sure();
+            |c: &mut C, id| Ok(c.table.position.controller(c.spec(), id)) => sure() => shortcut(flat::controller(c.spec()));
         Pure "piece.cell", "Where it lies; none if it is attached, or has left play.", |c: &mut C, id| Ok(cell(&c.table.position, id)) => sure();
         Pure "piece.host", "The piece that it is attached to.", |c: &mut C, id| Ok(Some(c.table.position.bearer(id)).filter(|&host| host != id));
         Pure "pieces.attached", "The pieces attached to this one, or to any of these.",
-            Lean(|c: &mut C, host: PieceId| attached(c, |to| to == host)) => sure();
+            |c: &mut C, host: PieceId| attached(c, |to| to == host) => sure() => shortcut(flat::attached(c.spec()));
         Pure "pieces.attached", "", |c: &mut C, hosts: Pieces| {
             let hosts = copied(c, hosts);
             attached(c, |to| bits::contains(&hosts, to.0.into()))
@@ -56,7 +59,7 @@ pub fn add(vocabulary: &mut Vocabulary) {
             let own = cells(c, pieces);
             let near = Cells(c.scratch.shift(own.0, c.width, &c.table.spec.geometry.touching));
             on(c, near)
-        };
+        } => sure_of(if_unstacked(Sure::Always)) => shortcut(flat::neighbours(c.spec()));
     }
     moving::<Zone>(vocabulary);
     moving::<Cell>(vocabulary);
@@ -78,6 +81,24 @@ fn moving<D: Destination>(vocabulary: &mut Vocabulary) {
         Effect "pieces.send(place)",
             "Moves each, attached or not. From cell to cell a piece keeps its state and attachments. Into a pile it loses its state, and what is still attached follows it.",
             send::<D>;
+    }
+}
+
+/// For compiled code, which has values as bits.
+impl Context {
+    #[inline(always)]
+    pub fn cell_under(&self, piece: i64) -> i64 {
+        cell(&self.table.position, PieceId(piece as u8)).pack()
+    }
+
+    #[inline(always)]
+    pub fn listed(&mut self, pieces: i64) -> Result<i64, Stop> {
+        in_order(self, Pieces(pieces as u64)).map(|list| list as i64).map_err(|fault| self.bail(fault))
+    }
+
+    #[inline(always)]
+    pub fn cells_under(&mut self, pieces: i64) -> i64 {
+        cells(self, Pieces(pieces as u64)).pack()
     }
 }
 
@@ -151,10 +172,16 @@ pub fn keep(c: &mut C, pieces: Pieces, test: impl Fn(&Table, PieceId) -> bool) -
     Ok(Pieces(c.scratch.filter(pieces.0, c.piece_width, |id| test(&c.table, PieceId(id as u8)))))
 }
 
+/// Whether the pieces in play on cells are just the top ones.
+#[inline(always)]
+fn is_unstacked(spec: &Spec) -> bool {
+    spec.identity.as_ref().is_some_and(|it| !it.is_stacked)
+}
+
 #[inline(always)]
 fn on<A: Area>(c: &mut C, area: A) -> Result<Pieces, Fault> {
     let occupied = area.within(c, Position::occupied)?;
-    if c.spec().geometry.stacks > 0 || c.spec().identity.is_none() {
+    if !is_unstacked(c.spec()) {
         return on_stacks(c, occupied);
     }
     let position = &c.table.position;
@@ -180,7 +207,16 @@ pub fn each(
 }
 
 /// As a list, in the ruleset's order.
+#[inline]
 pub fn in_order(c: &mut C, pieces: Pieces) -> Result<u64, Fault> {
+    if c.piece_width > 1 || pieces.0 & pieces.0.wrapping_sub(1) != 0 {
+        return sorted(c, pieces);
+    }
+    let list = c.scratch.list(bits::ones(pieces.0).map(|id| id as i64));
+    c.spend(Scratch::list_len(list)).map(|()| list)
+}
+
+fn sorted(c: &mut C, pieces: Pieces) -> Result<u64, Fault> {
     let Table { position, spec, .. } = &c.table;
     let list = c.scratch.ranked(pieces.0, c.piece_width, |id| position.rank(spec, PieceId(id as u8)));
     c.spend(Scratch::list_len(list)).map(|()| list)

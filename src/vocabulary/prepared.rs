@@ -28,9 +28,13 @@ struct Argument {
     is_checked: bool,
 }
 
+fn action_named<'s>(spec: &'s Spec, word: &Operand) -> Option<(Action, &'s ActionSpec)> {
+    let index = word.as_constant()? as usize;
+    Some((Action::at(index), spec.actions.get(index)?))
+}
+
 pub fn offer(spec: &Spec, ty: Ty, mut args: Vec<Operand>) -> Result<Operand, Vec<Operand>> {
-    let id = args[1].as_constant().map(|word| word as usize).filter(|&id| id < spec.actions.len()).map(Action::at);
-    let Some((id, action)) = id.map(|id| (id, spec.action(id))) else { return Err(args) };
+    let Some((id, action)) = action_named(spec, &args[1]) else { return Err(args) };
     let types: Vec<Ty> = args[2..].iter().map(|arg| arg.ty).collect();
     let mut offer = Offer::single(Move { arity: types.len() as u8, ..Move::bare(id) });
     if types == [Ty::List(Atom::Number)] && is_prepared(action, &[Ty::NUMBER]) {
@@ -47,31 +51,34 @@ pub fn offer(spec: &Spec, ty: Ty, mut args: Vec<Operand>) -> Result<Operand, Vec
     let is_plain = |arg: &Argument| !arg.is_checked && matches!(arg.value.ty, Ty::One(atom) if atom.member().is_none());
     let set = |args: &mut Vec<Argument>| args.pop().map_or(Operand::constant(Ty::Any, 1), |arg| arg.value);
     Ok(match (&args[..], open) {
-        ([], _) => Operand::code(ty, move |c| add(c, &offer, 0, 1)),
+        ([], _) => Operand::code(ty, move |c| add(c, &offer, None, 1)),
         ([_], Some(0)) => {
             let set = set(&mut args);
             Operand::code(ty, move |c| {
                 let set = value!(set, c);
-                add(c, &offer, 0, set as u64)
+                add(c, &offer, None, set as u64)
             })
         }
         ([first, _], Some(1)) if is_plain(first) => {
             let (set, first) = (set(&mut args), set(&mut args));
-            Operand::pair(ty, [first, set], move |c, first, set| add(c, &offer, first as i32, set as u64))
+            Operand::pair(ty, [first, set], move |c, first, set| add(c, &offer, Some(first as i32), set as u64))
         }
         _ => Operand::code(ty, move |c| any(c, offer, &args)),
     })
 }
 
-/// Makes an offer with this first argument and this set, unless that is empty.
+/// Makes an offer with this set and any first argument, unless that is empty.
 #[inline(always)]
-fn add(c: &mut Context, offer: &Offer, first: i32, set: u64) -> Result<i64, Stop> {
+fn add(c: &mut Context, offer: &Offer, first: Option<i32>, set: u64) -> Result<i64, Stop> {
     let offers = &mut c.offering.offers;
     let start = offers.list.len();
     let done = if offer.width == 1 && set == 0 {
         offers.leave_unmade(1)
     } else {
-        offers.push(offer).map(|offer| (offer.base.args[0], offer.set) = (first, set))
+        offers.push(offer).map(|offer| {
+            offer.set = set;
+            first.into_iter().for_each(|first| offer.base.args[0] = first);
+        })
     };
     done.map(|()| since(c, start).pack()).map_err(|fault| c.bail(fault))
 }
@@ -91,14 +98,14 @@ fn any(c: &mut Context, mut offer: Offer, args: &[Argument]) -> Result<i64, Stop
     }
     let start = c.offering.offers.list.len();
     match outer.filter(|_| is_whole) {
-        None if is_whole => return add(c, &offer, offer.base.args[0], offer.set),
+        None if is_whole => return add(c, &offer, None, offer.set),
         None => {}
         Some((at, set, width)) => {
             for index in 0..width {
                 for bit in bits::ones(c.scratch.word(set, width, index)) {
                     offer.base.args[at] = (64 * index + bit) as i32;
                     c.spend(1).map_err(|it| c.bail(it))?;
-                    add(c, &offer, offer.base.args[0], offer.set)?;
+                    add(c, &offer, None, offer.set)?;
                 }
             }
         }
@@ -112,7 +119,7 @@ fn numbers(spec: &Spec, ty: Ty, offer: Offer, list: Operand) -> Operand {
     Operand::code(ty, move |c| {
         let bits = value!(list, c);
         if let Some(set) = small_numbers(c, bits as u64, &domain) {
-            return add(c, &offer, 0, set);
+            return add(c, &offer, None, set);
         }
         let offered = offering::offer(c, Word::at(offer.base.action.index()), &[Value { ty: list.ty, bits }]);
         offered.map(Typed::pack).map_err(|fault| c.bail(fault))
@@ -121,20 +128,17 @@ fn numbers(spec: &Spec, ty: Ty, offer: Offer, list: Operand) -> Operand {
 
 /// `offer_steps` on a board whose directions are strides.
 pub fn steps(spec: &Spec, ty: Ty, mut args: Vec<Operand>) -> Result<Operand, Vec<Operand>> {
-    let id = args[1]
-        .as_constant()
-        .map(|word| word as usize)
-        .filter(|&id| spec.actions.get(id).is_some_and(offering::is_step));
+    let id = action_named(spec, &args[1]).filter(|(_, action)| offering::is_step(action)).map(|(id, _)| id);
     let Some((id, strides)) = id.zip(spec.geometry.strides) else { return Err(args) };
-    let offer = Offer::single(Move { arity: 2, ..Move::bare(Action::at(id)) }).opened(1, 0, spec);
+    let offer = Offer::single(Move { arity: 2, ..Move::bare(id) }).opened(1, 0, spec);
     let (direction, from) = (args.swap_remove(3), args.swap_remove(2));
     Ok(Operand::pair(ty, [from, direction], move |c, from, direction| match strides.get(direction as usize) {
         Some(stride) => {
             let mut offer = offer;
             offer.back = Direction(direction as u8 % 8).opposite();
-            add(c, &offer, 0, stride.from(from as u64))
+            add(c, &offer, None, stride.from(from as u64))
         }
-        None => offering::offer_steps(c, Game, Word::at(id), Cells(from as u64), Direction(direction as u8))
+        None => offering::offer_steps(c, Game, Word::at(id.index()), Cells(from as u64), Direction(direction as u8))
             .map(Typed::pack)
             .map_err(|fault| c.bail(fault)),
     }))

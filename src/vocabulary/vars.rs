@@ -2,7 +2,7 @@
 
 use super::body::Lean;
 use super::values::{Game, Typed};
-use super::{Context, Mark, Vocabulary};
+use super::{Context, Mark, Op, Vocabulary};
 use crate::diagnostic::limits;
 use crate::spec::{Atom, Domain, NONE, Seat, Spec, Ty, Value, VarSpec, Zone};
 use crate::state::{Fault, Table, fault, past_limit};
@@ -45,6 +45,7 @@ pub fn add(vocabulary: &mut Vocabulary, c: &Context) {
             let own = move |_: &mut C, seat: Seat| Ok(Zone::at(first.index() + seat.index()));
             vocabulary
                 .add(Mark::Fixed, "seat.ZONE", "A seat's own zone.", own)
+                .op(Op::OwnZone)
                 .sure()
                 .shortcut(move |ty, mut args| args.pop().map(|seat| seat.plus(ty, first.0.into())).ok_or(args));
         }

@@ -14,7 +14,7 @@ use crate::game::Rules;
 use crate::spec::{Word, stable_hash};
 
 /// Raise it with every change to what is learned, or to how that is stored.
-const RECIPE: u32 = 3;
+const RECIPE: u32 = 4;
 /// How many results are kept in memory. The oldest go first.
 const IN_MEMORY: usize = 32;
 const LARGEST_FILE: u64 = 64 << 20;

@@ -19,7 +19,7 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "(<number> & <number>)", "(<number> | <number>)", "(<number> ^ <number>)", "(<number> ** <number>)", 
         "(<number> >> <number>)", "<list>.count(<number>)", "(switch <number> { 0 | 1 => <number>, 2..5 => n, _ => <number> })",
         "halvings(<number>)", "price(<kind>)", "lead(g, <seat>)", "<zone>.count(<kind>)", "(lead(g, g.me) * lead(g, g.me))",
-        "g.board.cell(here.file + 1, 1).rank", "<cells>.total(\"worth\")", "(<zone>.max_of(\"worth\") ?? <number>)",
+        "(<number> + <number> + <number>)", "late(g, <kind>, <number>)", "g.board.cell(here.file + 1, 1).rank", "<cells>.total(\"worth\")", "(<zone>.max_of(\"worth\") ?? <number>)",
     ]),
     ("impure", &["g.die.roll()", "g.die.roll_for(<seat>)", "bump(g)", "({ n += 1; n })", "g.bag.draw(<seat>.hand).worth", "({ m = <number>; 2; })"]),
     ("boolean", &[
@@ -29,25 +29,28 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "(<cells> == <cells>)", "<cells>.has_line(2)", "<cell>.occupied", "(<seat> == <seat>)", "(g.mood == \"wild\")",
     ]),
     ("seat", &["a", "b", "g.me", "g.turn", "<seat>.next", "<seat>.onward(<number>)", "(<cell>.owner ?? <seat>)"]),
-    ("kind", &["pawn", "king", "(<maybe> ?? <kind>)", "(if <boolean> { pawn } else { <kind> })"]),
+    ("kind", &["pawn", "king", "card", "card", "(<maybe> ?? <kind>)", "(if <boolean> { pawn } else { <kind> })"]),
     ("maybe", &["best", "g.last", "<cell>.kind", "<zone>.kinds.first", "<cells>.kinds.last", "(if <boolean> { <kind> })"]),
     ("zone", &["g.bag", "g.board", "g.me.hand", "<seat>.hand"]),
     ("cell", &["here", "g.board.cell(\"b2\")", "(<cells>.first ?? here)", "(<cell>.step(up) ?? <cell>)", "<cells>.last"]),
     ("cells", &[
         "area", "g.board.cells", "g.board.empty", "g.marks", "g.board.of(<seat>)", "g.board.of(<kind>)", "(<cells> | <cells>)",
         "(<cells> & <cells>)", "(<cells> - <cell>)", "<cells>.neighbours()", "<cell>.row", "<cells>.step(down_left)",
-        "<cell>.group(<cells>)", "([<cell>, <cell>] | <cells>)",
+        "<cell>.group(<cells>)", "(g.board.cells & g.board.empty)", "(no_cells | <cells>)", "(<seat>.camp.cells & g.me.camp.empty).neighbours()", "([<cell>, <cell>] | <cells>)",
     ]),
     ("list", &["items", "[2, 1]", "g.trail", "[<number>, <number>]", "(<list> + <list>)", "<cells>.files", "<list>.sorted", "<list>.without(<number>)"]),
     ("piece", &["here.piece", "g.champion", "<pieces>.first", "<pieces>.last", "(<piece>?.host ?? <piece>)"]),
     ("pieces", &[
         "g.in_play", "g.board.in_play", "<cells>.in_play", "<pieces>.of(<seat>)", "<pieces>.of(<kind>)", "(<pieces> - <pieces>)",
         "<pieces>.attached", "<pieces>.neighbours()", "<pieces>.where(\"wounds\")", "<pieces>.highest(\"might\")",
+        "<seat>.camp.in_play", "g.me.next.camp.in_play", "<pieces>.where(\"might\")",
     ]),
     ("play", &[
         "g.end_turn();", "g.champion = <piece>;", "for it in <pieces> { it.wounds += <number> % 9; }", "<piece>?.send(<zone>);",
         "<pieces>.send(<seat>.hand);", "for it in <pieces> & g.board.in_play { it.attach(<kind>); }", "g.board.create(<kind>);",
         "g.raise(\"bell\", <pieces>, <cells>);", "g.total = <pieces>.total(\"might\");", "g.then(\"heal\", <pieces>);",
+        "<seat>.camp.create(<kind>);", "for it in <pieces> { g.total += it.controller?.number ?? 7; }",
+        "for it in <pieces> { g.total += it.kind.worth + it.neighbours().worth + (<pieces> - it).worth + it.attached.count; }",
         "g.champion = g.fate.pick(<pieces> & g.board.in_play);", "<statement>",
     ]),
     ("statement", &[
@@ -55,6 +58,8 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "area |= <cell>;", "items.push(<number>);", "items += <number>;", "items[<number>] += <number>;", "let n = <number>;",
         "if <boolean> { <statement> } else { <statement> <statement> }", "if <boolean> { return; }", "<effect>", "<effect>",
         "for (here, m) in <cells> { <statement> <jump> <statement> }", "for n in <list> { <jump> <statement> }",
+        "for card in <zone>.kinds { if card.big { <statement> } <jump> <statement> }",
+        "{ let once = <number>; <statement> if <boolean> { n = once; } }", "{ let once = <cells>; <statement> area = once; }",
         "for m in 0..=(<number> % 4) { <statement> <jump> }", "let left = 3; while left > 0 && <boolean> { left -= 1; <jump> <statement> }",
     ]),
     ("offer", &[
@@ -63,9 +68,12 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "g.offer(\"set\", <kind>, <cell>, none).only(<zone>.kinds, \"no\")", "setting(g, <kind>).only([<cell>, <cell>], \"no\")",
         "g.offer(\"set\", g.kinds, <cells>).only(<cells>, \"no\").except(<cell>, `${<number>}`)", "g.offer(\"bet\", <list>)",
         "<offer>.only(<boolean>, \"no\")", "<offer>.except(<boolean>, `${<cells>}`).only(<boolean>, \"no\")", "setting(g, pawn)",
+        "playing(g, <kind>, <cells>)", "(if <boolean> { <offer> } else { <offer> })", "g.offer(\"mark\", <kind>, <cells> & here.column)",
+        "g.offer(\"mark\", <kind>, here.column).choosing(n % 3, \"no\").except(<cells>, \"no\").only(<zone>.kinds, \"no\")",
     ]),
     ("offering", &[
         "<offer>;", "n += <offer>.count;", "for here in <cells> { <offer>; <jump> <offering> }", "for m in 0..3 { <offering> <offer>; }",
+        "for card in g.kinds { if card.big { <offering> } <jump> playing(g, card, <cells>).only(<boolean>, \"no\"); }",
         "let it = <offer>; if <boolean> { it.only(<boolean>, \"no\"); }", "g.refuse(\"go\", <cells>, `${<number>}`);", "n += 1;",
     ]),
     ("jump", &["", "if <boolean> { break; }", "if <boolean> { continue; }"]),
@@ -115,13 +123,15 @@ zones:
   board: {{ grid: [{side}, 3], seen_by: all, start: {{ a: {{ pawn: [a1, b1] }}, b: {{ king: [c3] }} }} }}
   bag: {{ seen_by: nobody, start: {{ pawn: 30, king: 30 }} }}
   hand: {{ per_seat: true, seen_by: owner }}
+  camp: {{ per_seat: true, seen_by: all, slots: 2 }}
 vars: {{ total: 0, purse: {{ start: 1, per_seat: true }}, last: optional kind, marks: cells, trail: {{ start: [4] }}, mood: [calm, wild]{champion} }}
 dice: {{ die: 6 }}
-actions: {{ go: {{ args: [cell] }}, wait: {{}}, set: {{ args: [kind, cell, optional number] }}, bet: {{ args: [number] }} }}{more_yaml}"
+actions: {{ go: {{ args: [cell] }}, wait: {{}}, set: {{ args: [kind, cell, optional number] }}, bet: {{ args: [number] }},
+  mark: {{ args: [kind, up to 2 cells] }} }}{more_yaml}"
     );
     let choices = &mut choices.iter().copied();
     let mut some = |sort, count, pure| (0..count).map(|_| write(sort, 3, pure, choices)).collect::<Vec<_>>().join("\n");
-    let locals = "let n = 2; let m = g.total % 5; let flag = false; let best = g.last; let area = here.row; let items = [1, 0, 2];";
+    let locals = "let card = g.last ?? king; let n = 2; let m = g.total % 5; let flag = false; let best = g.last; let area = here.row; let items = [1, 0, 2];";
     let (effects, before, offered, kept, offering) = (
         some(if has_things { "play" } else { "statement" }, 4, false),
         some("statement", 1, true),
@@ -135,6 +145,13 @@ fn halvings(x) {{ if x % 64 < 2 {{ 0 }} else {{ 1 + halvings(x % 64 / 2) }} }}{m
 fn price(it) {{ if it.big {{ return it.worth + 1; }} max(0, it.worth - 2) }}
 fn lead(g, seat) {{ let own = g.board.of(seat).count; own - g.board.of(seat.next).count + seat.purse % 3 }}
 fn setting(g, it) {{ g.offer("set", it, g.board.empty) }}
+fn playing(g, it, area) {{
+    let free = area & g.board.empty;
+    let cost = price(it) * g.me.purse;
+    if it.big {{ g.offer("mark", it, g.board.cell("b1").column).only(free, "no") }} else {{ g.offer("set", it, free).only(cost < 1, "no") }}
+}}
+fn late(g, it, x) {{ let share = 9 / x; if it.big {{ it = pawn; }} if g.total > it.worth {{ share }} else {{ 0 }} }}
+fn on_mark(g, it, cells) {{ g.last = it; g.total = cells.len; }}
 fn on_set(g, it, cell, number) {{ g.last = it; g.total = number ?? cell.file; }}
 fn on_bet(g, number) {{ g.total = number; }}
 fn bump(g) {{ g.total += 1; g.end_turn(); g.total }}
@@ -181,7 +198,7 @@ proptest! {
     #![proptest_config(super::seeded())]
 
     #[test]
-    fn compiled_code_means_what_rhai_means(side in prop::sample::select(&[3, 23][..]), has_things: bool, choices in prop::collection::vec(any::<u16>(), 260)) {
+    fn compiled_code_means_what_rhai_means(side in prop::sample::select(&[3, 23][..]), has_things: bool, choices in prop::collection::vec(any::<u16>(), 300)) {
         let (yaml, script) = generated(side, has_things, &choices);
         let rules = try_load(&yaml, &script).map_err(|error| TestCaseError::fail(format!("{error}\n{script}")))?;
         prop_assert!(rules.script().obstacles().is_empty(), "{:?}\n{script}", rules.script().obstacles()[0].why);

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::diagnostic::limits;
-use crate::spec::{Ty, Value};
-use crate::vocabulary::{Context, Operand, REGISTERS, Signal, Stop};
+use crate::spec::{Atom, Ty, Value};
+use crate::vocabulary::{Context, Measure, Operand, REGISTERS, Signal, Stop};
 
 /// The functions during which others may be entered again have the registers from this one up, and only those are saved.
 pub const SAVED: usize = REGISTERS / 2;
@@ -48,6 +48,11 @@ impl Compiled {
             .map(|bits| Value { ty: self.result, bits })
     }
 
+    pub fn as_measure(&self) -> Option<&dyn Measure> {
+        matches!(self.result, Ty::One(Atom::Number | Atom::Boolean) | Ty::Optional(Atom::Number | Atom::Boolean))
+            .then_some(self)
+    }
+
     #[inline(always)]
     pub(super) fn keeping_registers(
         &self,
@@ -72,6 +77,12 @@ impl Compiled {
             Ok(value) => Ok(value),
             Err(Stop) => returned(context),
         }
+    }
+}
+
+impl Measure for Compiled {
+    fn of(&self, context: &mut Context, member: i64) -> Result<i64, Stop> {
+        self.keeping_registers(context, |context| self.run(context, std::iter::once(member)))
     }
 }
 

@@ -3,7 +3,9 @@
 //! Every value is an `i64`, and each variable has a fixed register, above those of all that its function calls.
 //! Where a function may be entered again while it runs, those registers are saved around the call.
 
+mod calls;
 mod conditions;
+mod convert;
 mod function;
 mod kept;
 mod loops;
@@ -20,10 +22,9 @@ use super::infer::Checker;
 use super::optimise::{Effects, Routine};
 use super::profile::Probe;
 use super::tree::{Expr, Instance, Term};
-use crate::diagnostic::limits;
-use crate::spec::{Atom, NONE, Spec, Ty};
+use crate::spec::{NONE, Spec, Ty};
 use crate::state::Scratch;
-use crate::vocabulary::{Coercion, Context, Op, Operand, REGISTERS, Signal, Stop, Vocabulary, value};
+use crate::vocabulary::{Context, Form, Op, Operand, REGISTERS, Signal, Stop, Vocabulary, value};
 
 #[inline(always)]
 fn raise(context: &mut Context, signal: Signal) -> Result<i64, Stop> {
@@ -110,6 +111,14 @@ impl<'a> Lowering<'a> {
                 })
             }
             _ if self.is_comparison(term) => self.comparison(term)?.value(ty),
+            _ if let terms @ [_, _, _, ..] = &self.summands(term)[..] => {
+                let terms: Vec<_> = terms.iter().map(|term| self.term(term)).collect::<Option<_>>()?;
+                match terms.len() {
+                    3 => sum(ty, <[_; 3]>::try_from(terms).ok()?),
+                    4 => sum(ty, <[_; 4]>::try_from(terms).ok()?),
+                    _ => sum(ty, terms),
+                }
+            }
             Expr::Builtin(builtin, args) => self.builtin(ty, *builtin, self.terms(args)?)?,
             Expr::Kept(slot, value) => kept::until_cleared(ty, self.first + slot, self.term(value)?),
             Expr::Table(inputs, value) => kept::in_table(ty, inputs, self.first, self.term(value)?)?,
@@ -124,6 +133,10 @@ impl<'a> Lowering<'a> {
                 Operand::code(ty, move |c| {
                     first.run(c).and_then(|value| if value == NONE { rest.run(c) } else { Ok(value) })
                 })
+            }
+            Expr::Cases(parts) => {
+                let (index, cases) = (self.term(&parts[0])?.as_leaf()?, self.terms(&parts[1..])?);
+                Operand::code(ty, move |c| cases.get(index.get(c) as usize).ok_or_else(|| c.bail(()))?.run(c))
             }
             Expr::Block(parts) => self.block(ty, parts)?,
             Expr::List(items) => {
@@ -150,6 +163,16 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    /// The terms of `a + b + c`.
+    fn summands<'t>(&self, term: &'t Term) -> Vec<&'t Term> {
+        match &term.expr {
+            Expr::Builtin(index, parts) if self.vocabulary.builtins[*index].op == Some(Op::Plus) => {
+                self.summands(&parts[0]).into_iter().chain(&parts[1..]).collect()
+            }
+            _ => vec![term],
+        }
+    }
+
     /// Whether a set of this type is a single word.
     fn is_narrow(&self, ty: Ty) -> bool {
         !matches!(ty, Ty::One(set) if set.member().is_some() && self.spec.width(set) > 1)
@@ -157,12 +180,18 @@ impl<'a> Lowering<'a> {
 
     fn builtin(&self, ty: Ty, index: usize, args: Vec<Operand>) -> Option<Operand> {
         let builtin = &self.vocabulary.builtins[index];
-        let two = |args: Vec<Operand>| <[Operand; 2]>::try_from(args).ok();
-        Some(match builtin.op.filter(|_| self.is_narrow(builtin.params[0])) {
-            Some(Op::Union) => Operand::pair(ty, two(args)?, |_, a, b| Ok(a | b)),
-            Some(Op::Common) => Operand::pair(ty, two(args)?, |_, a, b| Ok(a & b)),
-            Some(Op::Without) => Operand::pair(ty, two(args)?, |_, a, b| Ok(a & !b)),
-            _ => builtin.compile(args)?.typed(ty),
+        let join = match builtin.op.filter(|_| self.is_narrow(builtin.params[0])) {
+            Some(op @ (Op::Union | Op::Common | Op::Without)) => op,
+            _ => return Some(builtin.compile(args)?.typed(ty)),
+        };
+        let [a, b] = <[Operand; 2]>::try_from(args).ok()?;
+        Some(match (join, a.form(), b.form()) {
+            (Op::Without, _, Some((Form::Single, member))) if a.is_code() => {
+                Operand::code(ty, move |c| Ok(a.run(c)? & !(1 << (member.get(c) & 63))))
+            }
+            (Op::Union, ..) => Operand::pair(ty, [a, b], |_, a, b| Ok(a | b)),
+            (Op::Common, ..) => Operand::pair(ty, [a, b], |_, a, b| Ok(a & b)),
+            _ => Operand::pair(ty, [a, b], |_, a, b| Ok(a & !b)),
         })
     }
 
@@ -180,80 +209,6 @@ impl<'a> Lowering<'a> {
             3 => sequence(ty, <[_; 3]>::try_from(before).ok()?, last),
             _ => sequence(ty, before, last),
         })
-    }
-
-    fn convert(&self, ty: Ty, coercion: Coercion, value: Operand) -> Operand {
-        match coercion {
-            // Cells are the first of the targets.
-            Coercion::Aim(Ty::One(Atom::Cells)) if self.is_narrow(ty) => return value.typed(ty),
-            Coercion::Stand(given, _) if given.item() == Some(Atom::Cell) && self.is_narrow(ty) => {
-                return value.typed(ty);
-            }
-            Coercion::Single(set) if !matches!(value.ty, Ty::Optional(_)) && self.spec.width(set) == 1 => {
-                return Operand::pair(ty, [value, Operand::constant(ty, 1)], |_, member, one| Ok(one << (member & 63)));
-            }
-            _ => {}
-        }
-        // A set's bits may look like none.
-        if value.ty.is_collection() || matches!(coercion, Coercion::Stand(..)) {
-            return Operand::code(ty, move |c| {
-                value.run(c).and_then(|bits| coercion.apply(c, bits).map_err(|it| c.bail(it)))
-            });
-        }
-        let present = move |c: &mut Context| match value!(value, c) {
-            NONE => Err(c.bail(())),
-            bits => Ok(bits),
-        };
-        match coercion {
-            Coercion::Present(_) => Operand::code(ty, present),
-            Coercion::Single(set) if self.spec.width(set) == 1 => {
-                Operand::code(ty, move |c| Ok(1 << (present(c)? & 63)))
-            }
-            _ => Operand::code(ty, move |c| {
-                present(c).and_then(|bits| coercion.apply(c, bits).map_err(|fault| c.bail(fault)))
-            }),
-        }
-    }
-
-    fn call(&self, ty: Ty, callee: usize, args: &[Term]) -> Option<Operand> {
-        let function = self.done.get(&callee)?.clone()?;
-        let passed = args.iter().enumerate().filter(|(_, arg)| arg.ty != Ty::GAME);
-        let args = passed
-            .map(|(at, arg)| Some((function.registers.start + at, self.term(arg)?)))
-            .collect::<Option<Vec<_>>>()?;
-        // An argument may call a function that shares the callee's registers, so none is stored before all are known.
-        Some(match args.len() {
-            0 => enter(ty, function, <[_; 0]>::try_from(args).ok()?),
-            1 => enter(ty, function, <[_; 1]>::try_from(args).ok()?),
-            2 => enter(ty, function, <[_; 2]>::try_from(args).ok()?),
-            3 => enter(ty, function, <[_; 3]>::try_from(args).ok()?),
-            4 => enter(ty, function, <[_; 4]>::try_from(args).ok()?),
-            _ => Operand::code(ty, move |c| {
-                let values = args.iter().map(|(_, arg)| arg.run(c)).collect::<Result<SmallVec<[i64; 8]>, _>>()?;
-                args.iter()
-                    .zip(values)
-                    .for_each(|((register, _), value)| c.machine.registers[register % REGISTERS] = value);
-                function.enter(c)
-            }),
-        })
-    }
-
-    fn recur(&self, ty: Ty, callee: usize, frames: usize, args: &[Term]) -> Option<Operand> {
-        let (link, args) = (self.links[callee].clone(), self.terms(args)?);
-        // It must give up no later than rhai, which also counts the calls that lead here and away.
-        let room = limits::CALL_DEPTH.saturating_sub(self.instances.iter().map(|it| it.depth).max().unwrap_or(0));
-        Some(Operand::code(ty, move |c| {
-            let values = args.iter().map(|arg| arg.run(c)).collect::<Result<SmallVec<[i64; 8]>, _>>()?;
-            let function = link.get().and_then(Weak::upgrade).filter(|_| c.machine.depth + frames <= room);
-            let function = function.ok_or_else(|| c.bail(()))?;
-            c.machine.depth += frames;
-            let value = function.keeping_registers(c, |c| {
-                c.machine.registers[function.registers.start..][..values.len()].copy_from_slice(&values);
-                function.enter(c)
-            });
-            c.machine.depth -= frames;
-            value
-        }))
     }
 
     /// For sets of several words.
@@ -274,6 +229,16 @@ fn mentioned(list: Operand) -> Operand {
     })
 }
 
+fn sum(ty: Ty, terms: impl AsRef<[Operand]> + Send + Sync + 'static) -> Operand {
+    Operand::code(ty, move |c| {
+        let mut total = 0i64;
+        for term in terms.as_ref() {
+            total = total.checked_add(value!(term, c)).filter(|&it| it != NONE).ok_or_else(|| c.bail(()))?;
+        }
+        Ok(total)
+    })
+}
+
 fn sequence(ty: Ty, before: impl AsRef<[(usize, Operand)]> + Send + Sync + 'static, last: Operand) -> Operand {
     Operand::code(ty, move |c| {
         for (register, statement) in before.as_ref() {
@@ -283,22 +248,9 @@ fn sequence(ty: Ty, before: impl AsRef<[(usize, Operand)]> + Send + Sync + 'stat
     })
 }
 
-fn enter<const N: usize>(ty: Ty, function: Arc<Compiled>, args: [(usize, Operand); N]) -> Operand {
-    Operand::code(ty, move |c| {
-        let mut values = [0; N];
-        for at in 0..N {
-            values[at] = value!(args[at].1, c);
-        }
-        for at in 0..N {
-            c.machine.registers[args[at].0 % REGISTERS] = values[at];
-        }
-        function.enter(c)
-    })
-}
-
 /// Gives a range of no offers.
 fn unmade(ty: Ty, count: Operand) -> Operand {
-    Operand::pair(ty, [count, Operand::constant(ty, 0)], |c, count, nothing| {
-        c.offering.offers.leave_unmade(count as usize).map(|()| nothing).map_err(|fault| c.bail(fault))
+    Operand::one(ty, count, |c, count| {
+        c.offering.offers.leave_unmade(count as usize).map(|()| 0).map_err(|fault| c.bail(fault))
     })
 }

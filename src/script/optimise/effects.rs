@@ -25,6 +25,8 @@ impl Effects {
     pub const STEERS: Self = Self(1 << 5);
     /// While it runs, a function that is running already may be called again.
     pub const REENTERS: Self = Self(1 << 6);
+    /// It may not run to its end. Such a term steers too.
+    pub const JUMPS: Self = Self(1 << 7);
     /// With none of these, a term only works out a value.
     pub const ACTS: Self = Self(Self::CHANGES.0 | Self::OFFERS.0 | Self::STEERS.0);
 
@@ -70,12 +72,15 @@ impl Optimiser<'_> {
                 );
                 Effects::MAY_FAIL.when(!is_sure) | Effects::READS.when(value.ty.item() == Some(Atom::Piece))
             }
-            Expr::Call(callee, _) => Effects(self.routines[callee].effects.0 & !Effects::STEERS.0) | Effects::MAY_FAIL,
+            Expr::Call(callee, _) => {
+                Effects(self.routines[callee].effects.0 & !(Effects::STEERS | Effects::JUMPS).0) | Effects::MAY_FAIL
+            }
             Expr::Recur(..) => Effects(u16::MAX),
-            Expr::Store(..) | Expr::Break | Expr::Continue | Expr::Return(_) => Effects::STEERS,
+            Expr::Store(..) => Effects::STEERS,
+            Expr::Break | Expr::Continue | Expr::Return(_) => Effects::STEERS | Effects::JUMPS,
             Expr::While { .. } | Expr::For { .. } => Effects::STEERS | Effects::MAY_FAIL,
             Expr::Unmade(_) => Effects::OFFERS | Effects::MAY_FAIL,
-            Expr::Bail | Expr::Kept(..) | Expr::Table(..) => Effects::MAY_FAIL,
+            Expr::Bail | Expr::Cases(_) | Expr::Kept(..) | Expr::Table(..) => Effects::MAY_FAIL,
             Expr::Equal(..) | Expr::If(_) | Expr::Coalesce(_) | Expr::Block(_) | Expr::List(_) => Effects::NONE,
         }
     }

@@ -2,7 +2,9 @@
 
 use std::mem::{replace, take};
 
-use super::{Effects, Optimiser, count_stores, reads, size};
+use super::kinds::Case;
+use super::variables::{Census, reads, renumber};
+use super::{Effects, Optimiser, VARIABLES, size};
 use crate::diagnostic::limits;
 use crate::script::tree::{Expr, Term};
 use crate::spec::{Atom, NONE, Ty, Value, Zone};
@@ -11,6 +13,8 @@ use crate::vocabulary::{Mark, Op};
 /// A function stands in for its calls up to so many terms, and so many steps.
 const INLINE_TERMS: usize = 60;
 const INLINE_STEPS: i64 = 400;
+/// One that was cut down for a known kind is still charged for the whole.
+const SPECIAL_STEPS: i64 = 4000;
 /// Each guard nests what follows it, so only so many statements are straightened.
 const GUARDED: usize = 32;
 /// A loop that does nothing is left out if it has no more passes than this.
@@ -44,30 +48,42 @@ pub fn straighten(term: &mut Term, ty: Ty, is_exit: fn(&Expr) -> bool) {
     term.ty = ty;
 }
 
+/// Makes one block of blocks within blocks.
+pub fn flatten(term: &mut Term) {
+    term.parts_mut().for_each(flatten);
+    let Expr::Block(parts) = &mut term.expr else { return };
+    for mut part in take(parts) {
+        let at = part.at;
+        let value = if let Expr::Store(_, value) = &mut part.expr { &mut **value } else { &mut part };
+        if let Expr::Block(inner) = &mut value.expr {
+            let last = inner.pop().unwrap_or_else(Term::nothing);
+            parts.extend(inner.drain(..).map(|it| Term { at: it.at.or_else(at), ..it }));
+            value.turn_into(last);
+        }
+        parts.push(part);
+    }
+}
+
 /// One pass through one function.
 struct Folder<'a, 'b> {
     optimiser: &'a mut Optimiser<'b>,
-    /// For each variable: how often it is set, whether it is read, and the leaf that it always equals.
-    stores: Vec<usize>,
-    is_read: Vec<bool>,
+    census: Census,
+    /// For each variable, the leaf that it always equals.
     known: Vec<Option<Term>>,
     /// What the function, or one pass through the loop at hand, is charged.
     steps: i64,
 }
 
 impl Optimiser<'_> {
-    pub(super) fn fold(&mut self, body: &mut Term, arguments: usize, steps: &mut i64) {
-        let mut stores: Vec<usize> = (0..self.variables).map(|slot| usize::from(slot < arguments)).collect();
-        count_stores(body, &mut stores);
-        let mut is_read = vec![false; self.variables];
-        reads(body).into_iter().for_each(|(slot, _)| is_read[slot] = true);
-        let mut folder = Folder { stores, is_read, known: vec![None; self.variables], steps: *steps, optimiser: self };
+    pub(super) fn fold(&mut self, body: &mut Term, steps: &mut i64) {
+        let (census, known) = (self.census(body), vec![None; self.frame.variables]);
+        let mut folder = Folder { census, known, steps: *steps, optimiser: self };
         folder.fold(body);
         *steps = folder.steps;
     }
 
-    pub(super) fn can_stand_in(&self, body: &Term, steps: i64) -> bool {
-        steps <= INLINE_STEPS && size(body) <= INLINE_TERMS && !self.effects(body).has_any(Effects::STEERS)
+    fn can_stand_in(&self, Case { body, steps, .. }: &Case, most_steps: i64) -> bool {
+        *steps <= most_steps && size(body) <= INLINE_TERMS && !self.effects(body).has_any(Effects::STEERS)
     }
 
     /// Leaves of a term only what it does, for a place where its value is not wanted.
@@ -107,6 +123,14 @@ impl Folder<'_, '_> {
                 *steps += self.steps - before;
                 self.fold_pass(body, steps);
             }
+            // The side that is never taken is not worth folding.
+            Expr::If(parts) => {
+                self.fold(&mut parts[0]);
+                let taken = parts[0].bits().map_or(1..3, |holds| if holds != 0 { 1..2 } else { 2..3 });
+                self.optimiser.settled += usize::from(taken.len() == 1);
+                parts[taken].iter_mut().for_each(|part| self.fold(part));
+            }
+            Expr::Cases(_) => {}
             _ => term.parts_mut().for_each(|part| self.fold(part)),
         }
         if let Some(simpler) = self.simpler(term) {
@@ -148,17 +172,23 @@ impl Folder<'_, '_> {
     }
 
     fn store(&mut self, slot: usize, value: &mut Term) -> Option<Term> {
-        if !self.is_read[slot] {
+        if self.census.reads[slot] == 0 {
             self.optimiser.discard(value);
             return Some(Term::nothing().after(vec![take(value)]));
         }
-        let is_steady = self.optimiser.is_leaf(value) && reads(value).iter().all(|&(other, _)| self.stores[other] == 1);
-        (self.stores[slot] == 1 && is_steady).then(|| self.known[slot] = Some(take(value))).map(|()| Term::nothing())
+        let is_steady = self.optimiser.is_leaf(value) && self.census.holds_steady(value);
+        (self.census.stores[slot] == 1 && is_steady)
+            .then(|| self.known[slot] = Some(take(value)))
+            .map(|()| Term::nothing())
     }
 
     fn builtin(&mut self, index: usize, args: &mut Vec<Term>) -> Option<Term> {
         let (builtin, context) = (&self.optimiser.vocabulary.builtins[index], &mut *self.optimiser.context);
         match builtin.op {
+            Some(op @ (Op::Union | Op::Common | Op::Without)) if args.iter().any(|arg| arg.bits().is_none()) => {
+                let [a, b] = &mut args[..] else { return None };
+                self.optimiser.joined(op, a, b)
+            }
             Some(Op::ForPeople) => {
                 Some(self.block(Ty::Nothing, take(args).into_iter().chain([Term::nothing()]).collect()))
             }
@@ -202,16 +232,38 @@ impl Folder<'_, '_> {
     }
 
     fn inline(&mut self, callee: usize, args: &[Term]) -> Option<Term> {
+        let special = self.optimiser.for_kinds(callee, args);
         let optimiser = &*self.optimiser;
         let routine = &optimiser.routines[&callee];
-        let (body, is_still) = (routine.inline.as_ref()?, !routine.effects.has_any(Effects::CHANGES));
-        let uses = |slot: usize| reads(body).iter().filter(|it| it.0 == slot).count();
+        let (case, is_still) =
+            (special.as_ref().or(routine.plain.as_ref())?, !routine.effects.has_any(Effects::CHANGES));
+        let uses = |slot: usize| reads(&case.body).iter().filter(|it| it.0 == slot).count();
         let can_wait = |(slot, arg): (usize, &Term)| {
             optimiser.is_leaf(arg) || is_still && uses(slot) <= 1 && optimiser.effects(arg).is_idle()
         };
-        let mut body = args.iter().enumerate().all(can_wait).then(|| body.clone())?;
-        self.steps += routine.steps;
+        let most_steps = if special.is_some() { SPECIAL_STEPS } else { INLINE_STEPS };
+        if !(optimiser.can_stand_in(case, most_steps) && args.iter().enumerate().all(can_wait)) {
+            // A value with variables of its own could be neither kept nor planned with.
+            return special
+                .filter(|_| routine.effects.has_any(Effects::OFFERS))
+                .and_then(|case| self.splice(case, args));
+        }
+        let mut body = case.body.clone();
+        self.steps += case.steps;
         substitute(&mut body, args);
+        self.fold(&mut body);
+        Some(body)
+    }
+
+    /// Takes in a function whose variables become the caller's.
+    fn splice(&mut self, Case { mut body, variables, steps }: Case, args: &[Term]) -> Option<Term> {
+        let first = self.optimiser.frame.variables;
+        self.optimiser.frame.variables = Some(first + variables).filter(|&all| all <= VARIABLES)?;
+        renumber(&mut body, first);
+        let mut body = body.after((first..).zip(args).map(|(slot, arg)| Term::store(slot, arg.clone())).collect());
+        self.census = take(&mut self.census).and(&body, first + variables);
+        self.known.resize(first + variables, None);
+        self.steps += steps;
         self.fold(&mut body);
         Some(body)
     }
@@ -228,6 +280,9 @@ fn substitute(term: &mut Term, args: &[Term]) {
 fn branch(ty: Ty, parts: &mut [Term; 3]) -> Option<Term> {
     if let Some(holds) = parts[0].bits() {
         return Some(take(&mut parts[if holds != 0 { 1 } else { 2 }]));
+    }
+    if (parts[1].bits(), parts[2].bits(), ty) == (Some(1), Some(0), Ty::BOOLEAN) {
+        return Some(take(&mut parts[0]));
     }
     let [Term { expr: Expr::If(test), .. }, then, otherwise] = parts else { return None };
     // The side on which the first test settles it, and the side on which the second is made.

@@ -5,12 +5,17 @@
 
 mod effects;
 mod fold;
+mod kinds;
 mod offers;
 mod reuse;
+mod sets;
+mod variables;
 
 use std::collections::HashMap;
 
 pub use effects::Effects;
+use kinds::Case;
+use variables::Census;
 
 use super::tree::{Expr, Instance, Term};
 use crate::spec::Ty;
@@ -18,6 +23,8 @@ use crate::vocabulary::{Context, Op, Vocabulary};
 
 /// Once so many terms have been looked at, the other functions stay as they are written.
 const BUDGET: usize = 200_000;
+/// A function with so many variables gets no more.
+const VARIABLES: usize = 96;
 
 /// A function that is ready to be lowered.
 pub struct Routine {
@@ -26,8 +33,16 @@ pub struct Routine {
     /// What one call is charged.
     pub steps: i64,
     pub effects: Effects,
-    /// Its body, if that is a short expression that can stand in place of a call.
-    inline: Option<Term>,
+    /// Its body before anything was kept or planned, if that has no `return` and so can take the place of a call.
+    plain: Option<Case>,
+}
+
+/// The function at hand.
+#[derive(Default)]
+struct Frame {
+    variables: usize,
+    /// What is done with them outside the term that is being worked on.
+    elsewhere: Census,
 }
 
 pub struct Optimiser<'a> {
@@ -39,13 +54,15 @@ pub struct Optimiser<'a> {
     work: usize,
     /// The entries of all tables so far.
     entries: usize,
-    /// Of the function at hand.
-    variables: usize,
+    /// How many branches were found to be always taken.
+    settled: usize,
+    frame: Frame,
 }
 
 impl<'a> Optimiser<'a> {
     pub fn new(vocabulary: &'a Vocabulary, instances: &'a [Instance], context: &'a mut Context) -> Self {
-        Self { vocabulary, instances, context, routines: HashMap::new(), work: 0, entries: 0, variables: 0 }
+        let (routines, frame) = (HashMap::new(), Frame::default());
+        Self { vocabulary, instances, context, routines, work: 0, entries: 0, settled: 0, frame }
     }
 
     /// Makes the routine of an instance, and those of all that it calls.
@@ -55,20 +72,31 @@ impl<'a> Optimiser<'a> {
         }
         let instance = &self.instances[index];
         instance.callees.iter().for_each(|&callee| self.add(callee));
-        let (mut body, mut steps, mut inline) = (instance.body.clone(), instance.steps, None);
-        self.variables = instance.variables;
+        let (mut body, mut steps, mut plain) = (instance.body.clone(), instance.steps, None);
+        self.frame = Frame { variables: instance.variables, elsewhere: Census::of_arguments(instance.arguments) };
         self.work += size(&body);
         if self.work <= BUDGET {
             fold::straighten(&mut body, instance.result, |jump| matches!(jump, Expr::Return(_)));
-            // Each round finds variables that the one before left unread.
-            (0..2).for_each(|_| self.fold(&mut body, instance.arguments, &mut steps));
-            inline = Some(&body).filter(|body| self.can_stand_in(body, steps)).cloned();
+            self.simplify(&mut body, &mut steps);
+            let mut is_plain = true;
+            body.walk(&mut |part| is_plain &= !matches!(part.expr, Expr::Return(_) | Expr::Recur(..)));
+            plain = is_plain.then(|| Case { body: body.clone(), variables: self.frame.variables, steps });
+            let census = self.census(&body);
+            self.by_kind(&mut body, &census);
             self.narrow_first(&mut body);
-            self.fold(&mut body, instance.arguments, &mut steps);
-            self.reuse(&mut body, instance.arguments);
+            self.fold(&mut body, &mut steps);
+            self.reuse(&mut body);
+            fold::flatten(&mut body);
         }
         let effects = self.effects(&body);
-        self.routines.insert(index, Routine { body, variables: self.variables, steps, effects, inline });
+        self.routines.insert(index, Routine { body, variables: self.frame.variables, steps, effects, plain });
+    }
+
+    /// Each round finds variables that the one before left unread, or read once.
+    fn simplify(&mut self, term: &mut Term, steps: &mut i64) {
+        self.fold(term, steps);
+        self.sink(term, &self.census(term));
+        self.fold(term, steps);
     }
 
     fn op(&self, term: &Term) -> Option<Op> {
@@ -85,15 +113,19 @@ impl<'a> Optimiser<'a> {
 
     /// Whether it takes no work to read.
     fn is_leaf(&self, term: &Term) -> bool {
-        matches!(term.expr, Expr::Constant(_) | Expr::Local(_)) || self.op(term) == Some(Op::Me)
+        match (&term.expr, self.op(term)) {
+            (Expr::Constant(_) | Expr::Local(_), _) | (_, Some(Op::Me)) => true,
+            (Expr::Builtin(_, seat), Some(Op::OwnZone)) => self.is_leaf(&seat[0]),
+            _ => false,
+        }
     }
 
     /// Adds to `before` the working out of a term into a new variable, and leaves that variable in its place.
     fn hold(&mut self, term: &mut Term, before: &mut Vec<Term>) {
         if !self.is_leaf(term) {
-            let local = Term { note: term.note.clone(), ..Term::new(term.ty, Expr::Local(self.variables)) };
-            before.push(Term::store(self.variables, std::mem::replace(term, local)));
-            self.variables += 1;
+            let local = Term { note: term.note.clone(), ..Term::new(term.ty, Expr::Local(self.frame.variables)) };
+            before.push(Term::store(self.frame.variables, std::mem::replace(term, local)));
+            self.frame.variables += 1;
         }
     }
 
@@ -108,20 +140,4 @@ impl<'a> Optimiser<'a> {
 
 fn size(term: &Term) -> usize {
     1 + term.parts().map(size).sum::<usize>()
-}
-
-/// How often each variable is set in a term. A loop sets its own.
-fn count_stores(term: &Term, stores: &mut [usize]) {
-    term.walk(&mut |part| match part.expr {
-        Expr::Store(slot, _) => stores[slot] += 1,
-        Expr::For { item, counter, .. } => [item].into_iter().chain(counter).for_each(|slot| stores[slot] += 1),
-        _ => {}
-    });
-}
-
-/// The variables that a term reads, each as often as it does.
-fn reads(term: &Term) -> Vec<(usize, Ty)> {
-    let mut found = Vec::new();
-    term.walk(&mut |part| found.extend(if let Expr::Local(slot) = part.expr { Some((slot, part.ty)) } else { None }));
-    found
 }

@@ -5,7 +5,8 @@ use std::mem::take;
 
 use rustc_hash::FxHashMap;
 
-use super::{Effects, Optimiser, count_stores, reads};
+use super::variables::{Census, reads};
+use super::{Effects, Optimiser, VARIABLES};
 use crate::script::tree::{Expr, Input, Term};
 use crate::spec::{Atom, NONE, Ty};
 
@@ -13,13 +14,13 @@ use crate::spec::{Atom, NONE, Ty};
 const TABLED: usize = 3;
 const HOISTED: usize = 3;
 const SHARED: usize = 6;
+/// A term is common to the cases of a loop if one in so many has it.
+const COMMON: usize = 4;
 /// The most entries of one table, and of all.
 const ENTRIES: usize = 4096;
 const ALL_ENTRIES: usize = 65_536;
 /// The numbers that a table holds: steps and coordinates.
 const NUMBERS: std::ops::Range<i64> = -4..28;
-/// A function with so many variables gets no more.
-const VARIABLES: usize = 96;
 /// With wider sets, rhai's making them again and again could fill the scratch memory where compiled code does not.
 const WIDEST: usize = 8;
 
@@ -37,12 +38,11 @@ struct Preamble {
 }
 
 impl Optimiser<'_> {
-    pub(super) fn reuse(&mut self, body: &mut Term, arguments: usize) {
+    pub(super) fn reuse(&mut self, body: &mut Term) {
         self.tabulate(body);
         if [Atom::Cells, Atom::Kinds].iter().all(|&set| self.context.width_of(set) <= WIDEST) {
             self.hoist(body);
-            let mut stores: Vec<usize> = (0..self.variables).map(|slot| usize::from(slot < arguments)).collect();
-            count_stores(body, &mut stores);
+            let stores = self.census(body).stores;
             self.share(body, &stores);
         }
     }
@@ -99,8 +99,7 @@ impl Optimiser<'_> {
     fn hoist(&mut self, term: &mut Term) {
         let mut preamble = Preamble::default();
         if matches!(term.expr, Expr::For { .. } | Expr::While { .. }) {
-            let mut stores = vec![0; self.variables];
-            count_stores(term, &mut stores);
+            let stores = Census::default().and(term, self.frame.variables).stores;
             let position = !self.effects(term).has_any(Effects::CHANGES);
             let steady = Steady { position, variables: stores.iter().map(|&stores| stores == 0).collect() };
             let repeated = usize::from(matches!(term.expr, Expr::For { .. }));
@@ -117,7 +116,7 @@ impl Optimiser<'_> {
         if let Some(stand_in) = preamble.stand_ins.get(term) {
             return term.turn_into(stand_in.clone());
         }
-        if self.variables < VARIABLES && self.is_steady(term, steady) {
+        if self.frame.variables < VARIABLES && self.is_steady(term, steady) {
             if always_runs && self.effects(term).is_idle() {
                 let written = term.clone();
                 self.hold(term, &mut preamble.before);
@@ -126,7 +125,14 @@ impl Optimiser<'_> {
                 return self.keep(term, preamble);
             }
         }
-        let branches = matches!(term.expr, Expr::If(_) | Expr::Coalesce(_));
+        if let Expr::Cases(cases) = &mut term.expr {
+            // Few cases run, so what only a few of them need is seldom needed twice.
+            let mut uses = FxHashMap::default();
+            cases.iter().for_each(|case| self.count_uses(case, steady, &mut uses));
+            uses.retain(|_, times| *times * COMMON >= cases.len());
+            return cases.iter_mut().for_each(|case| self.keep_repeated(case, &uses, preamble));
+        }
+        let branches = term.branches();
         for (at, part) in term.parts_mut().enumerate() {
             self.take_out(part, steady, always_runs && (at == 0 || !branches), preamble);
         }
@@ -135,18 +141,19 @@ impl Optimiser<'_> {
     /// Has a term worked out only when it is first needed after the preamble.
     fn keep(&mut self, term: &mut Term, preamble: &mut Preamble) {
         let kept = preamble.stand_ins.entry(term.clone()).or_insert_with(|| {
-            preamble.before.push(Term::store(self.variables, Term::constant(term.ty, NONE)));
-            self.variables += 2;
-            Term::new(term.ty, Expr::Kept(self.variables - 2, Box::new(term.clone())))
+            preamble.before.push(Term::store(self.frame.variables, Term::constant(term.ty, NONE)));
+            self.frame.variables += 2;
+            Term::new(term.ty, Expr::Kept(self.frame.variables - 2, Box::new(term.clone())))
         });
         term.turn_into(kept.clone());
     }
 
     /// Keeps what a function, or one pass through a loop, works out more than once.
     fn share(&mut self, scope: &mut Term, stores: &[usize]) {
-        let mut in_loops = vec![0; self.variables];
-        loops_in(scope, &mut |it| count_stores(it, &mut in_loops));
-        let variables = stores.iter().zip(in_loops).map(|(&stores, in_loops)| stores == 1 && in_loops == 0).collect();
+        let mut in_loops = Census::default().and(&Term::nothing(), self.frame.variables);
+        loops_in(scope, &mut |it| in_loops = take(&mut in_loops).and(it, self.frame.variables));
+        let variables =
+            stores.iter().zip(in_loops.stores).map(|(&stores, in_loops)| stores == 1 && in_loops == 0).collect();
         let steady = Steady { position: !self.effects(scope).has_any(Effects::CHANGES), variables };
         let (mut uses, mut preamble) = (FxHashMap::default(), Preamble::default());
         self.count_uses(scope, &steady, &mut uses);
@@ -156,7 +163,8 @@ impl Optimiser<'_> {
     }
 
     fn count_uses(&self, term: &Term, steady: &Steady, uses: &mut FxHashMap<Term, usize>) {
-        if self.weight(term) < SHARED {
+        // Of all cases only one runs.
+        if matches!(term.expr, Expr::Cases(_)) || self.weight(term) < SHARED {
             return;
         }
         // The parts of a term that comes again are not worked out again.
@@ -168,7 +176,7 @@ impl Optimiser<'_> {
     }
 
     fn keep_repeated(&mut self, term: &mut Term, uses: &FxHashMap<Term, usize>, preamble: &mut Preamble) {
-        if uses.get(term).is_some_and(|&times| times > 1) && self.variables < VARIABLES {
+        if uses.get(term).is_some_and(|&times| times > 1) && self.frame.variables < VARIABLES {
             self.keep(term, preamble);
         } else if self.weight(term) >= SHARED {
             term.parts_mut().for_each(|part| self.keep_repeated(part, uses, preamble));

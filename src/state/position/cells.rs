@@ -2,7 +2,7 @@
 
 use super::Position;
 use crate::spec::{Cell, Form, Kind, Seat, Spec, Zone};
-use crate::state::Piece;
+use crate::state::{Piece, bits};
 
 impl Position {
     /// Whether each of a zone's pieces lies alone on its cell, seen by all.
@@ -11,6 +11,12 @@ impl Position {
         let (tops, seats) = (&self.tops[spec.zone(zone).span.clone()], spec.everyone());
         !spec.zone(zone).many && self.least_seen == seats
             || tops.iter().filter(|top| top.seen == seats).count() == self.size(zone)
+    }
+
+    /// By cell, with a piece that is not present where it is empty.
+    #[inline]
+    pub(in crate::state) fn tops(&self) -> &[Piece] {
+        &self.tops
     }
 
     /// Word `index` of the set of occupied cells.
@@ -159,6 +165,17 @@ impl Position {
         let under = spec.geometry.cells[cell.index()].stack.map(|stack| &mut self.stacks[usize::from(stack)]);
         let top = Some(&mut self.tops[cell.index()]).filter(|piece| piece.is_present());
         under.into_iter().flatten().chain(top).for_each(|piece| piece.state = change(piece.state));
+    }
+
+    /// The same for each piece, in the order of the cells, where none in play lies under another.
+    #[inline]
+    pub(in crate::state) fn restate_tops(&mut self, mut change: impl FnMut(u8) -> u8) {
+        for index in 0..self.layout.width {
+            for cell in bits::ones(self.occupied(index)) {
+                let top = &mut self.tops[64 * index + cell];
+                top.state = change(top.state);
+            }
+        }
     }
 
     /// Turns a cell's stack upside down.
