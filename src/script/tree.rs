@@ -60,6 +60,8 @@ pub enum Expr {
     Table(Vec<Input>, Box<Term>),
     /// Stands for so many offers that would have been narrowed to nothing.
     Unmade(Box<Term>),
+    /// Stands for so many steps that were saved.
+    Charge(i64),
 }
 
 /// One side of a table.
@@ -97,7 +99,8 @@ impl Default for Term {
 macro_rules! parts {
     ($expr:expr, $one:path, $($reference:tt)+) => {
         match $expr {
-            Expr::Constant(_) | Expr::Local(_) | Expr::Break | Expr::Continue | Expr::Bail => Default::default(),
+            Expr::Constant(_) | Expr::Local(_) | Expr::Break | Expr::Continue | Expr::Bail
+            | Expr::Charge(_) => Default::default(),
             Expr::Store(_, one)
             | Expr::Convert(_, one)
             | Expr::Return(one)
@@ -148,7 +151,7 @@ impl Term {
         let impact = match &expr {
             Expr::Constant(_) | Expr::Local(_) | Expr::Bail => Impact::None,
             Expr::Store(..) | Expr::Recur(..) | Expr::While { .. } | Expr::For { .. } => Impact::Change,
-            Expr::Break | Expr::Continue | Expr::Unmade(_) => Impact::Output,
+            Expr::Break | Expr::Continue | Expr::Unmade(_) | Expr::Charge(_) => Impact::Output,
             Expr::Return(value) => value.impact.max(Impact::Output),
             Expr::Convert(_, value) | Expr::Kept(_, value) | Expr::Table(_, value) => value.impact,
             Expr::Builtin(_, parts)

@@ -62,10 +62,15 @@ impl Iterator for Members<'_> {
 /// The member with `n` members before it; `n` must be less than their number.
 #[inline(always)]
 pub fn nth(words: &[u64], n: usize) -> usize {
-    if let [only] = words {
-        return select(*only, n as u64);
-    }
-    nth_of_many(words, n)
+    let (first, word, n) = match *words {
+        [only] => (0, only, n),
+        [low, high] => {
+            let below = low.count_ones() as usize;
+            std::hint::select_unpredictable(n < below, (0, low, n), (64, high, n.wrapping_sub(below)))
+        }
+        _ => return nth_of_many(words, n),
+    };
+    first + select(word, n as u64)
 }
 
 #[inline(never)]

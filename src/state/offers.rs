@@ -25,11 +25,13 @@ pub struct Offer {
 }
 
 impl Offer {
+    #[inline]
     pub const fn single(base: Move) -> Self {
         Self { base, open: None, narrowed_by: None, back: None, width: 1, set: 1, untried: 0, count: 0 }
     }
 
     /// Lets one argument range over a set. A set of numbers holds 64 of them.
+    #[inline]
     pub fn opened(self, at: usize, set: u64, spec: &Spec) -> Self {
         let args = &spec.action(self.base.action).args[at..self.base.arity.into()];
         let narrowed_by = args[0].atom.set().filter(|_| args[1..].iter().all(|later| later.atom != args[0].atom));
@@ -73,6 +75,13 @@ impl Offer {
     fn differs_where_both_are_fixed(&self, other: &Self) -> bool {
         let varies = |offer: &Self, at: usize| offer.open == Some(at as u8) || at == 0 && offer.back.is_some();
         (0..ACTION_ARGS).any(|at| !varies(self, at) && !varies(other, at) && self.base.args[at] != other.base.args[at])
+    }
+
+    /// Whether it is of the same action and shape as an earlier one, with later arguments: as a loop makes them.
+    #[inline(always)]
+    fn follows(&self, earlier: &Self) -> bool {
+        let form = |offer: &Self| (offer.base.action, offer.base.arity, offer.open, offer.back);
+        form(self) == form(earlier) && self.base.args > earlier.base.args
     }
 
     /// Two of one shape that share a move have the same digest, which is below 256.
@@ -163,6 +172,9 @@ impl Offers {
             && a.is_apart_from(b)
             && rest.first().is_none_or(|c| c.is_apart_from(a) && c.is_apart_from(b))
         {
+            return false;
+        }
+        if self.list.is_sorted_by(|earlier, offer| offer.follows(earlier)) {
             return false;
         }
         let (mut digests, mut shapes, mut compared) = ([0; 4], [0u8; 64], 0);

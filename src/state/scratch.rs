@@ -209,8 +209,12 @@ impl Scratch {
             let [mut low, mut high] = if start < 64 { [first, 0] } else { [0, first] };
             let mut rest = [within[0] & !low, within[1] & !high];
             while low | high != 0 {
-                let cell = if low != 0 { low.trailing_zeros() } else { 64 + high.trailing_zeros() };
-                (low, high) = if low != 0 { (low & (low - 1), high) } else { (0, high & (high - 1)) };
+                let cell;
+                (cell, low, high) = std::hint::select_unpredictable(
+                    low != 0,
+                    (low.trailing_zeros(), low & low.wrapping_sub(1), high),
+                    (64 + high.trailing_zeros(), 0, high & high.wrapping_sub(1)),
+                );
                 let near = geometry.near[cell as usize];
                 (low, high) = (low | near[0] & rest[0], high | near[1] & rest[1]);
                 (rest, size) = ([rest[0] & !near[0], rest[1] & !near[1]], size + 1);

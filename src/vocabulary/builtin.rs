@@ -69,6 +69,11 @@ pub enum Op {
     OwnZone,
     /// `zone.cells`.
     CellsOf,
+    /// `cell.occupied`; or with false, `cell.is_empty`.
+    Occupied(bool),
+    /// `cell.owner` and `cell.kind`.
+    OwnerOn,
+    KindOn,
     Not,
     Less,
     AtMost,

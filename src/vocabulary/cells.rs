@@ -56,11 +56,11 @@ pub fn add(vocabulary: &mut Vocabulary) {
     vocabulary.on_cells(finding::<Zone>);
     finding::<Cells>(vocabulary);
     builtins! { vocabulary;
-        Pure "cell.occupied", "Whether a piece lies on it.", Lean(|c: &mut C, cell| Ok(c.table.position.top(cell).is_some())) => sure();
-        Pure "cell.is_empty", "Whether none does.", Lean(|c: &mut C, cell| Ok(c.table.position.top(cell).is_none())) => sure();
-        Pure "cell.kind", "The kind of its top piece.", Lean(kind);
+        Pure "cell.occupied", "Whether a piece lies on it.", Lean(|c: &mut C, cell| Ok(c.table.position.top(cell).is_some())) => sure() => op(Op::Occupied(true));
+        Pure "cell.is_empty", "Whether none does.", Lean(|c: &mut C, cell| Ok(c.table.position.top(cell).is_none())) => sure() => op(Op::Occupied(false));
+        Pure "cell.kind", "The kind of its top piece.", Lean(kind) => op(Op::KindOn);
         Pure "zone[cell]", "The same.", |c: &mut C, _: Zone, cell| kind(c, cell);
-        Pure "cell.owner", "Who owns its top piece.", Lean(|c: &mut C, cell| Ok(c.table.position.top(cell).and_then(Piece::owner))) => sure();
+        Pure "cell.owner", "Who owns its top piece.", Lean(|c: &mut C, cell| Ok(c.table.position.top(cell).and_then(Piece::owner))) => sure() => op(Op::OwnerOn);
         Pure "cell.count", "How many pieces lie on it.", |c: &mut C, cell| Ok(c.table.position.height(c.spec(), cell)) => sure();
         Pure "cell.is_face_up", "Whether it holds a piece that everyone sees.", |c: &mut C, cell| Ok(is_face_up(c, cell));
         Pure "cells.pieces", "How many pieces lie on these cells.", |c: &mut C, cells: Cells| {

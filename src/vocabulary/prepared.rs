@@ -51,25 +51,30 @@ pub fn offer(spec: &Spec, ty: Ty, mut args: Vec<Operand>) -> Result<Operand, Vec
     let is_plain = |arg: &Argument| !arg.is_checked && matches!(arg.value.ty, Ty::One(atom) if atom.member().is_none());
     let set = |args: &mut Vec<Argument>| args.pop().map_or(Operand::constant(Ty::Any, 1), |arg| arg.value);
     Ok(match (&args[..], open) {
-        ([], _) => Operand::code(ty, move |c| add(c, &offer, None, 1)),
+        ([], _) => Operand::code(ty, move |c| add(c, &offer, &[], 1)),
         ([_], Some(0)) => {
             let set = set(&mut args);
             Operand::code(ty, move |c| {
                 let set = value!(set, c);
-                add(c, &offer, None, set as u64)
+                add(c, &offer, &[], set as u64)
             })
+        }
+        ([only], None) if is_plain(only) => Operand::one(ty, set(&mut args), move |c, only| add(c, &offer, &[only], 1)),
+        ([first, second], None) if is_plain(first) && is_plain(second) => {
+            let (second, first) = (set(&mut args), set(&mut args));
+            Operand::pair(ty, [first, second], move |c, first, second| add(c, &offer, &[first, second], 1))
         }
         ([first, _], Some(1)) if is_plain(first) => {
             let (set, first) = (set(&mut args), set(&mut args));
-            Operand::pair(ty, [first, set], move |c, first, set| add(c, &offer, Some(first as i32), set as u64))
+            Operand::pair(ty, [first, set], move |c, first, set| add(c, &offer, &[first], set as u64))
         }
         _ => Operand::code(ty, move |c| any(c, offer, &args)),
     })
 }
 
-/// Makes an offer with this set and any first argument, unless that is empty.
+/// Makes an offer with this set and these first arguments, unless that is empty.
 #[inline(always)]
-fn add(c: &mut Context, offer: &Offer, first: Option<i32>, set: u64) -> Result<i64, Stop> {
+fn add(c: &mut Context, offer: &Offer, first: &[i64], set: u64) -> Result<i64, Stop> {
     let offers = &mut c.offering.offers;
     let start = offers.list.len();
     let done = if offer.width == 1 && set == 0 {
@@ -77,7 +82,7 @@ fn add(c: &mut Context, offer: &Offer, first: Option<i32>, set: u64) -> Result<i
     } else {
         offers.push(offer).map(|offer| {
             offer.set = set;
-            first.into_iter().for_each(|first| offer.base.args[0] = first);
+            offer.base.args.iter_mut().zip(first).for_each(|(arg, &first)| *arg = first as i32);
         })
     };
     done.map(|()| since(c, start).pack()).map_err(|fault| c.bail(fault))
@@ -98,14 +103,14 @@ fn any(c: &mut Context, mut offer: Offer, args: &[Argument]) -> Result<i64, Stop
     }
     let start = c.offering.offers.list.len();
     match outer.filter(|_| is_whole) {
-        None if is_whole => return add(c, &offer, None, offer.set),
+        None if is_whole => return add(c, &offer, &[], offer.set),
         None => {}
         Some((at, set, width)) => {
             for index in 0..width {
                 for bit in bits::ones(c.scratch.word(set, width, index)) {
                     offer.base.args[at] = (64 * index + bit) as i32;
                     c.spend(1).map_err(|it| c.bail(it))?;
-                    add(c, &offer, None, offer.set)?;
+                    add(c, &offer, &[], offer.set)?;
                 }
             }
         }
@@ -119,7 +124,7 @@ fn numbers(spec: &Spec, ty: Ty, offer: Offer, list: Operand) -> Operand {
     Operand::code(ty, move |c| {
         let bits = value!(list, c);
         if let Some(set) = small_numbers(c, bits as u64, &domain) {
-            return add(c, &offer, None, set);
+            return add(c, &offer, &[], set);
         }
         let offered = offering::offer(c, Word::at(offer.base.action.index()), &[Value { ty: list.ty, bits }]);
         offered.map(Typed::pack).map_err(|fault| c.bail(fault))
@@ -136,7 +141,7 @@ pub fn steps(spec: &Spec, ty: Ty, mut args: Vec<Operand>) -> Result<Operand, Vec
         Some(stride) => {
             let mut offer = offer;
             offer.back = Direction(direction as u8 % 8).opposite();
-            add(c, &offer, None, stride.from(from as u64))
+            add(c, &offer, &[], stride.from(from as u64))
         }
         None => offering::offer_steps(c, Game, Word::at(id.index()), Cells(from as u64), Direction(direction as u8))
             .map(Typed::pack)

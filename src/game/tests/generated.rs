@@ -28,6 +28,10 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "(<number> in <list>)", "(<number> in 0..3)", "(<maybe> == <kind>)", "(<maybe> != none)", "(<maybe> !in g.kinds.big)",
         "(<cells> == <cells>)", "<cells>.has_line(2)", "<cell>.occupied", "(<seat> == <seat>)", "(g.mood == \"wild\")",
     ]),
+    ("asks", &[
+        "here.occupied", "here.is_empty", "(here.owner == <seat>)", "(<seat> != here.owner)", "(here.owner != none)", "(here.kind == <kind>)",
+        "(here.kind != <maybe>)", "(here.kind != none)", "(here in <cells>)", "!<asks>", "(<asks> && <asks>)", "(<asks> || <boolean>)",
+    ]),
     ("seat", &["a", "b", "g.me", "g.turn", "<seat>.next", "<seat>.onward(<number>)", "(<cell>.owner ?? <seat>)"]),
     ("kind", &["pawn", "king", "card", "card", "(<maybe> ?? <kind>)", "(if <boolean> { pawn } else { <kind> })"]),
     ("maybe", &["best", "g.last", "<cell>.kind", "<zone>.kinds.first", "<cells>.kinds.last", "(if <boolean> { <kind> })"]),
@@ -58,6 +62,7 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "area |= <cell>;", "items.push(<number>);", "items += <number>;", "items[<number>] += <number>;", "let n = <number>;",
         "if <boolean> { <statement> } else { <statement> <statement> }", "if <boolean> { return; }", "<effect>", "<effect>",
         "for (here, m) in <cells> { <statement> <jump> <statement> }", "for n in <list> { <jump> <statement> }",
+        "for here in g.board.cells { if <asks> { <statement> } }", "for here in g.board.cells { if <asks> { continue; } n += here.file; }",
         "for card in <zone>.kinds { if card.big { <statement> } <jump> <statement> }",
         "{ let once = <number>; <statement> if <boolean> { n = once; } }", "{ let once = <cells>; <statement> area = once; }",
         "for m in 0..=(<number> % 4) { <statement> <jump> }", "let left = 3; while left > 0 && <boolean> { left -= 1; <jump> <statement> }",
@@ -73,6 +78,7 @@ const GRAMMAR: &[(&str, &[&str])] = &[
     ]),
     ("offering", &[
         "<offer>;", "n += <offer>.count;", "for here in <cells> { <offer>; <jump> <offering> }", "for m in 0..3 { <offering> <offer>; }",
+        "for here in g.board.cells { if <asks> { <offer>; } }", "for here in g.board.cells { g.offer(\"go\", here).only(<asks>, \"no\"); }",
         "for card in g.kinds { if card.big { <offering> } <jump> playing(g, card, <cells>).only(<boolean>, \"no\"); }",
         "let it = <offer>; if <boolean> { it.only(<boolean>, \"no\"); }", "g.refuse(\"go\", <cells>, `${<number>}`);", "n += 1;",
     ]),
@@ -246,4 +252,13 @@ fn a_value_that_is_kept_is_charged_each_time() {
 #[test]
 fn a_reason_that_fails_does_so_though_nobody_reads_it() {
     assert_eq!(starts(r#"g.offer("go").only(true, `${1 / g.board.count}`);"#), [false; 2]);
+}
+
+#[test]
+fn cells_that_a_loop_skips_count_towards_the_limits() {
+    let sweeps =
+        |count, each| format!("let n = 0; for _pass in 0..{count} {{ for cell in g.board.cells {{ {each} }} }}");
+    let (offer, sum) = (r#"g.offer("go", cell).only(cell.occupied, "no");"#, "if cell.occupied { n += 1; }");
+    assert_eq!((starts(&sweeps(150, offer)), starts(&sweeps(160, offer))), ([true; 2], [false; 2]));
+    assert_eq!((starts(&sweeps(100, sum)), starts(&sweeps(10_000, sum))), ([true; 2], [false; 2]));
 }

@@ -123,6 +123,7 @@ impl<'a> Lowering<'a> {
             Expr::Kept(slot, value) => kept::until_cleared(ty, self.first + slot, self.term(value)?),
             Expr::Table(inputs, value) => kept::in_table(ty, inputs, self.first, self.term(value)?)?,
             Expr::Unmade(count) => unmade(ty, self.term(count)?),
+            &Expr::Charge(steps) => Operand::code(ty, move |c| charge(c, steps).map(|()| NONE)),
             Expr::Convert(coercion, value) => self.convert(ty, *coercion, self.term(value)?),
             Expr::Call(callee, args) => self.call(ty, *callee, args)?,
             Expr::Recur(callee, frames, args) => self.recur(ty, *callee, *frames, args)?,

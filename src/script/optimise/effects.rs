@@ -80,7 +80,7 @@ impl Optimiser<'_> {
             Expr::Break | Expr::Continue | Expr::Return(_) => Effects::STEERS | Effects::JUMPS,
             Expr::While { .. } | Expr::For { .. } => Effects::STEERS | Effects::MAY_FAIL,
             Expr::Unmade(_) => Effects::OFFERS | Effects::MAY_FAIL,
-            Expr::Bail | Expr::Cases(_) | Expr::Kept(..) | Expr::Table(..) => Effects::MAY_FAIL,
+            Expr::Bail | Expr::Charge(_) | Expr::Cases(_) | Expr::Kept(..) | Expr::Table(..) => Effects::MAY_FAIL,
             Expr::Equal(..) | Expr::If(_) | Expr::Coalesce(_) | Expr::Block(_) | Expr::List(_) => Effects::NONE,
         }
     }

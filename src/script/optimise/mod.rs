@@ -9,6 +9,7 @@ mod kinds;
 mod offers;
 mod reuse;
 mod sets;
+mod sieve;
 mod variables;
 
 use std::collections::HashMap;
@@ -85,6 +86,7 @@ impl<'a> Optimiser<'a> {
             self.by_kind(&mut body, &census);
             self.narrow_first(&mut body);
             self.fold(&mut body, &mut steps);
+            self.sieve(&mut body);
             self.reuse(&mut body);
             fold::flatten(&mut body);
         }

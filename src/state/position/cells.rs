@@ -63,17 +63,16 @@ impl Position {
 
     #[inline(always)]
     fn mark(&mut self, cell: Cell, piece: Piece, on: bool) {
-        let (word, bit, layout) = (cell.index() / 64, cell.index() % 64, &self.layout);
-        let mut set = |at: usize| {
-            let word = &mut self.sets[at + word];
-            *word = if on { *word | 1 << bit } else { *word & !(1 << bit) };
-        };
-        set(0);
+        let (word, bit, width) = (cell.index() / 64, 1 << (cell.index() % 64), self.layout.width);
+        let marked = |word: u64| if on { word | bit } else { word & !bit };
+        self.sets[word] = marked(self.sets[word]);
         if let Some(owner) = piece.owner() {
-            set((1 + owner.index()) * layout.width);
+            let at = (1 + owner.index()) * width + word;
+            self.sets[at] = marked(self.sets[at]);
         }
         if let Some(kind) = piece.kind() {
-            set(layout.by_kind + kind.index() * layout.width);
+            let at = self.layout.by_kind + kind.index() * width + word;
+            self.sets[at] = marked(self.sets[at]);
         }
     }
 
