@@ -65,6 +65,16 @@ struct Scale {
     root: [f64; SEATS],
     spread: f64,
     count: f64,
+    reach: Reach,
+}
+
+/// How many usual gains take a value halfway from even to a win. Over several turns with hidden pieces, the gains that
+/// matter are large and seldom, and a short reach would make too little of them.
+#[derive(Clone, Copy, Default)]
+pub enum Reach {
+    #[default]
+    Near = 3,
+    Far = 10,
 }
 
 /// Counts simulations that met a script error, which may be the fault of the sample and not of the script.
@@ -278,7 +288,8 @@ impl Lookahead {
             Judge::Playouts => worth_of_a_draw(self.spec().seats.len()),
             Judge::Written => {
                 let gain = standing - self.scale.root[seat.index()];
-                (0.5 + 0.5 * gain / (gain.abs() + 3.0 * self.scale.spread.max(1.0))) as f32
+                let halfway = f64::from(self.scale.reach as u8) * self.scale.spread.max(1.0);
+                (0.5 + 0.5 * gain / (gain.abs() + halfway)) as f32
             }
             Judge::Learned(_) => standing as f32,
         }
@@ -323,10 +334,11 @@ impl Lookahead {
     }
 
     /// Finds where `evaluate` stands in a view, and by how much a few moves change it.
-    pub fn gauge(&mut self, view: &View, me: Seat) -> Result<(), PlayError> {
+    pub fn gauge(&mut self, view: &View, me: Seat, reach: Reach) -> Result<(), PlayError> {
         if !matches!(self.judge, Judge::Written) {
             return Ok(());
         }
+        self.scale.reach = reach;
         // Earlier moves of the game count for as much as this one.
         self.scale.count = self.scale.count.min((WALKS as usize * WALK) as f64);
         for _ in 0..WALKS {

@@ -3,6 +3,7 @@
 pub mod appraisal;
 mod candidate;
 mod greedy;
+mod horizon;
 pub mod learn;
 mod lookahead;
 mod mixing;

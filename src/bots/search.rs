@@ -4,7 +4,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::candidate::Candidate;
-use super::lookahead::{Budget, Failures, Lookahead, unless_flawed};
+use super::lookahead::{Budget, Failures, Lookahead, Reach, unless_flawed};
 use super::mixing;
 use super::plans::{self, Plan};
 use super::tactics::Tactics;
@@ -18,15 +18,17 @@ use crate::state::{Move, View};
 /// on, and it takes more to tell its best moves apart.
 const MOVES_A_SIMULATION: u64 = 32;
 const MOVES_A_LEARNED_SIMULATION: u64 = 48;
-/// A learned search of so many simulations is far-sighted, and may try twice as many moves. A smaller one would have too
-/// few simulations to average out the added luck; and with a written judge it played some games worse than `greedy`.
+/// A search of so many simulations is far-sighted: it sees more landmarks, and may try more moves for each. A smaller
+/// one would have too few simulations to average out the added luck.
 const FAR_SIGHTED: u64 = 300;
+const FAR_LANDMARKS: usize = 3;
+const MOVES_A_FAR_SIMULATION: u64 = 96;
 /// This part of the budget goes to finding plans. One is kept for each so many moves of the budget, up to the most.
 const PLANNING: u64 = 6;
 const MOVES_A_PLAN: u64 = 300;
 const PLANS: u64 = 48;
 /// The moves spent on glances, beside those of the simulations.
-const GLANCING: f64 = 0.3;
+const GLANCING: f64 = 0.5;
 /// The share of the budget in which each move gets its first simulation, the likeliest first.
 const FIRST_LOOK: f64 = 0.2;
 /// So many moves get one, whatever it costs.
@@ -76,10 +78,10 @@ impl Search {
     ) -> Result<Move, PlayError> {
         let (me, most) = (tactics.me, self.budget.moves.unwrap_or(u64::MAX));
         let each = if look.has_learned() { MOVES_A_LEARNED_SIMULATION } else { MOVES_A_SIMULATION };
-        let usual = most.min(u64::from(self.budget.simulations) * each);
-        let is_far_sighted = look.has_learned() && usual >= FAR_SIGHTED * each;
-        let usual = most.min(if is_far_sighted { 2 * usual } else { usual });
-        look.gauge(view, me)?;
+        let simulations = u64::from(self.budget.simulations);
+        let is_far_sighted = most.min(simulations * each) >= FAR_SIGHTED * each;
+        let usual = most.min(simulations * if is_far_sighted { MOVES_A_FAR_SIMULATION } else { each });
+        look.gauge(view, me, if is_far_sighted && !tactics.is_open { Reach::Far } else { Reach::Near })?;
         if let Some(mixed) = mixing::choose(look, view, moves, Budget { moves: Some(usual), ..self.budget }, stop)? {
             return Ok(mixed);
         }
@@ -91,8 +93,7 @@ impl Search {
             false => moves.chunks(1).map(Plan::from).collect(),
         };
         let field = Candidate::field(look, view, me, &plans, stop)?;
-        self.tree.clear(look);
-        self.tree.is_far_sighted = is_far_sighted;
+        self.tree.clear(look, if is_far_sighted { FAR_LANDMARKS } else { 1 });
         let contest = Contest {
             tree: &mut self.tree,
             tactics,

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::horizon::Horizon;
 use super::lookahead::{Lookahead, Weighed};
 use super::round::is_secret;
 use super::sight::situation;
@@ -18,9 +19,8 @@ use crate::state::{Ending, Move};
 
 /// The most moves weighed in one position.
 const BREADTH: usize = 400;
-/// The most moves that one simulation follows, and of those the most after it has left the known situations.
+/// The most moves that one simulation follows.
 const DEEPEST: usize = 200;
-const HORIZON: usize = 24;
 /// Past this many edges the tree stops growing, which bounds memory at about 100 MB.
 const EDGES: usize = 1_500_000;
 /// The weight of exploration in UCB1. Judged positions differ by less than wins and losses do. With luck,
@@ -85,8 +85,8 @@ pub struct Tree {
     added: Vec<u64>,
     moves: Vec<Move>,
     weighed: Vec<Weighed>,
-    /// A simulation that has met luck also plays the turn that comes round. With none, the tree itself grows deeper.
-    pub is_far_sighted: bool,
+    /// How many landmarks of a [`Horizon`] a simulation sees.
+    sight: usize,
     is_judged: bool,
     /// Luck or hidden pieces have had a say in a simulation.
     pub is_noisy: bool,
@@ -94,7 +94,8 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn clear(&mut self, look: &Lookahead) {
+    pub fn clear(&mut self, look: &Lookahead, sight: usize) {
+        self.sight = sight;
         self.index.clear();
         self.nodes.clear();
         self.edges.clear();
@@ -102,7 +103,7 @@ impl Tree {
     }
 
     /// Plays on from the imagined position, beginning with the moves of `plan`. With a judge it goes on by the best-looking
-    /// moves until the turn comes round, since standings at different points of a turn cannot be compared.
+    /// moves, as far as its horizon.
     pub fn simulate(
         &mut self,
         look: &mut Lookahead,
@@ -117,13 +118,14 @@ impl Tree {
         self.added.clear();
         walk.follow(look, plan)?;
         let is_exact = walk.is_exact;
-        let proof = self.descend(look, &mut walk, depth.is_none())?;
+        let mut horizon = Horizon::new(self.sight);
+        let proof = self.descend(look, &mut walk, &mut horizon, depth.is_none())?;
         let values = match proof {
             Some(ending) => std::array::from_fn(|seat| worth(ending, Seat::at(seat), self.seats)),
             None => look.values_after(depth)?,
         };
         self.is_noisy |= !walk.is_exact;
-        let finding = self.learn(values, proof, look.position().ending);
+        let finding = self.learn(horizon.blend(values), proof, look.position().ending);
         if edges > EDGES {
             self.added.iter().for_each(|key| _ = self.index.remove(key));
             self.nodes.truncate(nodes);
@@ -133,15 +135,15 @@ impl Tree {
     }
 
     /// Gives the ending, if that is proved where it stops.
-    fn descend(&mut self, look: &mut Lookahead, walk: &mut Walk, rolls_on: bool) -> Result<Option<Ending>, PlayError> {
-        let (mut beyond, mut rounds) = (0, 0);
+    fn descend(
+        &mut self,
+        look: &mut Lookahead,
+        walk: &mut Walk,
+        horizon: &mut Horizon,
+        rolls_on: bool,
+    ) -> Result<Option<Ending>, PlayError> {
         while let Some(mover) = look.position().to_move() {
-            rounds += usize::from(beyond > 0 && walk.has_come_round);
-            let is_beyond_sight = match self.is_far_sighted && !walk.is_exact {
-                true => rounds > usize::from(look.position().turn == walk.me) || beyond >= 2 * HORIZON,
-                false => rounds > 0 || beyond >= HORIZON,
-            };
-            let is_far_enough = beyond > 0 && (!rolls_on || is_beyond_sight);
+            let is_far_enough = horizon.moves > 0 && (!rolls_on || horizon.is_reached(look, walk)?);
             if is_far_enough || self.path.len() >= DEEPEST {
                 return Ok(None);
             }
@@ -165,7 +167,7 @@ impl Tree {
                 }
                 self.expand(look, node)?;
             }
-            beyond += usize::from(is_new || beyond > 0);
+            horizon.moves += usize::from(is_new || horizon.moves > 0);
             if let Some(ending) = self.proof(node) {
                 return Ok(Some(ending));
             }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::solver::Solver;
 use super::{Forecast, Standing};
 use crate::bots::ReadyBot;
-use crate::bots::lookahead::{Budget, Failures, Lookahead, unless_flawed};
+use crate::bots::lookahead::{Budget, Failures, Lookahead, Reach, unless_flawed};
 use crate::bots::round::is_secret;
 use crate::bots::sight::situation;
 use crate::bots::tree::Tree;
@@ -202,7 +202,7 @@ impl<'a> Analyst<'a> {
     }
 
     fn gauge(&mut self, view: &View) -> Result<(), PlayError> {
-        view.position.to_move().map_or(Ok(()), |mover| self.look.gauge(view, mover))
+        view.position.to_move().map_or(Ok(()), |mover| self.look.gauge(view, mover, Reach::Near))
     }
 
     /// Gives each line the same worlds and the same luck, for a share of the budget. Later simulations count for
@@ -220,7 +220,7 @@ impl<'a> Analyst<'a> {
         let passes = (f64::from(self.budget.simulations) * share) as u64 / lines as u64;
         let (first, mut failures) = (self.look.rng.next_u64(), Failures::default());
         let mut means = vec![[Mean::default(); SEATS]; lines];
-        self.tree.clear(&self.look);
+        self.tree.clear(&self.look, 1);
         for pass in 1..=passes.max(FEWEST_PASSES) {
             if pass > FEWEST_PASSES && self.look.work >= end || self.stop.load(Ordering::Relaxed) {
                 break;
