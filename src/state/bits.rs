@@ -17,8 +17,14 @@ pub fn count(words: &[u64]) -> usize {
     match words {
         [only] => only.count_ones() as usize,
         [low, high] => (low.count_ones() + high.count_ones()) as usize,
-        _ => words.iter().map(|word| word.count_ones() as usize).sum(),
+        _ => count_many(words),
     }
+}
+
+/// Inlined, its vector constants would be loaded on the callers' paths for one word too.
+#[inline(never)]
+fn count_many(words: &[u64]) -> usize {
+    words.iter().map(|word| word.count_ones() as usize).sum()
 }
 
 #[inline]

@@ -55,8 +55,10 @@ fn extend(c: &mut C, made: Move, args: &[Value], first: usize) -> Result<(), Fau
             return exactly(c, made, &items);
         }
     };
-    pool.sort_unstable();
-    pool = pool.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.iter().map(|it| it.1).sum())).collect();
+    if !pool.is_sorted_by(|a, b| a.0 < b.0) {
+        pool.sort_unstable();
+        pool = pool.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.iter().map(|it| it.1).sum())).collect();
+    }
     if c.spec().action(made.action).required == first {
         c.offering.offers.push(&Offer::single(made))?;
     }

@@ -82,7 +82,7 @@ fn add(c: &mut Context, offer: &Offer, first: &[i64], set: u64) -> Result<i64, S
     } else {
         offers.push(offer).map(|offer| {
             offer.set = set;
-            offer.base.args.iter_mut().zip(first).for_each(|(arg, &first)| *arg = first as i32);
+            (0..first.len()).for_each(|at| offer.base.args[at] = first[at] as i32);
         })
     };
     done.map(|()| since(c, start).pack()).map_err(|fault| c.bail(fault))
