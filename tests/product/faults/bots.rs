@@ -67,6 +67,25 @@ fn on_put(g, cell) { cell.put(stone, g.me); if g.board.of(g.me).has_line(4) { g.
 }
 
 #[test]
+fn a_large_search_sees_what_pays_in_its_next_turn_though_luck_comes_between() {
+    let here = game(
+        "seats: [north, south]
+vars: { weather: 0, gold: { start: 0, per_seat: true }, sown: { start: false, per_seat: true } }
+dice: { die: 1000 }
+actions: { glean: {}, sow: {}, reap: {} }",
+        r#"fn moves(g) { g.offer("glean"); if g.me.sown { g.offer("reap"); } else { g.offer("sow"); } }
+fn on_glean(g) { earn(g, 1); }
+fn on_sow(g) { g.me.sown = true; earn(g, 0); }
+fn on_reap(g) { g.me.sown = false; earn(g, 6); }
+fn earn(g, gold) { g.me.gold += gold; if g.me.gold >= 40 { g.win(g.me, "rich"); } g.weather = g.die.roll(); g.end_turn(); }
+fn evaluate(g, seat) { seat.gold - seat.next.gold }"#,
+    );
+    for bot in ["mcts:300", "medium"] {
+        assert_eq!(choices(&here, "", bot), ["sow"; 5], "{bot}");
+    }
+}
+
+#[test]
 fn a_forced_win_is_proved_though_the_judgement_points_away() {
     let here = game(
         "seats: [north, south]\nvars: { left: 10, taken: { start: 0, per_seat: true } }\nactions: { take: { args: [number] } }",
