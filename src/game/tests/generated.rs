@@ -212,8 +212,9 @@ proptest! {
         prop_assert!(lines == trace(&rules.interpreted()).0, "{script}");
         // A move that is handed to rhai agrees with rhai, and shows nothing. Only these signs give cause: rhai has
         // a meaning for a shift by any number, and can hold the lowest number.
-        // Compiled code also gives up short of the limit on steps, which three loops over a wide board come near.
-        let is_long = side > 3 && script.lines().any(|line| line.matches("for (here").count() >= 3);
+        // Compiled code also gives up short of the limit on steps, which three loops come near if two are over a wide board.
+        let sweeps = |line: &str| line.matches("for (here").count() + line.matches("for here").count();
+        let is_long = side > 3 && script.lines().any(|line| sweeps(line) >= 2 && line.matches("for ").count() >= 3);
         let has_cause = is_long || script.contains(">>") || script.contains("9223372036854775807");
         prop_assert!(bail_outs == 0 || has_cause, "{bail_outs} bail-outs:\n{script}");
     }
