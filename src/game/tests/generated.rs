@@ -263,3 +263,16 @@ fn cells_that_a_loop_skips_count_towards_the_limits() {
     assert_eq!((starts(&sweeps(150, offer)), starts(&sweeps(160, offer))), ([true; 2], [false; 2]));
     assert_eq!((starts(&sweeps(100, sum)), starts(&sweeps(10_000, sum))), ([true; 2], [false; 2]));
 }
+
+#[test]
+fn a_function_in_a_branch_that_is_not_taken_costs_a_loop_nothing() {
+    let yaml = "seats: [a]\nzones: { board: { grid: 9, seen_by: all } }\nvars: { total: 0 }\nactions: { go: {} }";
+    let script = r#"fn moves(g) { g.offer("go"); }
+fn room(g) { g.board.empty.count + g.board.occupied.count + g.board.of(g.me).count + g.board.empty.neighbours().count }
+fn on_go(g) {
+    for from in g.board.cells { for to in g.board.cells { if from == to { g.total += room(g) + room(g) + room(g) + room(g); } } }
+}"#;
+    let mut game = super::start(&super::load(yaml, script), 0);
+    super::play(&mut game, "go");
+    assert_eq!((game.runner.bail_outs, &game.position().vars[..]), (0, &[81 * 8 * 81][..]));
+}

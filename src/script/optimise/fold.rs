@@ -15,6 +15,8 @@ const INLINE_TERMS: usize = 60;
 const INLINE_STEPS: i64 = 400;
 /// One that was cut down for a known kind is still charged for the whole.
 const SPECIAL_STEPS: i64 = 4000;
+/// In a loop over cells, a branch that stands for so many steps of other functions is charged them only when it is taken.
+const BRANCH_STEPS: i64 = 16;
 /// Each guard nests what follows it, so only so many statements are straightened.
 const GUARDED: usize = 32;
 /// A loop that does nothing is left out if it has no more passes than this.
@@ -72,12 +74,13 @@ struct Folder<'a, 'b> {
     known: Vec<Option<Term>>,
     /// What the function, or one pass through the loop at hand, is charged.
     steps: i64,
+    is_in_sweep: bool,
 }
 
 impl Optimiser<'_> {
     pub(super) fn fold(&mut self, body: &mut Term, steps: &mut i64) {
         let (census, known) = (self.census(body), vec![None; self.frame.variables]);
-        let mut folder = Folder { census, known, steps: *steps, optimiser: self };
+        let mut folder = Folder { census, known, steps: *steps, is_in_sweep: false, optimiser: self };
         folder.fold(body);
         *steps = folder.steps;
     }
@@ -115,7 +118,10 @@ impl Folder<'_, '_> {
         match &mut term.expr {
             Expr::For { over, body, steps, .. } => {
                 self.fold(over);
+                let outer = self.is_in_sweep;
+                self.is_in_sweep |= over.ty.item() == Some(Atom::Cell);
                 self.fold_pass(body, steps);
+                self.is_in_sweep = outer;
             }
             Expr::While { condition, body, steps } => {
                 let before = self.steps;
@@ -128,13 +134,22 @@ impl Folder<'_, '_> {
                 self.fold(&mut parts[0]);
                 let taken = parts[0].bits().map_or(1..3, |holds| if holds != 0 { 1..2 } else { 2..3 });
                 self.optimiser.settled += usize::from(taken.len() == 1);
-                parts[taken].iter_mut().for_each(|part| self.fold(part));
+                parts[taken].iter_mut().for_each(|part| self.fold_branch(part));
             }
             Expr::Cases(_) => {}
             _ => term.parts_mut().for_each(|part| self.fold(part)),
         }
         if let Some(simpler) = self.simpler(term) {
             term.turn_into(simpler);
+        }
+    }
+
+    fn fold_branch(&mut self, branch: &mut Term) {
+        let before = self.steps;
+        self.fold(branch);
+        if self.is_in_sweep && self.steps - before >= BRANCH_STEPS && branch.bits().is_none() {
+            let charge = Term::new(Ty::Nothing, Expr::Charge(replace(&mut self.steps, before) - before));
+            *branch = Term { at: branch.at, ..take(branch).after(vec![charge]) };
         }
     }
 
