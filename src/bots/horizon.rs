@@ -30,9 +30,9 @@ impl Horizon {
         Self { sight, moves: 0, turns: 0, landmarks: 0, passed: Values::default(), rest: 1.0 }
     }
 
-    /// Takes note of the position that `walk` has come to, and says whether that is as far as it sees.
+    /// Takes note of the position that `walk` has come to past the known situations, and says whether that is as far as it sees.
     pub fn is_reached(&mut self, look: &mut Lookahead, walk: &Walk) -> Result<bool, PlayError> {
-        self.turns += usize::from(self.moves > 0 && walk.has_come_round);
+        self.turns += usize::from(walk.has_come_round);
         let landmarks = (2 * self.turns).saturating_sub(usize::from(look.position().turn == walk.me));
         let sight = if walk.is_exact { 1 } else { self.sight };
         if landmarks >= sight || self.moves >= sight * MOVES {

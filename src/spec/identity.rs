@@ -14,7 +14,7 @@ pub struct IdentitySpec {
     /// How many pieces may be in play at once.
     pub most: usize,
     /// Some of them may lie under others.
-    pub is_stacked: bool,
+    is_stacked: bool,
     /// The heap that holds all attached pieces. It comes after the box.
     pub attached: Zone,
     /// The kinds that cease to exist when they leave play.
@@ -26,6 +26,14 @@ impl ZoneSpec {
     #[inline]
     pub fn is_in_play(&self) -> bool {
         self.has_cells() && !self.screened
+    }
+}
+
+impl super::Spec {
+    /// Whether pieces are told apart, and those on cells are just the top ones.
+    #[inline(always)]
+    pub fn has_unstacked_pieces(&self) -> bool {
+        self.identity.as_ref().is_some_and(|it| !it.is_stacked)
     }
 }
 

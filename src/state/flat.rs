@@ -12,8 +12,7 @@ pub struct Flat<'a> {
 
 impl<'a> Flat<'a> {
     pub fn suits(spec: &Spec) -> bool {
-        spec.identity.as_ref().is_some_and(|it| !it.is_stacked)
-            && [Atom::Cells, Atom::Pieces].map(|set| spec.width(set)) == [1, 1]
+        spec.has_unstacked_pieces() && [Atom::Cells, Atom::Pieces].map(|set| spec.width(set)) == [1, 1]
     }
 
     /// For a ruleset that it [suits](Self::suits).

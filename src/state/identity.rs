@@ -241,7 +241,7 @@ impl Position {
     #[inline(never)]
     fn number_anew(&mut self, spec: &Spec) {
         let mut numbers = Numbers { old: [0; 256], new: [0; 256], count: 1 };
-        if spec.identity.as_ref().is_some_and(|it| !it.is_stacked) {
+        if spec.has_unstacked_pieces() {
             self.restate_tops(|id| numbers.of(id));
         } else {
             let mut cells: SmallVec<[Cell; 32]> =

@@ -6,7 +6,7 @@ use super::preconditions::Precondition;
 use super::values::{Cells, Game, Kinds, Pieces, Typed};
 use super::zones::Destination;
 use super::{Context, Stop, Vocabulary, flat};
-use crate::spec::{Cell, Kind, Seat, Seats, Spec, Zone};
+use crate::spec::{Cell, Kind, Seat, Seats, Zone};
 use crate::state::{Fault, PieceId, Position, Scratch, Spot, Table, Whereabouts, bits, fault, need_identity};
 
 type C = Context;
@@ -17,7 +17,7 @@ pub fn has_identity() -> Precondition {
 
 pub fn add(vocabulary: &mut Vocabulary, c: &C) {
     // In stacks, finding the pieces is a search that is charged for.
-    let if_unstacked = |sure| if is_unstacked(c.spec()) { sure } else { Sure::Never };
+    let if_unstacked = |sure| if c.spec().has_unstacked_pieces() { sure } else { Sure::Never };
     vocabulary.topic("Pieces in play");
     builtins! { vocabulary;
         Pure "cell.piece", "Its top piece, if there is one.", top => needs(has_identity());
@@ -172,16 +172,10 @@ pub fn keep(c: &mut C, pieces: Pieces, test: impl Fn(&Table, PieceId) -> bool) -
     Ok(Pieces(c.scratch.filter(pieces.0, c.piece_width, |id| test(&c.table, PieceId(id as u8)))))
 }
 
-/// Whether the pieces in play on cells are just the top ones.
-#[inline(always)]
-fn is_unstacked(spec: &Spec) -> bool {
-    spec.identity.as_ref().is_some_and(|it| !it.is_stacked)
-}
-
 #[inline(always)]
 fn on<A: Area>(c: &mut C, area: A) -> Result<Pieces, Fault> {
     let occupied = area.within(c, Position::occupied)?;
-    if !is_unstacked(c.spec()) {
+    if !c.spec().has_unstacked_pieces() {
         return on_stacks(c, occupied);
     }
     let position = &c.table.position;
